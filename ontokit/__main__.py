@@ -1,0 +1,3 @@
+from ontokit.cli import main
+
+main()

@@ -1,0 +1,41 @@
+"""The `ontokit` command: one module per verb, each a thin call to the public API."""
+
+import logging
+import sys
+from importlib import import_module
+
+import typer
+
+from ontokit.errors import OntokitError
+
+VERBS = (
+    "populate",
+    "infer",
+    "query",
+    "export",
+    "load",
+    "remove",
+    "explain",
+    "validate",
+    "info",
+    "train",
+    "evaluate",
+)
+
+
+def main() -> None:
+    """Run the verb named on the command line."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="Turn text into an event knowledge graph, reason over it and query it.")(
+        lambda: None
+    )
+    # Only the verb in use is imported, so that each starts as fast as its own needs allow.
+    for verb in [word for word in sys.argv[1:2] if word in VERBS] or VERBS:
+        app.command(verb)(getattr(import_module(f"ontokit.cli.{verb}"), verb))
+    log = logging.getLogger("ontokit")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="ontokit")
+    except (OntokitError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,32 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside data beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the outside data in ../shared")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in a scratch folder, and check its exit status."""
+
+    def run(*arguments, status=0):
+        command = [sys.executable, "-m", "ontokit", *map(str, arguments)]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert "Traceback" not in result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run
