@@ -5,7 +5,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from pyoxigraph import CanonicalizationAlgorithm, Dataset, Literal, Quad, Triple
+from pyoxigraph import CanonicalizationAlgorithm, Dataset, Quad, Triple
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.axioms import Axiom, read_axioms
@@ -30,7 +30,7 @@ class Ontology:
         self.namespace = namespace_of(self.types[0].iri) if self.types else OK.iri
         self.relations = {
             local_name(iri): iri
-            for iri in sorted(self._index.subjects(OK.linksMentions, Literal(True)))
+            for iri in sorted(self._index.subjects(OK.links, OK.EventMention))
         }
 
     @classmethod
