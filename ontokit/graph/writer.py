@@ -1,0 +1,113 @@
+"""Changes a graph. It stores records as they are; RDF is derived from them when it is needed."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import accumulate
+
+from ontokit.corpus import Document
+from ontokit.errors import GraphError
+from ontokit.graph.folder import Folder
+from ontokit.graph.journal import Snapshot, content_hash, encode
+from ontokit.ontology import Ontology
+
+log = logging.getLogger(__name__)
+
+
+class Writer:
+    """Adds the documents that one model read, or with no model, those that the user labelled."""
+
+    def __init__(
+        self, folder: Folder, snapshot: Snapshot, ontology: Ontology, model: str | None
+    ) -> None:
+        self.snapshot = snapshot
+        self._folder = folder
+        self._ontology = ontology
+        self._model = model
+        self._kept = 0
+
+    def is_current(self, document: Document) -> bool:
+        """Whether reading `document` would only repeat work, or overwrite the user's own labels."""
+        entry = self.snapshot.documents.get(document.id)
+        if entry is None or entry.content != content_hash(document):
+            return False
+        if entry.batch.model is None and entry.events:
+            self._kept += 1
+            return True
+        return (entry.batch.model, entry.batch.ontology) == (self._model, self._ontology.digest)
+
+    def add(self, documents: Iterable[Document]) -> None:
+        """Store all of `documents` or none. Each replaces any document with the same id."""
+        documents = list(documents)
+        if not documents:
+            return
+        types = {event.type for each in documents for event in each.events if event.type}
+        relations = {link.type for each in documents for link in each.relations}
+        lines = [encode(each.to_record()) for each in documents]
+        offsets = accumulate(map(len, lines), initial=0)
+        header = {
+            "batch": {
+                "model": self._model,
+                "ontology": self._ontology.digest,
+                "types": {name: self._ontology.type(name).iri for name in sorted(types)},
+                "relations": {k: v for k, v in self._ontology.relations.items() if k in relations},
+            },
+            "documents": [
+                [each.id, content_hash(each), len(each.events), len(each.relations), offset]
+                for each, offset in zip(documents, offsets, strict=False)
+            ],
+        }
+        self._folder.journal.append(self.snapshot, header, b"".join(lines))
+
+    def report(self) -> None:
+        """Say what in the graph this model and ontology did not read."""
+        if self._kept:
+            log.info("%d documents keep the labels that were loaded with them", self._kept)
+        batches = (entry.batch for entry in self.snapshot.documents.values())
+        readers = Counter((batch.model, batch.ontology) for batch in batches if batch.model)
+        for (model, ontology), count in readers.items():
+            if self._model and (model, ontology) != (self._model, self._ontology.digest):
+                other = "another version of the ontology"
+                log.warning(
+                    "%s also holds %d documents read with %s; populate them again to update them",
+                    self._folder.path,
+                    count,
+                    other if model == self._model else f"the model {model}",
+                )
+
+
+@contextmanager
+def locked(folder: Folder) -> Iterator[Snapshot]:
+    """Be the graph's only writer. Gives the graph as it is now."""
+    folder.prepare()
+    with folder.lock("writer", "another process to finish writing to"):
+        for unfinished in folder.journal.path.glob(".*"):
+            unfinished.unlink()
+        yield folder.journal.snapshot()
+
+
+@contextmanager
+def writing(folder: Folder, ontology: Ontology, model: str | None) -> Iterator[Writer]:
+    """Open the graph for writing under `ontology`, creating it if there is none."""
+    with locked(folder) as snapshot:
+        if folder.exists() and folder.manifest().digest != ontology.digest:
+            _check_change(folder, snapshot, ontology)
+        folder.adopt(ontology)
+        writer = Writer(folder, snapshot, ontology, model)
+        yield writer
+        writer.report()
+
+
+def _check_change(folder: Folder, snapshot: Snapshot, new: Ontology) -> None:
+    """Allow another version or an extension of the graph's ontology, and refuse any other."""
+    old = folder.ontology()
+    if old.digest == new.digest:
+        return
+    lost = {each.iri for each in old.types} - {each.iri for each in new.types + new.supertypes}
+    if snapshot.files and lost and old.namespace != new.namespace:
+        raise GraphError(
+            f"{folder.path} was made with the ontology {old.source or old.name}, whose types "
+            f"{new.name} lacks: name that one with --ontology, or another folder with --graph"
+        )
+    log.info("%s now has the ontology %s in place of %s", folder.path, new.name, old.name)
