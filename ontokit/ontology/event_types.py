@@ -1,16 +1,10 @@
-"""Which classes of an ontology are event types, and what it says of each."""
+"""Event types, and the names that they answer to."""
 
 import re
-from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from pyoxigraph import NamedNode
-
-from ontokit.ontology.index import Index, reach
-from ontokit.ontology.vocabulary import OK, OWL, RDF, RDFS, SKOS, XSD, local_name
-
-_ESO_SITUATION = "http://www.newsreader-project.eu/domain-ontology#Situation"
-_OBO_DEFINITION = NamedNode("http://purl.obolibrary.org/obo/IAO_0000115")
+from ontokit.errors import OntologyError
 
 
 @dataclass(frozen=True)
@@ -36,54 +30,41 @@ def spelling(name: str) -> str:
     return re.sub(r"[-_\s]+", "_", name.strip()).casefold()
 
 
-class ClassTree:
-    """The named classes and their stated hierarchy."""
+def suggestion(name: str, names: Iterable[str]) -> str:
+    """The end of an error message, naming the closest of `names` if any is close."""
+    from difflib import get_close_matches
 
-    def __init__(self, index: Index) -> None:
-        self._index = index
-        named = index.instances(OWL.Class, RDFS.Class) | index.subjects(RDFS.subClassOf)
-        named |= index.targets(RDFS.subClassOf)
-        self.classes = {
-            iri for iri in named if not iri.startswith((OWL.iri, RDF.iri, RDFS.iri, XSD.iri))
-        }
-        self.parents = {
-            iri: index.links(iri, RDFS.subClassOf) & self.classes - {iri} for iri in self.classes
-        }
-        self.children: dict[str, set[str]] = defaultdict(set)
-        for iri, parents in self.parents.items():
-            for parent in parents:
-                self.children[parent].add(iri)
+    by_key = {type_key(known): known for known in names}
+    close = get_close_matches(type_key(name), by_key, n=1)
+    return f"; did you mean {by_key[close[0]]}?" if close else ""
 
-    def event_types(self, root: str | None) -> tuple[list[EventType], list[EventType]]:
-        """The types to predict, and the classes between them and the root."""
-        own = {iri for iri in self.classes if not iri.startswith(OK.iri)}
-        roots = {root} if root else {iri for iri in self.classes if self._is_root(iri)}
-        below = reach(roots, self.children.__getitem__) & own
-        events = below - roots or (below if root else own - self.roots())
-        types = {iri for iri in events if self._is_type(iri)}
-        return (
-            [self._describe(iri, events) for iri in sorted(types)],
-            [self._describe(iri, events) for iri in sorted(events - types)],
+
+class TypeNames:
+    """Finds a type by its IRI, its name as written, another spelling of it, or its label."""
+
+    def __init__(self, ontology: str, types: Sequence[EventType], supertypes: Sequence[EventType]):
+        self._ontology = ontology
+        self._groups = (types, supertypes)
+        self._found = {found.name: found for found in (*supertypes, *types)}
+
+    def __getitem__(self, name: str) -> EventType:
+        if name not in self._found:
+            self._found[name] = self._search(name)
+        return self._found[name]
+
+    def _search(self, name: str) -> EventType:
+        spelt, key = spelling(name), type_key(name)
+        tests: tuple[Callable[[EventType], bool], ...] = (
+            lambda found: found.iri == name or spelling(found.name) == spelt,
+            lambda found: type_key(found.name) == key,
+            lambda found: spelling(found.label) == spelt,
         )
-
-    def roots(self) -> set[str]:
-        return {iri for iri in self.classes if self._is_root(iri)}
-
-    def _is_root(self, iri: str) -> bool:
-        return iri == _ESO_SITUATION or local_name(iri).casefold() == "event"
-
-    def _is_type(self, iri: str) -> bool:
-        return not self.children[iri] or bool(self._index.texts(iri, SKOS.altLabel, SKOS.example))
-
-    def _describe(self, iri: str, events: set[str]) -> EventType:
-        name = local_name(iri)
-        labels = self._index.texts(iri, SKOS.prefLabel, RDFS.label)
-        return EventType(
-            iri=iri,
-            name=name,
-            label=labels[0] if labels else name,
-            definition=" ".join(self._index.texts(iri, SKOS.definition, RDFS.comment)),
-            seeds=self._index.texts(iri, SKOS.altLabel),
-            examples=self._index.texts(iri, SKOS.example),
-            parents=tuple(sorted(map(local_name, self.parents[iri] & events))),
-        )
+        for test in tests:
+            for group in self._groups:
+                if len(matches := list(filter(test, group))) == 1:
+                    return matches[0]
+                if matches:
+                    names = " or ".join(found.name for found in matches)
+                    raise OntologyError(f"in {self._ontology}, {name!r} could be {names}")
+        known = (found.name for group in self._groups for found in group)
+        raise OntologyError(f"{self._ontology} has no event type {name!r}{suggestion(name, known)}")

@@ -1,29 +1,59 @@
 """Follows `owl:imports` to local files, and never to the network."""
 
 import logging
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pyoxigraph import NamedNode, Quad
 
+from ontokit.ontology.locator import Locator, same_ontology
 from ontokit.ontology.reader import read_rdf
 from ontokit.ontology.vocabulary import OWL, RDF
-from ontokit.resources import ONTOLOGIES
 
 log = logging.getLogger(__name__)
-
-BUILT_IN = "urn:ontokit:"
 
 
 def read_with_imports(*paths: str | Path) -> Iterator[Quad]:
     """The statements of the files, then those of everything that they import."""
     headers: list[tuple[Path, Quad]] = []
     for path in paths:
-        for quad in read_rdf(path):
-            if is_header(quad):
-                headers.append((Path(path), quad))
-            yield quad
-    yield from read_imports(headers)
+        yield from _noting_headers(Path(path), headers)
+    yield from read_imports(headers, map(Path, paths))
+
+
+def read_imports(headers: Iterable[tuple[Path, Quad]], read: Iterable[Path] = ()) -> Iterator[Quad]:
+    """What files already `read` import, each ontology once, given their `is_header` statements."""
+    found = list(headers)
+    files = {path.resolve() for path in (*read, *(path for path, _ in found))}
+    locator = Locator(path.parent for path, _ in found)
+    known: set[str] = set()
+    wanted: deque[tuple[Path, str]] = deque()
+    missing: list[tuple[Path, str]] = []
+    while found or wanted:
+        for path, quad in found:
+            term = quad.subject if quad.predicate == RDF.type else quad.object
+            if isinstance(term, NamedNode) and quad.predicate == OWL.imports:
+                wanted.append((path, term.value))
+            elif isinstance(term, NamedNode):
+                known.add(same_ontology(term.value))
+        found.clear()
+        if wanted and same_ontology((entry := wanted.popleft())[1]) not in known:
+            if not (file := locator.find(*entry)):
+                missing.append(entry)
+                continue
+            known.add(same_ontology(entry[1]))
+            if file.resolve() not in files:
+                files.add(file.resolve())
+                yield from _noting_headers(file, found)
+    for iri, path in {iri: path for path, iri in missing}.items():
+        if same_ontology(iri) not in known:
+            log.warning(
+                "warning: %s imports <%s>, which is in no local file, so its axioms are left out. "
+                "Save it in the same folder, or name its file in catalog-v001.xml.",
+                path,
+                iri,
+            )
 
 
 def is_header(quad: Quad) -> bool:
@@ -34,10 +64,8 @@ def is_header(quad: Quad) -> bool:
     return predicate in (OWL.imports, OWL.versionIRI)
 
 
-def read_imports(headers: Iterable[tuple[Path, Quad]]) -> Iterator[Quad]:
-    """The statements imported by files already read, given their `is_header` statements."""
-    for _, quad in headers:
-        if quad.predicate == OWL.imports and isinstance(quad.object, NamedNode):
-            name = quad.object.value.removeprefix(BUILT_IN)
-            if name != quad.object.value:
-                yield from read_with_imports(ONTOLOGIES / f"{name}.ttl")
+def _noting_headers(path: Path, headers: list[tuple[Path, Quad]]) -> Iterator[Quad]:
+    for quad in read_rdf(path):
+        if is_header(quad):
+            headers.append((path, quad))
+        yield quad

@@ -1,57 +1,78 @@
 """Looks up an ontology's triples, keeping their literals as written."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
 
-from pyoxigraph import Literal, NamedNode, Triple
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from ontokit.ontology.vocabulary import RDF
 
+T = TypeVar("T", bound=Hashable)
+
 
 class Index:
-    """The statements about named terms. Oxigraph's store would rewrite their datatypes."""
+    """Statements by predicate and subject. A named subject is given by its IRI."""
 
     def __init__(self, triples: Iterable[Triple]) -> None:
-        self._values: dict[NamedNode, dict[str, list[object]]] = defaultdict(dict)
+        self._values: dict[NamedNode, dict[object, list[object]]] = defaultdict(dict)
         for triple in triples:
-            if isinstance(subject := triple.subject, NamedNode):
-                self._values[triple.predicate].setdefault(subject.value, []).append(triple.object)
+            subject = triple.subject
+            key = subject.value if isinstance(subject, NamedNode) else subject
+            self._values[triple.predicate].setdefault(key, []).append(triple.object)
 
     def subjects(self, predicate: NamedNode, *values: object) -> set[str]:
         """The IRIs that have `predicate`, with one of `values` if any are given."""
         return {
             iri
             for iri, found in self._values[predicate].items()
-            if not values or any(value in values for value in found)
+            if isinstance(iri, str) and (not values or any(value in values for value in found))
         }
 
     def instances(self, *classes: NamedNode) -> set[str]:
         """The IRIs stated to be in one of `classes`."""
         return self.subjects(RDF.type, *classes)
 
-    def links(self, iri: str, predicate: NamedNode) -> set[str]:
+    def links(self, subject: object, predicate: NamedNode) -> set[str]:
         """The IRIs that `predicate` leads to."""
-        found = self._values[predicate].get(iri, ())
+        found = self._values[predicate].get(subject, ())
         return {value.value for value in found if isinstance(value, NamedNode)}
 
     def targets(self, predicate: NamedNode) -> set[str]:
-        """The IRIs that `predicate` leads to from anywhere."""
-        return {target for iri in self._values[predicate] for target in self.links(iri, predicate)}
+        """The IRIs that `predicate` leads to from any IRI."""
+        return {target for iri in self.subjects(predicate) for target in self.links(iri, predicate)}
+
+    def both_ways(self, predicate: NamedNode) -> defaultdict[str, set[str]]:
+        """The IRIs that `predicate` joins to each IRI, in either direction."""
+        joined = defaultdict(set)
+        for iri in self.subjects(predicate):
+            for other in self.links(iri, predicate):
+                joined[iri].add(other)
+                joined[other].add(iri)
+        return joined
+
+    def operands(self, iri: str, predicate: NamedNode, operator: NamedNode) -> set[str]:
+        """The IRIs listed in expressions such as `iri predicate [ operator (A B) ]`."""
+        values = self._values
+        expressions = [v for v in values[predicate].get(iri, ()) if isinstance(v, BlankNode)]
+        lists = [head for node in expressions for head in values[operator].get(node, ())]
+        cells = reach(lists, lambda cell: values[RDF.rest].get(cell, ()))
+        return {member for cell in cells for member in self.links(cell, RDF.first)}
 
     def texts(self, iri: str, *predicates: NamedNode) -> tuple[str, ...]:
         """The texts of the first predicate that has any: the English or untagged ones, if any."""
         for predicate in predicates:
             found = [v for v in self._values[predicate].get(iri, ()) if isinstance(v, Literal)]
             english = [text for text in found if (text.language or "en").split("-")[0] == "en"]
-            if texts := {text.value.strip() for text in english or found} - {""}:
+            if texts := {" ".join(text.value.split()) for text in english or found} - {""}:
                 return tuple(sorted(texts))
         return ()
 
 
-def reach(starts: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
+def reach(starts: Iterable[T], step: Callable[[T], Iterable[T]]) -> set[T]:
     """`starts` and all that repeated steps lead to."""
     seen = set(starts)
-    frontier = seen
-    while frontier := {found for iri in frontier for found in step(iri)} - seen:
-        seen = seen | frontier
+    frontier = set(seen)
+    while frontier := {found for node in frontier for found in step(node)} - seen:
+        seen |= frontier
     return seen

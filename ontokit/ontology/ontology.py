@@ -1,48 +1,91 @@
 """An ontology with its imports: the triples, and the types and axioms read from them."""
 
+from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
-from hashlib import sha256
+from functools import cache, cached_property
 from pathlib import Path
 
-from pyoxigraph import CanonicalizationAlgorithm, Dataset, Quad, Triple
+from pyoxigraph import CanonicalizationAlgorithm, Dataset, NamedNode, Quad, Triple
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.axioms import Axiom, read_axioms
-from ontokit.ontology.event_types import ClassTree, EventType, type_key
-from ontokit.ontology.imports import BUILT_IN, read_with_imports
+from ontokit.ontology.class_tree import ClassTree
+from ontokit.ontology.event_types import EventType, TypeNames, suggestion
+from ontokit.ontology.imports import read_with_imports
 from ontokit.ontology.index import Index
+from ontokit.ontology.locator import built_ins, same_ontology
+from ontokit.ontology.reader import read_rdf
+from ontokit.ontology.relations import find_relations
 from ontokit.ontology.unused import Unused, unused_axioms
-from ontokit.ontology.vocabulary import OK, local_name, namespace_of
-from ontokit.resources import ONTOLOGIES
+from ontokit.ontology.vocabulary import BUILT_IN, OK, OWL, RDF, namespace_of
 
 
 class Ontology:
     """What the event types and relations are. `Ontology(o.name, o.triples, o.root)` copies `o`."""
 
-    def __init__(self, name: str, triples: Iterable[Triple], root: str | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        triples: Iterable[Triple],
+        root: str | None = None,
+        source: str | Path | None = None,
+    ) -> None:
         self.name = name
-        self.triples = tuple(dict.fromkeys(triples))
+        self.source = source or name
+        stated = dict.fromkeys(triples)
+        if Triple(NamedNode(BUILT_IN + "core"), RDF.type, OWL.Ontology) not in stated:
+            stated |= dict.fromkeys(_core())
+        self.triples = tuple(stated)
         self._index = Index(self.triples)
-        tree = ClassTree(self._index)
-        self.root = root and next(i for i in tree.classes if root in (i, local_name(i)))
-        self.types, self.supertypes = map(tuple, tree.event_types(self.root))
-        self.namespace = namespace_of(self.types[0].iri) if self.types else OK.iri
-        self.relations = {
-            local_name(iri): iri
-            for iri in sorted(self._index.subjects(OK.links, OK.EventMention))
-        }
+        core_terms = Index(_core()).subjects(RDF.type)
+        try:
+            tree = ClassTree(self._index, core_terms, root)
+            self.types, self.supertypes = tree.event_types()
+            _refuse_namesakes(self.types)
+        except OntologyError as error:
+            raise OntologyError(f"{self.source}: {error}") from None
+        self.root = tree.root
+        self.relations = find_relations(self._index, core_terms, tree.event_classes())
+        self._names = TypeNames(name, self.types, self.supertypes)
 
     @classmethod
     def load(cls, name_or_path: str | Path = "ontoevent", root: str | None = None) -> "Ontology":
         """Read a built-in ontology or a file. `root` names the class that the types are under."""
-        path = Path(name_or_path)
-        if not path.is_file():
-            path = ONTOLOGIES / f"{name_or_path}.ttl"
-        triples = [quad.triple for quad in read_with_imports(path)]
-        if not any(getattr(t.subject, "value", "") == BUILT_IN + "core" for t in triples):
-            triples += [quad.triple for quad in read_with_imports(ONTOLOGIES / "core.ttl")]
-        return cls(path.stem, triples, root)
+        known = built_ins()
+        source: str | Path = str(name_or_path).lower().removeprefix(BUILT_IN)
+        if isinstance(name_or_path, str) and name_or_path in known:
+            path = known[name_or_path]
+        elif (path := Path(name_or_path).expanduser()).is_file():
+            source = path.resolve()
+        elif source in known:
+            path = known[str(source)]
+        else:
+            names = [name for name in known if name != "core"]
+            raise OntologyError(
+                f"{name_or_path} is neither a file nor a built-in ontology "
+                f"({', '.join(names)}){suggestion(str(name_or_path), names)}"
+            )
+        if not (triples := [quad.triple for quad in read_with_imports(path)]):
+            raise OntologyError(f"{path} holds no RDF statements")
+        return cls(Path(path.name.removesuffix(".gz")).stem, triples, root, source)
+
+    def type(self, name: str) -> EventType:
+        """The type or supertype called `name`, or `Super.Sub`, in any case, with `-` or `_`."""
+        return self._names[name]
+
+    @cached_property
+    def namespace(self) -> str:
+        """What `ev:` stands for: the namespace of the file's own types, not of imported ones."""
+        imported = set(map(same_ontology, self._index.targets(OWL.imports)))
+        headers = set(map(same_ontology, self._index.instances(OWL.Ontology)))
+        own = headers - imported - {BUILT_IN + "core"}
+        counts = Counter(namespace_of(found.iri) for found in (*self.types, *self.supertypes))
+
+        def rank(namespace: str) -> tuple[bool, bool, int, str]:
+            ontology = same_ontology(namespace)
+            return ontology in own, ontology not in imported, counts[namespace], namespace
+
+        return max(counts, key=rank, default=OK.iri)
 
     @cached_property
     def axioms(self) -> tuple[Axiom, ...]:
@@ -57,13 +100,28 @@ class Ontology:
     @cached_property
     def digest(self) -> str:
         """A hash of the triples and the root, whatever their syntax and blank-node labels."""
+        from hashlib import sha256
+
         dataset = Dataset(Quad(*triple) for triple in self.triples)
         dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
-        return sha256("\n".join([self.root or "", *sorted(map(str, dataset))]).encode()).hexdigest()
+        # Saving a Turtle file with CRLF changes its long strings, but not the ontology.
+        lines = sorted(str(quad).replace(r"\r\n", r"\n") for quad in dataset)
+        return sha256("\n".join([self.root or "", *lines]).encode()).hexdigest()
 
-    def type(self, name: str) -> EventType:
-        """The type or supertype called `name`."""
-        for found in (*self.types, *self.supertypes):
-            if type_key(found.name) == type_key(name):
-                return found
-        raise OntologyError(f"{self.name} has no event type {name!r}")
+    def __repr__(self) -> str:
+        return f"<Ontology {self.name}: {len(self.types)} types, {len(self.relations)} relations>"
+
+
+@cache
+def _core() -> tuple[Triple, ...]:
+    return tuple(quad.triple for quad in read_rdf(built_ins()["core"]))
+
+
+def _refuse_namesakes(types: Iterable[EventType]) -> None:
+    iris: dict[str, str] = {}
+    for found in types:
+        if (other := iris.setdefault(found.name, found.iri)) != found.iri:
+            raise OntologyError(
+                f"two event types are called {found.name}, <{other}> and <{found.iri}>, and "
+                "records could not tell them apart: rename one, or choose a root above only one"
+            )

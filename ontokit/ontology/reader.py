@@ -1,20 +1,96 @@
 """Reads any RDF or OWL file as a stream of statements."""
 
-from collections.abc import Iterator
+import codecs
+import gzip
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import IO, cast
+from xml.parsers import expat
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.errors import OntologyError
+from ontokit.ontology.plain_xml import PlainXml
+from ontokit.ontology.syntax import detect_syntax
+
+_CHUNK = 1 << 18
+# Protégé declares such a prefix, which is not an IRI, for an import whose own IRI ends in `#`.
+_DOUBLED_HASH = re.compile(rb"(?im)^(@?prefix\b[^<\n]*<[^<>\n]*#)#>")
+_REMOTE_CONTEXT = "its @context is in another file, which is never fetched: paste it into this one"
 
 
 def read_rdf(path: str | Path) -> Iterator[Quad]:
     """The statements of one file, all in the default graph, with blank nodes of their own."""
     path = Path(path)
-    syntax = RdfFormat.from_extension(path.suffix[1:]) or RdfFormat.RDF_XML
     try:
-        yield from parse(
-            path=path, format=syntax, base_iri=path.absolute().as_uri(), rename_blank_nodes=True
-        )
-    except (SyntaxError, OSError) as error:
-        raise OntologyError(f"{path}: {error}") from None
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
+            yield from _statements(iter(partial(stream.read, _CHUNK), b""), path)
+    except SyntaxError as error:
+        cause = error.msg.removeprefix("Parser error at ")
+        cause = _REMOTE_CONTEXT if "LoadDocumentCallback" in cause else cause
+        raise OntologyError(f"{path}: {_printable(cause)}") from None
+    except (OSError, EOFError, ValueError, LookupError, zlib.error, expat.ExpatError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise OntologyError(f"{path}: {_printable(cause)}") from None
+
+
+def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
+    base = path.absolute().as_uri()
+    head = next(chunks, b"")
+    encoding = json.detect_encoding(head)
+    extension = Path(path.name.lower().removesuffix(".gz")).suffix
+    syntax = detect_syntax(head.decode(encoding, "replace"), extension)
+    if syntax in (RdfFormat.RDF_XML, "owx"):
+        xml = PlainXml(chain([head], chunks))
+        if syntax == RdfFormat.RDF_XML:
+            return _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
+        chunks = iter(xml)
+    else:
+        chunks = chain([head], chunks)
+        if encoding != "utf-8":
+            chunks = codecs.iterencode(codecs.iterdecode(chunks, encoding), "utf-8")
+        chunks = chain([_DOUBLED_HASH.sub(rb"\1>", next(chunks, b""))], chunks)
+    if isinstance(syntax, str):
+        from ontokit.ontology.owl_syntaxes import to_rdf_xml
+
+        rdf = to_rdf_xml(b"".join(chunks).decode(), syntax, base)
+        return _parse([rdf], RdfFormat.RDF_XML, base)
+    quads = _parse(chunks, syntax, base)
+    return (Quad(*quad.triple) for quad in quads) if syntax.supports_datasets else quads
+
+
+def _parse(chunks: Iterable[bytes], syntax: RdfFormat, base: str) -> Iterator[Quad]:
+    return parse(cast(IO[bytes], _Stream(chunks)), syntax, base_iri=base, rename_blank_nodes=True)
+
+
+def _with_lines(quads: Iterator[Quad], xml: PlainXml) -> Iterator[Quad]:
+    try:
+        yield from quads
+    except SyntaxError as error:
+        raise ValueError(f"{xml.position}: {error.msg}") from None
+
+
+def _printable(message: str) -> str:
+    """Parsers quote the file, which may hold anything."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message[:400])
+
+
+class _Stream:
+    """Chunks of bytes as a file to read."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._current = io.BytesIO()
+
+    def read(self, size: int) -> bytes:
+        if size and not (data := self._current.read(size)):
+            self._current = io.BytesIO(next(self._chunks, b""))
+            return self._current.read(size)
+        return data if size else b""

@@ -22,6 +22,9 @@ class Namespace:
         return term
 
 
+BUILT_IN = "urn:ontokit:"
+XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+
 OK = Namespace("urn:ontokit:core#")
 RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
 RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")

@@ -1,0 +1,115 @@
+"""Which of an ontology's classes are event types, and what it says of each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from pyoxigraph import NamedNode
+
+from ontokit.errors import OntologyError
+from ontokit.ontology.event_types import EventType, spelling, suggestion
+from ontokit.ontology.index import Index, reach
+from ontokit.ontology.vocabulary import (
+    BUILT_IN,
+    DCTERMS,
+    OWL,
+    RDF,
+    RDFS,
+    SKOS,
+    XSD,
+    local_name,
+)
+
+_RESERVED = (OWL.iri, RDF.iri, RDFS.iri, XSD.iri)
+_ESO_SITUATION = "http://www.newsreader-project.eu/domain-ontology#Situation"
+_OBO_DEFINITION = NamedNode("http://purl.obolibrary.org/obo/IAO_0000115")
+
+
+class ClassTree:
+    """The named classes, their stated hierarchy, and the part of it that is about events."""
+
+    def __init__(self, index: Index, core_terms: set[str], root: str | None) -> None:
+        self._index = index
+        named = index.instances(OWL.Class, RDFS.Class)
+        named |= index.subjects(RDFS.subClassOf) | index.targets(RDFS.subClassOf)
+        self._classes = {iri for iri in named if not iri.startswith(_RESERVED)}
+        self._classes -= index.instances(RDFS.Datatype)
+        self._classes -= {iri for iri in named if index.texts(iri, OWL.deprecated) == ("true",)}
+        self._equivalents = index.both_ways(OWL.equivalentClass)
+        self._parents = {iri: self._stated_parents(iri) for iri in self._classes}
+        self._children: dict[str, set[str]] = defaultdict(set)
+        for iri, parents in self._parents.items():
+            for parent in parents:
+                self._children[parent].add(iri)
+
+        self.root = self._named(root) if root else None
+        # ok:Event and the event classes of SEM, schema.org and DUL all have this name.
+        usual = {iri for iri in self._classes if spelling(local_name(iri)) == "event"}
+        self._roots = {self.root} if self.root else usual | (self._classes & {_ESO_SITUATION})
+        own = self._classes - core_terms
+        below = reach(self._roots, self._children.__getitem__) & own
+        self._events = below - self._roots or (below if root else own)
+
+    def event_types(self) -> tuple[tuple[EventType, ...], tuple[EventType, ...]]:
+        """The types to predict, and the classes between them and the root, by name."""
+        ordered = sorted(self._events, key=lambda iri: (local_name(iri), iri))
+        types = set(filter(self._is_type, ordered))
+        return (
+            tuple(self._describe(iri) for iri in ordered if iri in types),
+            tuple(self._describe(iri) for iri in ordered if iri not in types),
+        )
+
+    def event_classes(self) -> set[str]:
+        """Every class that a mention can get from its type."""
+        return self._with_equivalents(reach(self._events | self._roots, self._parents.__getitem__))
+
+    def _with_equivalents(self, classes: Iterable[str]) -> set[str]:
+        return reach(classes, self._equivalents.__getitem__)
+
+    def _stated_parents(self, iri: str) -> set[str]:
+        parents = self._index.links(iri, RDFS.subClassOf)
+        for predicate in (RDFS.subClassOf, OWL.equivalentClass):
+            parents |= self._index.operands(iri, predicate, OWL.intersectionOf)
+        return self._with_equivalents(parents) & self._classes - {iri}
+
+    def _named(self, name: str) -> str:
+        """The class that a user means by an IRI, a name with or without a prefix, or a label."""
+        if (iri := name.strip("<>")) in self._classes:
+            return iri
+        wanted = spelling(name.rpartition(":")[2])
+        matches = [iri for iri in self._classes if spelling(local_name(iri)) == wanted]
+        matches = matches or [iri for iri in self._classes if spelling(self._label(iri)) == wanted]
+        # Of several with one name, such as the user's Event and core's, take the one in use.
+        holding = [iri for iri in matches if any(self._children[iri] - set(matches))]
+        if len(matches := holding or matches) > 1:
+            raise OntologyError(f"the root {name!r} could be {' or '.join(sorted(matches))}")
+        if not matches:
+            hint = suggestion(wanted, sorted(map(local_name, self._classes)))
+            raise OntologyError(f"the root {name!r} is not one of its classes{hint}")
+        return matches[0]
+
+    def _is_type(self, iri: str) -> bool:
+        children = self._children[iri]
+        if iri.startswith(BUILT_IN):
+            children = {child for child in children if child.startswith(BUILT_IN)}
+        # Classes that are each other's subclasses, and have no others, are all leaves.
+        is_leaf = not children or children <= reach([iri], self._parents.__getitem__)
+        return is_leaf or bool(self._index.texts(iri, SKOS.altLabel, SKOS.example))
+
+    def _label(self, iri: str) -> str:
+        if labels := self._index.texts(iri, SKOS.prefLabel, RDFS.label):
+            return labels[0]
+        return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", unquote(local_name(iri)))
+
+    def _describe(self, iri: str) -> EventType:
+        definitions = (SKOS.definition, _OBO_DEFINITION, RDFS.comment, DCTERMS.description)
+        return EventType(
+            iri=iri,
+            name=local_name(iri),
+            label=self._label(iri),
+            definition=" ".join(self._index.texts(iri, *definitions)),
+            seeds=self._index.texts(iri, SKOS.altLabel),
+            examples=self._index.texts(iri, SKOS.example),
+            parents=tuple(sorted(map(local_name, self._parents[iri] & self._events))),
+        )
