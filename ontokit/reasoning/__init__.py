@@ -1,0 +1,1 @@
+"""Axioms and triples in; the triples that follow, and proofs of them, out."""
