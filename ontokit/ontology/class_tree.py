@@ -22,7 +22,8 @@ from ontokit.ontology.vocabulary import (
 )
 
 _RESERVED = (OWL.iri, RDF.iri, RDFS.iri, XSD.iri)
-_ESO_SITUATION = "http://www.newsreader-project.eu/domain-ontology#Situation"
+_ESO = "http://www.newsreader-project.eu/domain-ontology#"
+_ESO_ROOTS = {f"{_ESO}DynamicEvent", f"{_ESO}StaticEvent"}
 _OBO_DEFINITION = NamedNode("http://purl.obolibrary.org/obo/IAO_0000115")
 
 
@@ -46,7 +47,7 @@ class ClassTree:
         self.root = self._named(root) if root else None
         # ok:Event and the event classes of SEM, schema.org and DUL all have this name.
         usual = {iri for iri in self._classes if spelling(local_name(iri)) == "event"}
-        self._roots = {self.root} if self.root else usual | (self._classes & {_ESO_SITUATION})
+        self._roots = {self.root} if self.root else usual | (self._classes & _ESO_ROOTS)
         own = self._classes - core_terms
         below = reach(self._roots, self._children.__getitem__) & own
         self._events = below - self._roots or (below if root else own)

@@ -31,7 +31,7 @@ class Ontology:
         source: str | Path | None = None,
     ) -> None:
         self.name = name
-        self.source = source or name
+        self.source = source
         stated = dict.fromkeys(triples)
         if Triple(NamedNode(BUILT_IN + "core"), RDF.type, OWL.Ontology) not in stated:
             stated |= dict.fromkeys(_core())
@@ -43,7 +43,7 @@ class Ontology:
             self.types, self.supertypes = tree.event_types()
             _refuse_namesakes(self.types)
         except OntologyError as error:
-            raise OntologyError(f"{self.source}: {error}") from None
+            raise OntologyError(f"{source or name}: {error}") from None
         self.root = tree.root
         self.relations = find_relations(self._index, core_terms, tree.event_classes())
         self._names = TypeNames(name, self.types, self.supertypes)

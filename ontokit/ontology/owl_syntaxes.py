@@ -1,13 +1,18 @@
-"""Maps OWL/XML, functional and Manchester syntax to RDF/XML, through horned-owl."""
+"""Maps OWL/XML, functional and Manchester syntax to RDF, through horned-owl."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 import pyhornedowl
+from pyhornedowl.model import IRI, Class, DisjointClasses, DisjointUnion
+from pyoxigraph import BlankNode, Quad, RdfFormat, Triple, parse
 
+from ontokit.ontology.axioms import Node
 from ontokit.ontology.syntax import OwlSyntax
-from ontokit.ontology.vocabulary import OWL, PREFIXES, XML_BASE
+from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, XML_BASE
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 # Strings and comments are matched so as to be passed over. `<5` and `<=5` are facets.
@@ -16,19 +21,70 @@ _PREFIX = {"ofn": "Prefix({}:=<{}>) ", "omn": "Prefix: {}: <{}> "}
 # OWL 2 lets a file use these without declaring them.
 _STANDARD = {name: PREFIXES[name] for name in ("rdf", "rdfs", "xsd", "owl")}
 
+_STAND_IN = "urn:ontokit:disjoint-classes:"
+_NODE_AXIOMS = {
+    OWL.AllDifferent,
+    OWL.AllDisjointClasses,
+    OWL.AllDisjointProperties,
+    OWL.NegativePropertyAssertion,
+}
+_REIFYING = {RDF.type, OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget}
 
-def to_rdf_xml(text: str, syntax: OwlSyntax, base: str) -> bytes:
-    """The ontology in `text` as RDF/XML. Raises ValueError if it is ill-formed."""
+
+def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
+    """The ontology in `text` as RDF. Raises ValueError if it is ill-formed."""
     if syntax == "owx":
         source = _complete_xml(text, base)
     else:
         source = "".join(_PREFIX[syntax].format(*prefix) for prefix in _STANDARD.items())
         source += _TOKEN.sub(lambda token: _complete_token(token, base), text)
     try:
-        rdf: str = pyhornedowl.open_ontology_from_string(source, syntax).save_to_string("rdf")
+        ontology = pyhornedowl.open_ontology_from_string(source, syntax)
+        _disguise_disjoint_classes(ontology)
+        rdf = ontology.save_to_string("rdf")
     except ValueError as error:
         raise ValueError(_plainly(str(error), source, syntax)) from None
-    return rdf.encode()
+    quads = parse(rdf, RdfFormat.RDF_XML, rename_blank_nodes=True)
+    return _annotate_directly(list(_restore_disjoint_classes(quads)))
+
+
+def _disguise_disjoint_classes(ontology: pyhornedowl.PyIndexedOntology) -> None:
+    """Have three or more disjoint classes written as a list; horned-owl drops all but n-1 pairs."""
+    for number, axiom in enumerate(ontology.get_axioms()):
+        stated = axiom.component
+        if isinstance(stated, DisjointClasses) and len(stated.first) > 2:
+            stand_in = Class(IRI.parse(f"{_STAND_IN}{number}"))
+            ontology.remove_axiom(stated)
+            ontology.add_axiom(DisjointUnion(stand_in, stated.first), axiom.ann)
+
+
+def _restore_disjoint_classes(quads: Iterator[Quad]) -> Iterator[Quad]:
+    nodes: dict[object, BlankNode] = defaultdict(BlankNode)
+    for quad in quads:
+        if str(quad.subject).startswith(f"<{_STAND_IN}"):
+            yield Quad(nodes[quad.subject], RDF.type, OWL.AllDisjointClasses)
+            yield Quad(nodes[quad.subject], OWL.members, quad.object)
+        elif str(quad.object).startswith(f"<{_STAND_IN}"):
+            yield Quad(quad.subject, quad.predicate, nodes[quad.object])
+        else:
+            yield quad
+
+
+def _annotate_directly(quads: list[Quad]) -> Iterator[Quad]:
+    """An axiom that is a node carries its own annotations (OWL 2 Mapping to RDF, 2.3.3)."""
+    nodes: dict[object, Node | Triple] = {
+        q.subject: q.subject for q in quads if q.predicate == RDF.type and q.object in _NODE_AXIOMS
+    }
+    sources = {
+        quad.subject: nodes[quad.object]
+        for quad in quads
+        if quad.predicate == OWL.annotatedSource and quad.object in nodes
+    }
+    for quad in quads:
+        if quad.subject not in sources:
+            yield quad
+        elif quad.predicate not in _REIFYING:
+            yield Quad(sources[quad.subject], quad.predicate, quad.object)
 
 
 def _complete_token(token: re.Match[str], base: str) -> str:
@@ -53,7 +109,7 @@ def _complete_xml(text: str, base: str) -> str:
             prefix = base if element.tag == "IRI" else urljoin(base, ".")
             element.text = iri if _SCHEME.match(iri) else prefix + iri
     root.set("xmlns", OWL.iri)
-    return ElementTree.tostring(root, encoding="unicode")
+    return ElementTree.tostring(root, encoding="unicode").replace("\r", "&#13;")
 
 
 def _plainly(message: str, source: str, syntax: OwlSyntax) -> str:

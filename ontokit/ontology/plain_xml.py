@@ -17,16 +17,17 @@ _NUMBERED_LINES = 200_000
 class PlainXml:
     """Iterates over a document as UTF-8, with entities expanded and without its prolog."""
 
-    def __init__(self, chunks: Iterable[bytes]) -> None:
+    def __init__(self, chunks: Iterable[bytes], encoding: str | None) -> None:
         self._chunks = chunks
         self._pieces: list[str] = []
-        self._parser = parser = expat.ParserCreate()
+        self._languages = [""]
+        self._parser = parser = expat.ParserCreate(encoding)
         parser.buffer_text = True
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._text
-        parser.ExternalEntityRefHandler = lambda _context, _base, name, _id: _refuse(name)
-        parser.SkippedEntityHandler = lambda name, _is_parameter: _refuse(name)
+        parser.ExternalEntityRefHandler = _refuse
+        parser.NotStandaloneHandler = _refuse
 
     @property
     def position(self) -> str:
@@ -48,15 +49,20 @@ class PlainXml:
         return text.encode()
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        language = attributes.get("xml:lang", self._languages[-1])
+        if not language and not self._languages[-1]:
+            attributes.pop("xml:lang", None)  # Oxigraph rejects an empty one.
+        self._languages.append(language)
         pairs = "".join([f" {key}={quoteattr(value)}" for key, value in attributes.items()])
         self._pieces.append(f"<{name}{pairs}>")
 
     def _end(self, name: str) -> None:
+        self._languages.pop()
         self._pieces.append(f"</{name}>")
 
     def _text(self, text: str) -> None:
-        self._pieces.append(escape(text))
+        self._pieces.append(escape(text).replace("\r", "&#13;"))
 
 
-def _refuse(name: str | None) -> NoReturn:
-    raise ValueError(f"the entity {name!r} is defined outside the file, and is never fetched")
+def _refuse(*_: object) -> NoReturn:
+    raise ValueError("it takes an XML entity or DTD from another file, which is never fetched")

@@ -47,21 +47,23 @@ def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
     encoding = json.detect_encoding(head)
     extension = Path(path.name.lower().removesuffix(".gz")).suffix
     syntax = detect_syntax(head.decode(encoding, "replace"), extension)
+    if encoding != "utf-8":
+        chunks = codecs.iterencode(codecs.iterdecode(chain([head], chunks), encoding), "utf-8")
+        head = next(chunks, b"")
+    if syntax == RdfFormat.JSON_LD and len(head) < _CHUNK and b'"@' not in head and b":" in head:
+        raise ValueError("this is JSON but not JSON-LD: it has no @context or @id")
     if syntax in (RdfFormat.RDF_XML, "owx"):
-        xml = PlainXml(chain([head], chunks))
+        # An editor that changes a file's encoding leaves its XML declaration as it was.
+        xml = PlainXml(chain([head.lstrip()], chunks), None if encoding == "utf-8" else "utf-8")
         if syntax == RdfFormat.RDF_XML:
             return _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
         chunks = iter(xml)
     else:
-        chunks = chain([head], chunks)
-        if encoding != "utf-8":
-            chunks = codecs.iterencode(codecs.iterdecode(chunks, encoding), "utf-8")
-        chunks = chain([_DOUBLED_HASH.sub(rb"\1>", next(chunks, b""))], chunks)
+        chunks = chain([_DOUBLED_HASH.sub(rb"\1>", head)], chunks)
     if isinstance(syntax, str):
-        from ontokit.ontology.owl_syntaxes import to_rdf_xml
+        from ontokit.ontology.owl_syntaxes import read_owl
 
-        rdf = to_rdf_xml(b"".join(chunks).decode(), syntax, base)
-        return _parse([rdf], RdfFormat.RDF_XML, base)
+        return read_owl(b"".join(chunks).decode(), syntax, base)
     quads = _parse(chunks, syntax, base)
     return (Quad(*quad.triple) for quad in quads) if syntax.supports_datasets else quads
 
@@ -90,7 +92,7 @@ class _Stream:
         self._current = io.BytesIO()
 
     def read(self, size: int) -> bytes:
-        if size and not (data := self._current.read(size)):
-            self._current = io.BytesIO(next(self._chunks, b""))
-            return self._current.read(size)
-        return data if size else b""
+        if data := self._current.read(size):
+            return data
+        self._current = io.BytesIO(next(self._chunks, b""))
+        return self._current.read(size)
