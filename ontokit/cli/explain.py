@@ -1,0 +1,20 @@
+"""`ontokit explain`: say why a statement holds."""
+
+from typing import Annotated
+
+import typer
+
+from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+
+
+def explain(
+    subject: Annotated[str, typer.Argument(help="An IRI, or a prefixed name such as ev:Marry.")],
+    predicate: Annotated[str, typer.Argument(help="The same, or `a` for rdf:type.")],
+    value: Annotated[str, typer.Argument(metavar="OBJECT", help="The same, or a literal.")],
+    graph: GraphOption = DEFAULT_GRAPH,
+) -> None:
+    """Print a short proof of a statement, down to the axioms and the source sentences."""
+    from ontokit.graph import EventGraph
+
+    events = EventGraph(graph)
+    print(events.explain(subject, predicate, value).render(events.prefixes))

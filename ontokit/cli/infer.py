@@ -1,0 +1,56 @@
+"""`ontokit infer`: add what follows from the axioms."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+from ontokit.reasoning import LIMIT
+from ontokit.reasoning.output import syntax_of
+
+log = logging.getLogger(__name__)
+
+
+def infer(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...", help="RDF or OWL files to close, instead of the graph."
+        ),
+    ] = None,
+    closure: Annotated[
+        bool, typer.Option("--closure", help="Add every triple that the axioms entail.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="OUT", help="For the files and what follows."),
+    ] = None,
+    limit: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Refuse to add more triples than this.")
+    ] = LIMIT,
+    graph: GraphOption = DEFAULT_GRAPH,
+) -> None:
+    """Add what follows from the ontology's axioms, to the graph or to any RDF files."""
+    if not closure:
+        raise typer.BadParameter("say what to infer: --closure")
+    if files and output:
+        _close_files(files, output, limit)
+    elif files or output:
+        raise typer.BadParameter("give both FILE... and -o OUT, or neither to close the graph")
+    else:
+        from ontokit.graph import EventGraph
+
+        log.info("inferred %s triples", f"{EventGraph(graph).infer(limit=limit):,}")
+
+
+def _close_files(files: list[Path], output: Path, limit: int) -> None:
+    syntax_of(output)  # A wrong name is refused before the work, not after it.
+    from ontokit.reasoning import Closure
+
+    closure = Closure.of_files(*files, limit=limit)
+    if closure.unused:
+        log.info("axioms not used: %s", "; ".join(map(str, closure.unused)))
+    closure.write(output)
+    log.info("wrote the input and %s inferred triples to %s", f"{closure.count:,}", output)

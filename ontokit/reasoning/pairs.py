@@ -1,0 +1,115 @@
+"""Sets of (subject, object) pairs, as sorted arrays of `subject << 32 | object`."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pairs = NDArray[np.int64]
+Ids = NDArray[np.int64]
+
+EMPTY: Pairs = np.empty(0, np.int64)
+_LOW = (1 << 32) - 1
+_SLICE = 1 << 20  # Matches that a join holds at once, before repeats are dropped.
+
+
+class TooMany(Exception):
+    """A result would have more pairs than there is room for."""
+
+
+def pack(subjects: Ids, objects: Ids | int) -> Pairs:
+    return subjects << 32 | objects
+
+
+def subjects(pairs: Pairs) -> Ids:
+    return pairs >> 32
+
+
+def objects(pairs: Pairs) -> Ids:
+    return pairs & _LOW
+
+
+def flip(pairs: Pairs) -> Pairs:
+    flipped = pack(objects(pairs), subjects(pairs))
+    flipped.sort()
+    return flipped
+
+
+def union(parts: Iterable[Pairs]) -> Pairs:
+    """Sorts and drops repeats, several times as fast as `np.unique`, which hashes."""
+    pairs = np.concatenate([EMPTY, *parts])
+    pairs.sort()
+    first = np.ones(len(pairs), bool)
+    np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
+    return pairs if first.all() else pairs[first]
+
+
+def without(pairs: Pairs, known: Pairs) -> Pairs:
+    if not len(known):
+        return pairs
+    rest: Pairs = pairs[known.take(known.searchsorted(pairs), mode="clip") != pairs]
+    return rest
+
+
+def join(left: Pairs, rights: Iterable[Pairs], room: int) -> Pairs:
+    """(x, z) for each (x, y) of `left` and (y, z) in one of `rights`."""
+    found = []
+    for right in rights:
+        size = 0
+        for part in _matches(left, right):
+            found.append(part)
+            # The first subject is not counted: the slice before may have found the same pairs.
+            size += np.count_nonzero(subjects(part) != subjects(part[:1]))
+            if size > room:
+                raise TooMany
+    return found[0] if len(found) == 1 else union(found)
+
+
+def _matches(left: Pairs, right: Pairs) -> Iterator[Pairs]:
+    if not len(left) or not len(right):
+        return
+    middle = left << 32
+    starts = right.searchsorted(middle)
+    counts = right.searchsorted(middle | _LOW, "right") - starts
+    ends = counts.cumsum()
+    cuts = ends.searchsorted(np.arange(0, ends[-1], _SLICE), "right").tolist()
+    for low, high in pairwise(dict.fromkeys([*cuts, len(left)])):
+        count, end = counts[low:high], ends[low:high]
+        rows = np.arange(end[0] - count[0], end[-1]) + (starts[low:high] - end + count).repeat(
+            count
+        )
+        yield union([(left[low:high] & ~_LOW).repeat(count) | objects(right[rows])])
+
+
+class _Run:
+    def __init__(self, pairs: Pairs) -> None:
+        self.pairs = pairs
+
+    @cached_property
+    def flipped(self) -> Pairs:
+        return flip(self.pairs)
+
+
+class Relation:
+    """A growing set of pairs. It is a few sorted runs, so that a small addition costs little."""
+
+    def __init__(self, given: Pairs = EMPTY) -> None:
+        self.additions = [given]
+        self._runs = [_Run(given)]
+
+    def add(self, pairs: Pairs) -> Pairs:
+        """Add sorted pairs, and return those that are new."""
+        for run in self._runs:
+            pairs = without(pairs, run.pairs)
+        if len(pairs):
+            self.additions.append(pairs)
+            merged = [pairs]
+            while self._runs and len(self._runs[-1].pairs) <= 4 * sum(map(len, merged)):
+                merged.append(self._runs.pop().pairs)
+            self._runs.append(_Run(union(merged)))
+        return pairs
+
+    def runs(self, flipped: bool = False) -> list[Pairs]:
+        return [run.flipped if flipped else run.pairs for run in self._runs]
