@@ -1,14 +1,29 @@
-"""The public face of a graph."""
+"""The public face of a graph. Parts are imported on use, so that a query starts fast."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ontokit.corpus import Document
+from ontokit.errors import QueryError
+from ontokit.graph import queries, sparql
 from ontokit.graph.folder import Folder
-from ontokit.graph.journal import by_batch, read_documents
-from ontokit.graph.writer import Writer, writing
+from ontokit.graph.index import open_index
+from ontokit.graph.inference import Inference
+from ontokit.graph.results import Answer, to_python
+from ontokit.graph.selection import Selection, with_subtypes
+from ontokit.graph.summary import summarise
+from ontokit.graph.view import View
+from ontokit.graph.writer import Writer, remove, writing
 from ontokit.ontology import Ontology
+from ontokit.reasoning import LIMIT, Proof
+
+if TYPE_CHECKING:
+    import rdflib
+
+log = logging.getLogger(__name__)
 
 
 class EventGraph:
@@ -17,6 +32,9 @@ class EventGraph:
     def __init__(self, path: str | Path = "kg") -> None:
         self.path = Path(path)
         self._folder = Folder(self.path)
+
+    def __repr__(self) -> str:
+        return f"EventGraph({str(self.path)!r})"
 
     def exists(self) -> bool:
         """Whether the folder holds a graph yet."""
@@ -27,12 +45,115 @@ class EventGraph:
         """The graph's ontology, with any edits made to its file."""
         return self._folder.ontology()
 
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """The prefixes that queries need not declare."""
+        return View(self._folder).prefixes
+
     def writer(self, ontology: Ontology, model_id: str) -> AbstractContextManager[Writer]:
         """Open the graph, or create it, to add what a model reads. Other writers wait."""
         return writing(self._folder, ontology, model_id)
 
+    def load(self, *paths: str | Path, ontology: Ontology | None = None) -> None:
+        """Add RDF files or labelled records as they are, creating the graph if there is none."""
+        from ontokit.graph.loading import load
+
+        load(self._folder, [Path(path) for path in dict.fromkeys(paths)], ontology)
+
+    def remove(self, *names: str) -> None:
+        """Remove documents by id, or the statements of loaded RDF files by path: all or none."""
+        remove(self._folder, names)
+
     def documents(self) -> Iterator[Document]:
         """Every document with its events and relations."""
-        self._folder.manifest()
-        for batch, entries in by_batch(self._folder.journal.snapshot().documents.values()):
-            yield from read_documents(batch, entries)
+        view = View(self._folder)
+        return (document for document, _ in view.documents(view.entries.values()))
+
+    def info(self) -> dict[str, Any]:
+        """What the graph holds, and which models and files it came from."""
+        return summarise(View(self._folder))
+
+    def infer(self, limit: int = LIMIT) -> int:
+        """Close the graph under its axioms and keep it closed. Counts the inferred triples."""
+        inference = Inference(View(self._folder), limit)
+        for unused in inference.unused():
+            log.info("not used by the closure: %s", unused)
+        count = inference.complete(total=limit)
+        self._folder.update(closed=True)
+        return count
+
+    def explain(self, subject: str, predicate: str, object: str) -> Proof:
+        """A proof of a statement, down to the axioms and the source sentences."""
+        from ontokit.graph.explanation import explain
+
+        return explain(View(self._folder), subject, predicate, object)
+
+    def query(self, query: str | Path, /, **parameters: object) -> Answer:
+        """Answer SPARQL text, a file or a named query, with `parameters` for its `$names`.
+
+        SELECT gives a list of dictionaries, ASK a bool, CONSTRUCT and DESCRIBE a list of triples.
+        """
+        with self.results(query, parameters) as (results, _):
+            return to_python(results)
+
+    @contextmanager
+    def results(
+        self, query: str | Path, parameters: Mapping[str, object]
+    ) -> Iterator[tuple[sparql.Results, dict[str, str]]]:
+        """As `query`, but a stream of RDF terms to read inside the block, with the prefixes."""
+        text = queries.query_text(query)
+        view = View(self._folder)
+        text = queries.bind(text, parameters, view)
+        sparql.check(text, view.prefixes)
+        with open_index(view) as store:
+            try:
+                yield store.query(text, prefixes=view.prefixes), view.prefixes
+            except RuntimeError as error:
+                raise QueryError(f"the query failed: {error}") from None
+
+    def export(
+        self,
+        path: str | Path,
+        *,
+        types: Iterable[str] = (),
+        documents: Iterable[str] = (),
+        min_confidence: float = 0.0,
+        inferred: bool | None = None,
+    ) -> None:
+        """Write the graph, or the slice that passes the filters, in the format of the extension.
+
+        `types` include their subtypes. By default a closed graph has its inferences, but not in
+        `.jsonl`, whose relations would be taken for labels.
+        """
+        from ontokit.graph.export import export
+
+        view = View(self._folder)
+        iris = with_subtypes(view.ontology, _several(types))
+        view.select(Selection(iris, frozenset(_several(documents)), min_confidence))
+        export(view, Path(path), inferred)
+
+    def to_rdflib(self, *, inferred: bool | None = None) -> "rdflib.Graph":
+        """The triples of an RDF export."""
+        from ontokit.graph.adapters import to_rdflib
+
+        return to_rdflib(*self._contents(inferred))
+
+    def to_networkx(self, *, inferred: bool | None = None) -> Any:
+        """A `MultiDiGraph` of the types and mentions, whose edges are keyed by relation."""
+        from ontokit.graph.adapters import to_networkx
+
+        return to_networkx(*self._contents(inferred))
+
+    def to_owlready(self, *, inferred: bool | None = None) -> Any:
+        """An owlready2 ontology, in a world of its own."""
+        from ontokit.graph.adapters import to_owlready
+
+        return to_owlready(*self._contents(inferred))
+
+    def _contents(self, inferred: bool | None) -> tuple[View, Inference | None]:
+        view = View(self._folder)
+        return view, Inference(view) if (view.closed if inferred is None else inferred) else None
+
+
+def _several(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names

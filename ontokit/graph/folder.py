@@ -14,6 +14,7 @@ from ontokit.errors import GraphError
 from ontokit.graph.journal import Journal
 from ontokit.graph.locks import hold
 from ontokit.ontology import Ontology
+from ontokit.ontology.locator import built_ins
 from ontokit.reasoning.output import replacing
 
 log = logging.getLogger(__name__)
@@ -99,7 +100,7 @@ class Folder:
             name=ontology.name,
             digest=ontology.digest,
             root=ontology.root,
-            built_in=source if isinstance(source, str) else None,
+            built_in=str(source) if source in built_ins() else None,
             file=os.path.relpath(source, self.path.resolve()) if isinstance(source, Path) else None,
         )
 

@@ -5,7 +5,7 @@ where the header is a comment. A later file overrides an earlier one.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import groupby
@@ -31,14 +31,27 @@ class Batch:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One version of a document. `offset` counts bytes from the end of the batch's header."""
+    """One version of a document.
+
+    `position` counts the documents, events and relations written before it, and `offset` the bytes
+    between it and its batch's header.
+    """
 
     batch: Batch
+    position: int
     id: str
     content: str
     events: int
     relations: int
     offset: int
+
+    @property
+    def size(self) -> int:
+        return 1 + self.events + self.relations
+
+    @property
+    def version(self) -> tuple[str, int]:
+        return self.batch.path.name, self.offset
 
 
 @dataclass(frozen=True)
@@ -58,6 +71,7 @@ class Snapshot:
     files: list[str] = field(default_factory=list)
     documents: dict[str, Entry] = field(default_factory=dict)
     statements: list[Statements] = field(default_factory=list)
+    written: int = 0
 
     def apply(self, path: Path) -> None:
         """Move on by one file."""
@@ -66,7 +80,11 @@ class Snapshot:
         self.files.append(path.name)
         if "batch" in header:
             batch = Batch(path, **header["batch"])
-            self.documents |= {row[0]: Entry(batch, *row) for row in header["documents"]}
+            for row in header["documents"]:
+                entry = Entry(batch, self.written, *row)
+                self.documents.pop(entry.id, None)  # so that they stay in the order of writing
+                self.documents[entry.id] = entry
+                self.written += entry.size
         if "statements" in header:
             self.statements.append(Statements(path, **header["statements"]))
         for name in header.get("remove_documents", ()):
@@ -99,10 +117,14 @@ class Journal:
         return snapshot
 
     def append(
-        self, snapshot: Snapshot, header: Mapping[str, Any], body: bytes = b"", suffix: str = ".jsonl"
+        self,
+        snapshot: Snapshot,
+        header: Mapping[str, Any],
+        body: bytes = b"",
+        suffix: str = ".jsonl",
     ) -> None:
         """Write the file that follows `snapshot`, and move `snapshot` past it."""
-        # The random part keeps a cache from mistaking a restored journal for the one it was made of.
+        # The random part keeps a cache from mistaking another history for its own.
         path = self.path / f"{len(snapshot.files) + 1:08}-{uuid4().hex[:8]}{suffix}"
         with replacing(path) as stream:
             stream.write(b"#" * (suffix == ".nt") + encode(header))
@@ -113,19 +135,14 @@ class Journal:
         return (path.name for path in self.path.glob("[0-9]*") if path.suffix in (".jsonl", ".nt"))
 
 
-def by_batch(entries: Iterable[Entry]) -> Iterator[tuple[Batch, list[Entry]]]:
-    """The entries, grouped in the order in which they were written."""
-    ordered = sorted(entries, key=lambda entry: (entry.batch.path.name, entry.offset))
-    return ((batch, list(group)) for batch, group in groupby(ordered, lambda entry: entry.batch))
-
-
-def read_documents(batch: Batch, entries: Sequence[Entry]) -> Iterator[Document]:
-    """The documents that some entries of one batch stand for."""
-    with batch.path.open("rb") as stream:
-        start = len(stream.readline())
-        for entry in entries:
-            stream.seek(start + entry.offset)
-            yield Document.from_record(_decode(batch.path, stream.readline()))
+def read_documents(entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
+    """The documents that `entries` stand for."""
+    for batch, group in groupby(entries, lambda entry: entry.batch):
+        with batch.path.open("rb") as stream:
+            start = len(stream.readline())
+            for entry in group:
+                stream.seek(start + entry.offset)
+                yield Document.from_record(_decode(batch.path, stream.readline())), batch
 
 
 def content_hash(document: Document) -> str:

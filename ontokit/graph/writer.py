@@ -1,8 +1,9 @@
 """Changes a graph. It stores records as they are; RDF is derived from them when it is needed."""
 
 import logging
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
 
@@ -60,6 +61,11 @@ class Writer:
         }
         self._folder.journal.append(self.snapshot, header, b"".join(lines))
 
+    def add_statements(self, source: str, content: str, triples: bytes) -> None:
+        """Store the user's own N-Triples, read from the file `source` with the hash `content`."""
+        origin = {"source": source, "content": content, "triples": triples.count(b"\n")}
+        self._folder.journal.append(self.snapshot, {"statements": origin}, triples, ".nt")
+
     def report(self) -> None:
         """Say what in the graph this model and ontology did not read."""
         if self._kept:
@@ -97,6 +103,22 @@ def writing(folder: Folder, ontology: Ontology, model: str | None) -> Iterator[W
         writer = Writer(folder, snapshot, ontology, model)
         yield writer
         writer.report()
+
+
+def remove(folder: Folder, names: Sequence[str]) -> None:
+    """Remove documents by id and loaded files by path, unless one of them is unknown."""
+    folder.manifest()
+    with locked(folder) as snapshot:
+        ids = sorted(snapshot.documents.keys() & set(names))
+        files = {name: os.path.realpath(name) for name in names if name not in ids}
+        loaded = {each.source for each in snapshot.statements}
+        if unknown := [name for name, source in files.items() if source not in loaded]:
+            raise GraphError(
+                f"nothing was removed: {folder.path} has no document or loaded file {unknown[0]!r}"
+            )
+        header = {"remove_documents": ids, "remove_statements": sorted(files.values())}
+        folder.journal.append(snapshot, header)
+    log.info("removed %d documents and the statements of %d files", len(ids), len(files))
 
 
 def _check_change(folder: Folder, snapshot: Snapshot, new: Ontology) -> None:

@@ -1,0 +1,38 @@
+"""`ontokit export`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help=".owl .ttl .nt .jsonld .jsonl .csv or .graphml")],
+    type: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this type and its subtypes. Repeatable."),
+    ] = None,
+    document: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this document. Repeatable.")
+    ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(help="Only events and links with at least this confidence.")
+    ] = 0.0,
+    inferred: Annotated[
+        bool | None,
+        typer.Option(help="With or without inferences. By default a closed graph's RDF has them."),
+    ] = None,
+    graph: GraphOption = DEFAULT_GRAPH,
+) -> None:
+    """Write the graph, or a slice of it, to a file."""
+    from ontokit.graph import EventGraph
+
+    EventGraph(graph).export(
+        file,
+        types=type or (),
+        documents=document or (),
+        min_confidence=min_confidence,
+        inferred=inferred,
+    )

@@ -1,0 +1,41 @@
+"""`ontokit query`"""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+from ontokit.errors import QueryError
+
+
+def query(
+    query: Annotated[
+        str | None,
+        typer.Argument(help="SPARQL, a file, a query's name, or - for standard input."),
+    ] = None,
+    param: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="A value for the query's $NAME.")
+    ] = None,
+    format: Annotated[
+        Literal["table", "csv", "json"], typer.Option(help="json is the W3C results format.")
+    ] = "table",
+    graph: GraphOption = DEFAULT_GRAPH,
+) -> None:
+    """Answer a SPARQL query. Without one, list the named queries."""
+    from ontokit.graph import EventGraph, named_queries, write_results
+
+    if query is None:
+        for named in named_queries().values():
+            usage = "".join(f" --param {name}=..." for name in named.parameters)
+            print(f"{named.name}{usage}\n    {named.description}")
+        return
+    parameters = {}
+    for pair in param or ():
+        name, equals, value = pair.partition("=")
+        if not equals or name in parameters:
+            raise QueryError(f"--param {pair!r}: give each parameter once, as NAME=VALUE")
+        parameters[name] = value
+    text = sys.stdin.read() if query == "-" else query
+    with EventGraph(graph).results(text, parameters) as (results, prefixes):
+        write_results(results, sys.stdout.buffer, format, prefixes)

@@ -1,0 +1,20 @@
+"""`ontokit remove`"""
+
+from typing import Annotated
+
+import typer
+
+from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+
+
+def remove(
+    names: Annotated[
+        list[str],
+        typer.Argument(metavar="DOCUMENT_ID...", help="Ids, or the paths of loaded RDF files."),
+    ],
+    graph: GraphOption = DEFAULT_GRAPH,
+) -> None:
+    """Remove documents, with their events and all that was inferred from them."""
+    from ontokit.graph import EventGraph
+
+    EventGraph(graph).remove(*names)

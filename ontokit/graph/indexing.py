@@ -1,0 +1,114 @@
+"""Turns a store that holds one view of a graph into one that holds a later view."""
+
+import logging
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+from pyoxigraph import NamedNode, RdfFormat, Store
+
+from ontokit.graph.inference import Inference
+from ontokit.graph.journal import Entry
+from ontokit.graph.nodes import OWNED, subject_owner
+from ontokit.graph.view import CHUNK, View, quads
+from ontokit.ontology.vocabulary import OWL
+
+log = logging.getLogger(__name__)
+
+_LOADERS = min(os.cpu_count() or 1, 4)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a store holds: documents, closed or not, and the shared triples."""
+
+    documents: Mapping[str, Entry]
+    shared: frozenset[bytes]
+    closed: bool
+
+
+NOTHING = Contents({}, frozenset(), closed=False)
+
+
+class Target:
+    """What a store should hold."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._inference = Inference(view) if view.closed else None
+        self.axioms = self._inference.key if self._inference else None
+        self.shared = frozenset(view.shared)
+        if self._inference:
+            self._inference.complete()
+            self.shared |= frozenset(self._inference.of_shared().splitlines(True))
+
+    def is_near(self, held: Contents) -> bool:
+        """Whether to update rather than start again: a deletion costs as much as ten loads."""
+        return 10 * _size(self._stale(held)) <= max(_size(held.documents.values()), CHUNK)
+
+    def apply(self, store: Store, held: Contents) -> None:
+        """Make the changes, given what `store` holds."""
+        stale = self._stale(held)
+        gone = {entry.id for entry in stale}
+        kept = held.documents.keys() - gone
+        added = [entry for entry in self._view.entries.values() if entry.id not in kept]
+        if large := _size(added) > CHUNK:
+            log.info("indexing %d documents", len(added))
+
+        self._delete(store, stale, held)
+        for quad in quads(held.shared - self.shared):
+            store.remove(quad)
+        _load(store, self._blocks(kept, held.closed))
+        missing = (x for x in self.shared if x not in held.shared or subject_owner(x) in gone)
+        # Unlike `bulk_load`, this keeps the labels of blank nodes, so they can be removed later.
+        store.bulk_extend(quads(missing))
+        store.flush()
+        if large and _size(added) > _size(held.documents.values()) / 10:
+            store.optimize()
+
+    def _stale(self, held: Contents) -> list[Entry]:
+        # A triple that leaves the shared part may also be a document's own.
+        touched = set(map(subject_owner, held.shared - self.shared))
+        current = {e.version for e in self._view.entries.values() if e.id not in touched}
+        return [entry for entry in held.documents.values() if entry.version not in current]
+
+    def _delete(self, store: Store, entries: list[Entry], held: Contents) -> None:
+        """Delete all that is said about the documents' nodes, and the scores of their links."""
+        for term in set(OWNED.findall(self._view.stated(entries))):
+            node = NamedNode(term[1:-1].decode())
+            scores = store.quads_for_pattern(None, OWL.annotatedSource, node)
+            ours = [q.subject for q in scores if f"{q} .\n".encode() not in held.shared]
+            for subject in (node, *ours):
+                for quad in list(store.quads_for_pattern(subject, None, None)):
+                    store.remove(quad)
+
+    def _blocks(self, kept: set[str], closed: bool) -> Iterator[bytes]:
+        for chunk in self._view.chunks():
+            new = [entry for entry in chunk if entry.id not in kept]
+            block = self._view.stated(new)
+            if self._inference and (new or not closed):
+                inferred = self._inference.of_chunk(chunk)
+                if closed and len(new) < len(chunk):
+                    lines = inferred.splitlines(True)
+                    inferred = b"".join(x for x in lines if subject_owner(x) not in kept)
+                block += inferred
+            if block:
+                yield block
+
+
+def _load(store: Store, blocks: Iterable[bytes]) -> None:
+    """Oxigraph loads without the interpreter's lock, so the next block is made meanwhile."""
+    with ThreadPoolExecutor(_LOADERS) as pool:
+        pending: deque[Future[None]] = deque()
+        for block in blocks:
+            pending.append(pool.submit(store.bulk_load, block, RdfFormat.N_TRIPLES, lenient=True))
+            if len(pending) > _LOADERS:
+                pending.popleft().result()
+        for load in pending:
+            load.result()
+
+
+def _size(entries: Iterable[Entry]) -> int:
+    return sum(entry.size for entry in entries)

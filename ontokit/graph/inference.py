@@ -1,0 +1,152 @@
+"""The closure of a view, in parts that are each cached under a hash of all their premises.
+
+A document's links stay inside it, so a chunk of documents can be closed with the axioms alone.
+What is left is closed with the shared part: the ontology, the user's statements, and the
+documents that those statements or an unusual axiom link to anything else.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+
+from pyoxigraph import BlankNode, Quad, QueryTriples, Store
+
+from ontokit.errors import ReasoningError
+from ontokit.graph.journal import Entry, digest, encode
+from ontokit.graph.mentions import BRIDGES, A
+from ontokit.graph.nodes import OWNED, owner
+from ontokit.graph.selection import EVERYTHING
+from ontokit.graph.view import View, quads
+from ontokit.ontology.axioms import Axiom, Domain, Range, read_axioms
+from ontokit.ontology.unused import Unused, unused_axioms
+from ontokit.ontology.vocabulary import OK, RDFS
+from ontokit.reasoning import LIMIT, replacing
+from ontokit.resources import REASONING
+
+
+class Inference:
+    """What follows from a view, without what it states."""
+
+    def __init__(self, view: View, limit: int = LIMIT) -> None:
+        self._view = view
+        self._limit = limit
+        self._cache = view.folder.cache / "inferred"
+
+    @cached_property
+    def axioms(self) -> tuple[Axiom, ...]:
+        """The ontology's axioms and any among the user's statements."""
+        return read_axioms(quads(self._view.shared))
+
+    @cached_property
+    def key(self) -> str:
+        """The same for as long as every document has the same consequences."""
+        return digest(encode(sorted(map(repr, self.axioms))))
+
+    @cached_property
+    def seeds(self) -> list[bytes]:
+        """The links between types that the class tree gives."""
+        tree = re.compile(f"{RDFS.subClassOf}|{OK.EventType}".encode())
+        store = Store()
+        store.extend(quads(filter(tree.search, self._view.shared)))
+        links = store.query((REASONING / "class_tree.rq").read_text("utf-8"))
+        assert isinstance(links, QueryTriples)
+        return sorted({f"{link} .\n".encode() for link in links}.difference(self._view.shared))
+
+    @cached_property
+    def linked(self) -> list[Entry]:
+        """The documents that can be premises together with something outside them."""
+        for axiom in self.axioms:
+            harmless = isinstance(axiom, Domain) or axiom == Range(OK.instanceOf, OK.EventType)
+            if not harmless and not BRIDGES.isdisjoint(_terms(axiom)):
+                return list(self._view.entries.values())
+        lines = (line for line in self._view.shared if OWNED.search(line))
+        premises = (line for line in lines if line.split(b" ", 2)[1].decode() in self._predicates)
+        return self._view.entries_of(owner(n) for line in premises for n in OWNED.findall(line))
+
+    def of_chunk(self, chunk: list[Entry]) -> bytes:
+        """What follows about the documents of a chunk from each of them alone."""
+        return self._cached(self._chunk_name(chunk), lambda: self._close_documents(chunk))
+
+    def of_shared(self) -> bytes:
+        """Everything else that follows."""
+        return self._cached(self._shared_name, self._close_shared)
+
+    def unused(self) -> tuple[Unused, ...]:
+        """The logical axioms that no rule uses."""
+        return unused_axioms(quads(self._view.shared))
+
+    def complete(self, total: float = math.inf) -> int:
+        """Close whatever has changed, forget what is outdated, and count the inferred triples."""
+        chunks = self._view.chunks()
+        count = 0
+        for block in chain([self.of_shared()], map(self.of_chunk, chunks)):
+            if (count := count + block.count(b"\n")) > total:
+                [(most, _)] = Counter(x.split()[1] for x in block.splitlines()).most_common(1)
+                raise ReasoningError(
+                    f"the closure would add more than {total:,} triples, largely with "
+                    f"{most.decode()}; --limit allows more"
+                )
+        current = {self._shared_name, *map(self._chunk_name, chunks)}
+        for path in self._cache.glob("*.nt"):
+            if path.stem not in current:
+                path.unlink(missing_ok=True)
+        return count
+
+    def _close_documents(self, entries: list[Entry]) -> Iterator[bytes]:
+        return filter(OWNED.match, self._close(quads([self._premises(entries)])))
+
+    def _close_shared(self) -> Iterator[bytes]:
+        own = set(self._close_documents(self.linked)) if self.linked else set()
+        yield from self.seeds
+        premises = quads([*self._view.shared, *self.seeds, self._premises(self.linked)])
+        yield from (line for line in self._close(premises) if line not in own)
+
+    def _premises(self, entries: list[Entry]) -> bytes:
+        """The documents' triples, less those that no axiom can use or produce."""
+        lines = self._view.lines(entries)
+        return "".join(x for x in lines if x.split(" ", 2)[1] in self._predicates).encode()
+
+    def _close(self, premises: Iterable[Quad]) -> Iterator[bytes]:
+        from ontokit.reasoning.closure import Closure
+
+        # Statements about anonymous classes say nothing to a query, and take an export out of DL.
+        anonymous = {str(t).encode() for t in self._terms if isinstance(t, BlankNode)}
+        for block in Closure(premises, self.axioms, self._limit).inferred():
+            lines = block.splitlines(True)
+            yield from (x for x in lines if anonymous.isdisjoint(x.split())) if anonymous else lines
+
+    @cached_property
+    def _terms(self) -> set[object]:
+        return {term for axiom in self.axioms for term in _terms(axiom)}
+
+    @cached_property
+    def _predicates(self) -> set[str]:
+        return {A, *map(str, self._terms)}
+
+    def _chunk_name(self, chunk: list[Entry]) -> str:
+        return digest(encode([self.key, [entry.version for entry in chunk]]))
+
+    @cached_property
+    def _shared_name(self) -> str:
+        return digest(b"".join(self._view.shared) + encode([e.version for e in self.linked]))
+
+    def _cached(self, name: str, close: Callable[[], Iterable[bytes]]) -> bytes:
+        if self._view.selection != EVERYTHING:
+            return b"".join(close())
+        path = self._cache / f"{name}.nt"
+        try:
+            return path.read_bytes()
+        except FileNotFoundError:
+            block = b"".join(close())
+        self._cache.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as stream:
+            stream.write(block)
+        return block
+
+
+def _terms(axiom: Axiom) -> Iterator[object]:
+    for value in vars(axiom).values():
+        yield from value if isinstance(value, tuple) else [value]

@@ -1,0 +1,140 @@
+"""Adds the user's own RDF and labelled records to a graph, as they are."""
+
+import logging
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, serialize
+
+from ontokit.corpus import Document, Event, read_corpus, split_sentences
+from ontokit.errors import CorpusError, GraphError, OntologyError
+from ontokit.graph.folder import Folder
+from ontokit.graph.journal import digest, read_documents
+from ontokit.graph.writer import Writer, writing
+from ontokit.ontology import Ontology, read_with_imports
+from ontokit.ontology.locator import _EXTENSIONS as EXTENSIONS
+from ontokit.ontology.locator import built_ins
+
+log = logging.getLogger(__name__)
+
+_BATCH = 1000
+
+
+def load(folder: Folder, paths: Sequence[Path], ontology: Ontology | None) -> None:
+    """Check every file, then add them. A bad record is reported and costs only itself."""
+    for path in paths:
+        if not path.exists():
+            raise GraphError(f"there is no file {path}")
+    corpora = [path for path in paths if not _is_rdf(path)]
+    statements = {path: _as_ntriples(path) for path in paths if path not in corpora}
+    faults: list[CorpusError] = []
+    documents = read_corpus(*corpora, on_error=faults.append) if corpora else ()
+    types = {event.type for document in documents for event in document.events if event.type}
+    ontology = _with_types(types, [ontology] if ontology else _candidates(folder))
+
+    with writing(folder, ontology, None) as writer:
+        for path, triples in statements.items():
+            _add_statements(writer, path, triples)
+        if corpora:
+            _add_records(writer, ontology, read_corpus(*corpora, on_error=lambda _: None))
+    for fault in faults:
+        log.warning("%s", fault)
+    if faults:
+        raise CorpusError(f"{len(faults)} records could not be read; the others are loaded")
+
+
+def _is_rdf(path: Path) -> bool:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix == ".json":
+        with path.open("rb") as stream:
+            head = stream.read(4096)
+        return b'"@context"' in head or b'"@id"' in head
+    return suffix in EXTENSIONS
+
+
+def _as_ntriples(path: Path) -> bytes:
+    return serialize(read_with_imports(path), format=RdfFormat.N_TRIPLES) or b""
+
+
+def _candidates(folder: Folder) -> list[Ontology]:
+    """A graph keeps its ontology. A new one takes the first built-in one that fits."""
+    if folder.exists():
+        return [folder.ontology()]
+    default = Ontology.load()
+    return [default, *(Ontology.load(n) for n in built_ins() if n not in ("core", default.name))]
+
+
+def _with_types(names: set[str], candidates: list[Ontology]) -> Ontology:
+    complaints = []
+    for ontology in candidates:
+        errors = []
+        for name in sorted(names):
+            try:
+                ontology.type(name)
+            except OntologyError as error:
+                errors.append(error)
+        if not errors:
+            if ontology is not candidates[0]:
+                log.info("using the ontology %s, which has the records' types", ontology.name)
+            return ontology
+        complaints.append(errors)
+    errors = min(complaints, key=len)
+    raise GraphError(
+        f"nothing was loaded: {errors[0]}. It lacks {len(errors)} of the records' {len(names)} "
+        "types; --ontology names another ontology"
+    )
+
+
+def _add_statements(writer: Writer, path: Path, triples: bytes) -> None:
+    source, content = str(path.resolve()), digest(path.read_bytes())
+    earlier = [each for each in writer.snapshot.statements if each.source == source]
+    if any(each.content == content for each in earlier):
+        log.info("%s is loaded already", path)
+        return
+    writer.add_statements(source, content, triples)
+    log.info("loaded %d statements from %s", triples.count(b"\n"), path)
+    if earlier:
+        log.warning(
+            "what %s held before is still there; `ontokit remove %s` drops both", path, path
+        )
+
+
+def _add_records(writer: Writer, ontology: Ontology, documents: Iterable[Document]) -> None:
+    counts: Counter[str] = Counter()
+    relations: set[str] = set()
+    prepared = (_prepared(document, ontology) for document in documents)
+    while batch := list(islice(prepared, _BATCH)):
+        entries = filter(None, (writer.snapshot.documents.get(each.id) for each in batch))
+        stored = {each.id: (each, origin.model) for each, origin in read_documents(entries)}
+        changed = [each for each in batch if stored.get(each.id) != (each, None)]
+        writer.add(changed)
+        replaced = sum(each.id in stored for each in changed)
+        counts.update(new=len(changed) - replaced, replaced=replaced)
+        counts.update(unchanged=len(batch) - len(changed))
+        relations.update(link.type for each in batch for link in each.relations)
+    log.info("documents: %s", ", ".join(f"{n} {how}" for how, n in counts.items() if n) or "none")
+    # `none` is a pair judged unrelated.
+    if unknown := sorted(relations - ontology.relations.keys() - {"none"}):
+        log.warning("%s lacks the relations %s, so they give no triples", ontology.name, unknown)
+
+
+def _prepared(document: Document, ontology: Ontology) -> Document:
+    """With each type spelt as the ontology spells it, and each event in its sentence."""
+    unplaced = any(event.sentence is None for event in document.events)
+    spans = split_sentences(document.text) if unplaced else []
+    starts = [start for start, _ in spans]
+
+    def sentence(event: Event) -> tuple[int, int]:
+        first, last = (bisect_right(starts, at) - 1 for at in (event.start, event.end - 1))
+        start = starts[first] if first >= 0 else event.start
+        return start, max(spans[last][1] if last >= 0 else 0, event.end)
+
+    events = (
+        replace(e, type=e.type and ontology.type(e.type).name, sentence=e.sentence or sentence(e))
+        for e in document.events
+    )
+    return replace(document, events=tuple(events))

@@ -1,0 +1,45 @@
+"""The IRIs of a graph's own nodes: stable functions of a document's id and a span."""
+
+import re
+from functools import lru_cache
+from urllib.parse import quote, unquote
+
+from ontokit.corpus import Event
+
+DOCUMENT = "urn:ontokit:doc:"
+MENTION = "urn:ontokit:mention:"
+SENTENCE = "urn:ontokit:sentence:"
+MODEL = "urn:ontokit:model:"
+
+NODE_PREFIXES = {"doc": DOCUMENT, "mention": MENTION, "sentence": SENTENCE, "model": MODEL}
+
+# A document, or one of its mentions or sentences, in N-Triples.
+OWNED = re.compile(rf"<(?:{DOCUMENT}|{MENTION}|{SENTENCE})[\w.~%-]*>".encode())
+
+
+@lru_cache(maxsize=16)
+def escaped(name: str) -> str:
+    """Any text as the end of an IRI. Different texts stay different."""
+    return quote(name, safe="", errors="surrogatepass")
+
+
+def span_iri(namespace: str, escaped_id: str, start: int, end: int) -> str:
+    """The IRI of a mention or a sentence."""
+    return f"{namespace}{escaped_id}_{start}-{end}"
+
+
+def mention_iri(document_id: str, event: Event) -> str:
+    """The IRI that `event` shares with any other event on its span."""
+    return span_iri(MENTION, escaped(document_id), event.start, event.end)
+
+
+def owner(node: bytes) -> str:
+    """The id of the document that a match of `OWNED` belongs to."""
+    namespace, name = node[1:-1].decode().rsplit(":", 1)
+    return unquote(name if f"{namespace}:" == DOCUMENT else name.rpartition("_")[0])
+
+
+def subject_owner(line: bytes) -> str | None:
+    """The id of the document that the subject of a triple belongs to, if any."""
+    found = OWNED.match(line)
+    return owner(found[0]) if found else None

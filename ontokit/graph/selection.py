@@ -1,0 +1,67 @@
+"""Which part of a graph to export."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from ontokit.corpus import Document
+from ontokit.errors import GraphError
+from ontokit.ontology import Ontology
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Filters that all apply. An empty one lets everything through."""
+
+    types: frozenset[str] = frozenset()
+    documents: frozenset[str] = frozenset()
+    min_confidence: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise GraphError(f"a confidence lies between 0 and 1; {self.min_confidence} does not")
+
+    @property
+    def drops_events(self) -> bool:
+        return bool(self.types or self.min_confidence)
+
+    def apply(self, document: Document, iris: Mapping[str, str]) -> Document:
+        """`document` without the events and relations that fail, given its types' IRIs."""
+        if not self.drops_events:
+            return document
+        events = tuple(
+            event
+            for event in document.events
+            if self._trusts(event.confidence)
+            and (not self.types or iris.get(event.type or "") in self.types)
+        )
+        ids = {event.id for event in events}
+        relations = tuple(
+            link
+            for link in document.relations
+            if link.head in ids and link.tail in ids and self._trusts(link.confidence)
+        )
+        # What was filtered out must not become a negative example.
+        return replace(
+            document,
+            events=events,
+            relations=relations,
+            complete=document.complete and events == document.events,
+            exhaustive=document.exhaustive if relations == document.relations else (),
+        )
+
+    def _trusts(self, confidence: float | None) -> bool:
+        return confidence is None or confidence >= self.min_confidence
+
+
+EVERYTHING = Selection()
+
+
+def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
+    """The IRIs of the named types and of all the types below them."""
+    found = {ontology.type(name.removeprefix("ev:")) for name in names}
+    frontier = found
+    while parents := {each.name for each in frontier}:
+        below = (t for t in (*ontology.types, *ontology.supertypes) if parents & set(t.parents))
+        frontier = set(below) - found
+        found = found | frontier
+    return frozenset(each.iri for each in found)

@@ -1,0 +1,49 @@
+"""What a graph holds, from the journal's headers alone."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from ontokit.graph.results import printable
+from ontokit.graph.view import View
+
+
+def summarise(view: View) -> dict[str, Any]:
+    """Counts and origins, as JSON values."""
+    entries = view.entries.values()
+    statements: Counter[str] = Counter()
+    for each in view.snapshot.statements:
+        statements[each.source] += each.triples
+    read = [entry.batch for entry in entries if entry.batch.model]
+    return {
+        "ontology": view.ontology.name,
+        "types": len(view.ontology.types),
+        "documents": len(entries),
+        "events": sum(entry.events for entry in entries),
+        "relations": sum(entry.relations for entry in entries),
+        "closed": view.closed,
+        "documents_by_model": dict(Counter(batch.model for batch in read)),
+        "documents_loaded": len(entries) - len(read),
+        "documents_read_with_an_older_ontology": sum(
+            batch.ontology != view.ontology.digest for batch in read
+        ),
+        "statements_by_file": dict(statements),
+        "unused_axioms": [str(each) for each in view.ontology.unused],
+    }
+
+
+def describe(summary: dict[str, Any]) -> Iterator[str]:
+    """A summary as lines to read. After the main counts, whatever is zero is left out."""
+    for position, (key, value) in enumerate(summary.items()):
+        label = key.replace("_", " ")
+        if position > list(summary).index("closed") and not value:
+            continue
+        if isinstance(value, dict):
+            yield f"{label}:"
+            yield from (printable(f"  {name}: {count}") for name, count in value.items())
+        elif isinstance(value, list):
+            yield f"{label}:"
+            yield from (printable(f"  {each}") for each in value)
+        else:
+            shown = ("yes" if value else "no") if isinstance(value, bool) else value
+            yield printable(f"{label}: {shown}")

@@ -1,0 +1,108 @@
+"""A graph at one moment, as stated N-Triples.
+
+It has a shared part (the ontology, the user's statements, the types and models in use) and the
+documents, which come in chunks so that no step needs them all in memory.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby
+
+from pyoxigraph import Quad, RdfFormat, parse
+
+from ontokit.corpus import Document
+from ontokit.errors import GraphError
+from ontokit.graph.folder import Folder
+from ontokit.graph.journal import Batch, Entry, Snapshot, read_documents
+from ontokit.graph.mentions import document_lines, shared_lines, type_line
+from ontokit.graph.nodes import NODE_PREFIXES, OWNED, owner
+from ontokit.graph.selection import EVERYTHING, Selection
+from ontokit.ontology.vocabulary import PREFIXES
+
+# Documents, events and relations to a chunk: about 100,000 triples.
+CHUNK = 10_000
+
+
+class View:
+    """What the graph states now, or the part of it that `selection` picks."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.ontology = folder.ontology()
+        self.closed = folder.manifest().closed
+        self.files = folder.journal.files()
+        self.prefixes = {**PREFIXES, "ev": self.ontology.namespace, **NODE_PREFIXES}
+        self.selection = EVERYTHING
+
+    def select(self, selection: Selection) -> None:
+        """Narrow a fresh view to a slice of the graph."""
+        if unknown := selection.documents - self.snapshot.documents.keys():
+            raise GraphError(f"{self.folder.path} has no document {min(unknown)!r}")
+        self.selection = selection
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return self.folder.journal.snapshot(self.files)
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """The documents in view, in the order of writing."""
+        wanted = self.selection.documents
+        return {k: v for k, v in self.snapshot.documents.items() if not wanted or k in wanted}
+
+    def entries_of(self, ids: Iterable[str]) -> list[Entry]:
+        """Those of `ids` that are in view."""
+        return sorted((self.entries[i] for i in {*ids} if i in self.entries), key=_position)
+
+    def chunks(self) -> list[list[Entry]]:
+        """The documents in groups. A change to the graph leaves the other groups as they were."""
+        groups = groupby(self.entries.values(), lambda entry: entry.position // CHUNK)
+        return [list(group) for _, group in groups]
+
+    def documents(self, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
+        for document, batch in read_documents(entries):
+            yield self.selection.apply(document, batch.types), batch
+
+    def lines(self, entries: Iterable[Entry]) -> Iterator[str]:
+        """The triples of some documents. A slice leaves out the documents that it has emptied."""
+        for document, batch in self.documents(entries):
+            if document.events or not self.selection.drops_events:
+                yield from document_lines(document, batch)
+
+    def stated(self, entries: Iterable[Entry]) -> bytes:
+        """`lines`, as one block."""
+        return "".join(self.lines(entries)).encode()
+
+    @cached_property
+    def schema(self) -> list[bytes]:
+        """The ontology's triples, from the copy whose blank nodes keep their labels."""
+        return self.folder.ontology_copy(self.ontology.digest).read_bytes().splitlines(True)
+
+    @cached_property
+    def statements(self) -> list[bytes]:
+        """The user's own triples, without those about nodes that a slice leaves out."""
+        files = self.snapshot.statements
+        lines = [line for file in files for line in file.path.read_bytes().splitlines(True)[1:]]
+        if self.selection == EVERYTHING:
+            return lines
+        named = self.entries_of(owner(node) for line in lines for node in OWNED.findall(line))
+        kept = {line.partition(" ")[0].encode() for line in self.lines(named)}
+        return [line for line in lines if kept.issuperset(OWNED.findall(line))]
+
+    @cached_property
+    def shared(self) -> list[bytes]:
+        """Every stated triple that does not come from one document."""
+        batches = dict.fromkeys(entry.batch for entry in self.entries.values())
+        in_use = (line.encode() for batch in batches for line in shared_lines(batch))
+        types = (*self.ontology.types, *self.ontology.supertypes)
+        puns = (type_line(each.iri).encode() for each in types)
+        return list(dict.fromkeys([*self.schema, *puns, *in_use, *self.statements]))
+
+
+def quads(lines: Iterable[bytes]) -> Iterator[Quad]:
+    """Parse the graph's own N-Triples. Blank nodes keep their labels."""
+    return parse(b"".join(lines), RdfFormat.N_TRIPLES, lenient=True)
+
+
+def _position(entry: Entry) -> int:
+    return entry.position
