@@ -45,7 +45,7 @@ def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
     except ValueError as error:
         raise ValueError(_plainly(str(error), source, syntax)) from None
     quads = parse(rdf, RdfFormat.RDF_XML, rename_blank_nodes=True)
-    return _annotate_directly(list(_restore_disjoint_classes(quads)))
+    return iter(dict.fromkeys(_annotate_directly(list(_restore_disjoint_classes(quads)))))
 
 
 def _disguise_disjoint_classes(ontology: pyhornedowl.PyIndexedOntology) -> None:

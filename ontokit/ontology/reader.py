@@ -16,6 +16,7 @@ from xml.parsers import expat
 from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.errors import OntologyError
+from ontokit.ontology.display import printable
 from ontokit.ontology.plain_xml import PlainXml
 from ontokit.ontology.syntax import detect_syntax
 
@@ -35,10 +36,10 @@ def read_rdf(path: str | Path) -> Iterator[Quad]:
     except SyntaxError as error:
         cause = error.msg.removeprefix("Parser error at ")
         cause = _REMOTE_CONTEXT if "LoadDocumentCallback" in cause else cause
-        raise OntologyError(f"{path}: {_printable(cause)}") from None
+        raise OntologyError(f"{path}: {printable(cause[:400])}") from None
     except (OSError, EOFError, ValueError, LookupError, zlib.error, expat.ExpatError) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        raise OntologyError(f"{path}: {_printable(cause)}") from None
+        raise OntologyError(f"{path}: {printable(cause[:400])}") from None
 
 
 def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
@@ -77,11 +78,6 @@ def _with_lines(quads: Iterator[Quad], xml: PlainXml) -> Iterator[Quad]:
         yield from quads
     except SyntaxError as error:
         raise ValueError(f"{xml.position}: {error.msg}") from None
-
-
-def _printable(message: str) -> str:
-    """Parsers quote the file, which may hold anything."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message[:400])
 
 
 class _Stream:

@@ -132,7 +132,8 @@ def test_every_ontology_gets_the_core_and_its_own_relations(load):
 
 
 RESTRICTED = f"""{STORMS} :Gale rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom [
-    owl:unionOf (:Frost [ owl:onProperty :p ; owl:maxCardinality "01"^^xsd:nonNegativeInteger ]) ] ] ."""
+    owl:unionOf (:Frost [ owl:onProperty :p ;
+    owl:maxCardinality "01"^^xsd:nonNegativeInteger ]) ] ] ."""
 
 
 @given(st.data(), st.sampled_from([RdfFormat.N_TRIPLES, RdfFormat.RDF_XML, RdfFormat.JSON_LD]))

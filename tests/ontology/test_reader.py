@@ -51,7 +51,8 @@ SAVED = {
 <http://x.org/w#Gale> {RDFS.subClassOf} <http://x.org/w#Storm> .
 <http://x.org/w#Storm> {RDF.type} {OWL.Class} .
 """,
-    "jsonld": f"""{{"@context": {{"w": "http://x.org/w#", "owl": "{OWL.iri}", "rdfs": "{RDFS.iri}"}},
+    "jsonld": f"""{{"@context":
+  {{"w": "http://x.org/w#", "owl": "{OWL.iri}", "rdfs": "{RDFS.iri}"}},
 "@id": "http://x.org/graph", "@graph": [
   {{"@id": "http://x.org/w", "@type": "owl:Ontology"}},
   {{"@id": "w:Gale", "@type": "owl:Class",
