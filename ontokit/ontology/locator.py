@@ -15,7 +15,7 @@ from ontokit.ontology.vocabulary import BUILT_IN, OWL, RDF, XML_BASE
 from ontokit.resources import ONTOLOGIES
 
 _CATALOG = "catalog-v001.xml"
-_EXTENSIONS = {
+EXTENSIONS = {
     ".owl",
     ".rdf",
     ".rdfs",
@@ -67,7 +67,7 @@ class Locator:
             path
             for folder in folders
             for path in folder.iterdir()
-            if Path(path.name.removesuffix(".gz")).suffix.lower() in _EXTENSIONS and path.is_file()
+            if Path(path.name.removesuffix(".gz")).suffix.lower() in EXTENSIONS and path.is_file()
         ]
         # The smallest first: a closure or an export beside an ontology repeats its header.
         nearby.sort(
