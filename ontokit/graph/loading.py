@@ -16,7 +16,7 @@ from ontokit.graph.folder import Folder
 from ontokit.graph.journal import digest, read_documents
 from ontokit.graph.writer import Writer, writing
 from ontokit.ontology import Ontology, read_with_imports
-from ontokit.ontology.locator import EXTENSIONS as EXTENSIONS
+from ontokit.ontology.locator import EXTENSIONS
 from ontokit.ontology.locator import built_ins
 
 log = logging.getLogger(__name__)
