@@ -103,7 +103,7 @@ class Ontology:
         from hashlib import sha256
 
         dataset = Dataset(Quad(*triple) for triple in self.triples)
-        dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
+        dataset.canonicalize(CanonicalizationAlgorithm.RDFC_1_0)
         # Saving a Turtle file with CRLF changes its long strings, but not the ontology.
         lines = sorted(str(quad).replace(r"\r\n", r"\n") for quad in dataset)
         return sha256("\n".join([self.root or "", *lines]).encode()).hexdigest()

@@ -41,10 +41,11 @@ def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
     try:
         ontology = pyhornedowl.open_ontology_from_string(source, syntax)
         _disguise_disjoint_classes(ontology)
-        rdf = ontology.save_to_string("rdf")
+        # Its RDF/XML loses the list of an annotated axiom, such as a property chain.
+        rdf = ontology.save_to_string("nt")
     except ValueError as error:
         raise ValueError(_plainly(str(error), source, syntax)) from None
-    quads = parse(rdf, RdfFormat.RDF_XML, rename_blank_nodes=True)
+    quads = parse(rdf, RdfFormat.N_TRIPLES, rename_blank_nodes=True)
     return iter(dict.fromkeys(_annotate_directly(list(_restore_disjoint_classes(quads)))))
 
 

@@ -86,7 +86,7 @@ WAYS = {
 
 def canonical(quads):
     dataset = Dataset(quads)
-    dataset.canonicalize(CanonicalizationAlgorithm.UNSTABLE)
+    dataset.canonicalize(CanonicalizationAlgorithm.RDFC_1_0)
     return set(dataset)
 
 
