@@ -1,0 +1,26 @@
+"""`ontokit validate`: check a graph, and fail if it has a violation."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+
+
+def validate(
+    shapes: Annotated[
+        list[Path] | None,
+        typer.Option("--shapes", metavar="FILE", help="Your own SHACL shapes. Can be repeated."),
+    ] = None,
+    dl: Annotated[
+        bool, typer.Option("--dl", help="Also check consistency with HermiT, which needs Java.")
+    ] = False,
+    graph: GraphOption = DEFAULT_GRAPH,
+) -> None:
+    """Check the graph against SHACL shapes and for temporal cycles. Exits 1 on a violation."""
+    from ontokit.graph import EventGraph
+
+    report = EventGraph(graph).validate(shapes or (), dl=dl)
+    print(report)
+    raise typer.Exit(0 if report.conforms else 1)

@@ -1,0 +1,31 @@
+"""Checks a graph: SHACL shapes, cycles in its orders, and consistency in OWL 2 DL."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ontokit.graph.validation.report import Finding, Report
+
+if TYPE_CHECKING:
+    from ontokit.graph.view import View
+
+__all__ = ["Finding", "Report", "validate"]
+
+
+def validate(view: "View", shapes: Iterable[str | Path] = (), *, dl: bool = False) -> Report:
+    """Check `view` against the built-in shapes and those in the files `shapes`."""
+    from ontokit.graph.inference import Inference
+    from ontokit.graph.validation.cycles import find_cycles
+    from ontokit.graph.validation.hermit import check_consistency
+    from ontokit.graph.validation.incremental import check_shapes
+    from ontokit.graph.validation.shapes import Shapes
+
+    loaded = Shapes([shapes] if isinstance(shapes, str | Path) else shapes)
+    inference = Inference(view)
+    # HermiT goes first, so that a missing Java is known before the long wait.
+    findings = {
+        *(check_consistency(view) if dl else ()),
+        *find_cycles(view, inference, loaded.orders),
+        *check_shapes(view, inference, loaded),
+    }
+    return Report(tuple(sorted(findings)))

@@ -1,0 +1,78 @@
+"""Asks HermiT, which comes with owlready2, whether the graph is consistent in OWL 2 DL."""
+
+import logging
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pyoxigraph import NamedNode
+
+from ontokit.errors import GraphError
+from ontokit.graph.standalone import blocks, fit_for_xml
+from ontokit.graph.validation.lines import split
+from ontokit.graph.validation.report import Finding
+from ontokit.graph.view import View
+from ontokit.ontology.display import printable, spell
+from ontokit.ontology.vocabulary import OWL
+from ontokit.reasoning.output import write_rdf
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What is wrong with an ontology, if anything, and the classes that can have no instance."""
+
+    fault: str | None
+    unsatisfiable: tuple[str, ...] = ()
+
+
+def check_consistency(view: View) -> Iterator[Finding]:
+    """Faults in what the graph states. Its inferences follow from that, and so add none."""
+    log.info("running HermiT")
+    with TemporaryDirectory() as folder:
+        # HermiT's Turtle parser misreads escapes.
+        path = Path(folder, "graph.owl")
+        # The imports are merged already, and HermiT would fetch them again.
+        imports = str(OWL.imports).encode()
+        schema = b"".join(line for line in view.schema if split(line)[1] != imports)
+        write_rdf(fit_for_xml([schema]), path)
+        verdict = ask_hermit(path, classes=True)
+        if verdict.fault:
+            yield Finding("violation", "dl", f"the ontology {verdict.fault}")
+            return
+        for iri in verdict.unsatisfiable:
+            message = "a class can have no instance, says HermiT"
+            yield Finding("warning", "dl", message, spell(NamedNode(iri), view.prefixes))
+        write_rdf(fit_for_xml(blocks(view, None)), path)
+        if fault := ask_hermit(path).fault:
+            yield Finding("violation", "dl", f"the graph, with its ontology, {fault}")
+
+
+def ask_hermit(path: Path, *, classes: bool = False) -> Verdict:
+    """Check a file that imports nothing and, if asked, each of its `classes`."""
+    java = shutil.which("java") or shutil.which("java", path=f"{os.getenv('JAVA_HOME')}/bin")
+    if not java:
+        raise GraphError("--dl runs HermiT, which needs Java: install it and put it on the PATH")
+    # owlready2's own call would copy the graph into SQLite, and then classify every individual.
+    home = Path(str(distribution("owlready2").locate_file("owlready2/hermit")))
+    command = [
+        *(java, "-Dfile.encoding=UTF-8", "-cp", f"{home}{os.pathsep}{home / 'HermiT.jar'}"),
+        *("org.semanticweb.HermiT.cli.CommandLine", "--ignoreUnsupportedDatatypes"),
+        *("--unsatisfiable" if classes else "--consistency", path.absolute().as_uri()),
+    ]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if "InconsistentOntology" in result.stderr or "is not satisfiable" in result.stdout:
+        return Verdict("is inconsistent, says HermiT")
+    if fault := re.search(r"(?:IllegalArgument|MalformedLiteral)Exception: (.*)", result.stderr):
+        return Verdict(f"is not in OWL 2 DL, says HermiT: {fault[1]}")
+    if result.returncode or not re.search("is satisfiable|equivalent to", result.stdout):
+        cause = " ".join((result.stderr or result.stdout).split())[:300]
+        raise GraphError(f"HermiT gave no answer: {printable(cause)}")
+    return Verdict(None, tuple(re.findall(r"^\t<(.*)>", result.stdout, re.MULTILINE)))

@@ -1,0 +1,57 @@
+"""What a validation found."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+from ontokit.ontology.display import printable
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    """One fault. Terms are spelt as in Turtle, and a field that does not apply is empty.
+
+    `severity` is violation, warning or info, and `check` is shape, cycle or dl.
+    """
+
+    severity: str
+    check: str
+    message: str
+    focus: str = ""
+    path: str = ""
+    value: str = ""
+    links: tuple[str, ...] = ()
+
+    @classmethod
+    def from_row(cls, row: list[Any]) -> "Finding":
+        """The inverse of `dataclasses.astuple`, after a trip through JSON."""
+        return replace(cls(*row), links=tuple(row[-1]))
+
+
+@dataclass(frozen=True)
+class Report:
+    """The findings, in a stable order."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def conforms(self) -> bool:
+        """Whether there is no violation. Warnings do not count."""
+        return all(finding.severity != "violation" for finding in self.findings)
+
+    def __str__(self) -> str:
+        lines = []
+        # Findings with the same message share a heading, but each cycle has its own.
+        for (severity, message, links), group in groupby(self.findings, _heading):
+            lines.append(f"{severity}: {message}")
+            places = (" ".join(filter(None, (f.focus, f.path, f.value))) for f in group)
+            lines += [f"  {detail}" for detail in links or places if detail]
+        counts = Counter(finding.severity for finding in self.findings)
+        tally = ", ".join(f"{n} {severity}{'s' * (n > 1)}" for severity, n in counts.items())
+        lines.append(f"{'valid' if self.conforms else 'not valid'}: {tally or 'no violations'}")
+        return "\n".join(map(printable, lines))
+
+
+def _heading(finding: Finding) -> tuple[str, str, tuple[str, ...]]:
+    return finding.severity, finding.message, finding.links

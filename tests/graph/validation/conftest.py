@@ -1,0 +1,59 @@
+import os
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from ontokit import EventGraph, Ontology
+from ontokit.corpus import Document, Event, Relation
+from ontokit.graph.nodes import NODE_PREFIXES
+from ontokit.ontology.vocabulary import PREFIXES
+
+NAMES = {"": "urn:x:", "ev": "urn:ontokit:ontoevent#", **PREFIXES, **NODE_PREFIXES}
+WORDS = ("died", "sued", "paid", "fled")
+
+
+@pytest.fixture(scope="session")
+def make(tmp_path_factory):
+    """Make a graph, with short ways to fill it."""
+    ontology = Ontology.load()
+
+    def new():
+        folder = tmp_path_factory.mktemp("validation")
+        graph = EventGraph(folder / "kg")
+
+        def save(turtle, name="shapes.ttl"):
+            header = "".join(f"@prefix {key}: <{iri}> .\n" for key, iri in NAMES.items())
+            (folder / name).write_text(header + turtle)
+            return folder / name
+
+        def add(name, *links, words=WORDS, kind="Death", realis="actual"):
+            """A document whose n-th word is mention:NAME_5n-(5n+4). Links are `(n, name, m)`."""
+            events = tuple(
+                Event(str(n), 5 * n, 5 * n + 4, word, kind, realis, 0.5)
+                for n, word in enumerate(words)
+            )
+            relations = tuple(Relation(str(a), str(b), link, 0.9) for a, link, b in links)
+            document = Document(
+                name, " ".join(words), "2024-05", events=events, relations=relations
+            )
+            with graph.writer(ontology, "model") as writer:
+                writer.add([document])
+
+        def load(turtle, name="statements.ttl"):
+            graph.load(save(turtle, name))
+
+        return SimpleNamespace(graph=graph, folder=folder, save=save, add=add, load=load)
+
+    return new
+
+
+@pytest.fixture
+def kg(make):
+    return make()
+
+
+@pytest.fixture(scope="session")
+def java():
+    if not shutil.which("java") and os.getenv("CI") != "true":
+        pytest.skip("needs Java")

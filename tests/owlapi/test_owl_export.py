@@ -1,0 +1,102 @@
+"""An exported .owl file, as the library under Protégé and its reasoner see it."""
+
+import os
+import shutil
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+from ontokit import EventGraph, Ontology
+from ontokit.corpus import Document, Event, Relation
+from ontokit.graph.validation.hermit import ask_hermit
+from ontokit.ontology.vocabulary import OK, OWL, RDF
+
+JARS = Path("/usr/share/java")
+EXPORTS = [f"{name}-{state}" for name in ("ontoevent", "maven") for state in ("open", "closed")]
+TEXT = 'They\x0c attacked\r\n, <b>&"killed"\x00 and\x1b fled 😀.'
+# Each is added to a good export.
+SPOILERS = {
+    "unreadable": "<unclosed>",
+    "unparsed": f'<r:Description r:about="urn:x:a"><o:onProperty r:resource="{OK.iri}before"/>'
+    '<o:annotatedSource r:resource="urn:x:b"/><o:members r:nodeID="nothing"/></r:Description>',
+    "not DL": f'<o:IrreflexiveProperty r:about="{OK.iri}before"/>',
+    "inconsistent": f'<o:Class r:about="{OK.iri}Event">'
+    f'<o:disjointWith r:resource="{OK.iri}EventMention"/></o:Class>',
+}
+
+
+def document(name, date, ontology):
+    first, second, third = (each.name for each in ontology.types[:3])
+    labels = [("attacked", first), ("killed", second), ("killed", third), ("fled", None)]
+    events = tuple(
+        Event(f"e{n}", start, start + len(word), word, kind, "actual", 0.75, (0, len(TEXT)))
+        for n, (word, kind) in enumerate(labels)
+        for start in [TEXT.index(word)]
+    )
+    links = (
+        Relation("e0", "e1", "cause", 0.9),
+        Relation("e1", "e3", "before", 1e-05),
+        Relation("e1", "e0", "subEventOf"),
+    )
+    return Document(name, TEXT, date, "A\ttitle", "https://x.org/a b", events, links)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    if not (shutil.which("java") and (JARS / "owlapi-api.jar").exists()):
+        stop = pytest.fail if os.getenv("CI") == "true" else pytest.skip
+        stop("needs a JDK and the OWL API: apt install default-jdk-headless libowlapi-java")
+    folder = tmp_path_factory.mktemp("owl")
+    for name in ("ontoevent", "maven"):
+        graph, ontology = EventGraph(folder / name), Ontology.load(name)
+        dates = {"day é/1": "2024-05-01", "month": "2024-05", "year": "2024", "none": None}
+        with graph.writer(ontology, "a model") as writer:
+            writer.add(document(*entry, ontology) for entry in dates.items())
+        graph.export(folder / f"{name}-open.owl")
+        graph.infer()
+        graph.export(folder / f"{name}-closed.owl")
+    good = (folder / "maven-open.owl").read_text("utf-8")
+    for name, spoiler in SPOILERS.items():
+        spoiler = spoiler.replace(" r:about", f' xmlns:r="{RDF.iri}" xmlns:o="{OWL.iri}" r:about')
+        bad = good.replace("</rdf:RDF>", f"{spoiler}</rdf:RDF>")
+        (folder / f"{name}.owl").write_text(bad, "utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def owl_api(folder):
+    """What the OWL API says of each file, by kind."""
+    source = Path(__file__).with_name("CheckOwl.java")
+    command = ["java", "-cp", JARS / "*", source, *folder.glob("*.owl")]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    assert result.returncode == 0, result.stderr
+    said = defaultdict(lambda: defaultdict(list))
+    for line in result.stdout.split("\n")[:-1]:
+        path, kind, detail = line.split("\t")
+        said[Path(path).stem][kind].append(detail)
+    return said
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_is_parsed_whole_and_is_in_owl_2_dl(owl_api, name):
+    said = dict(owl_api[name])
+    assert int(said.pop("loaded")[0]) > 1000
+    # Two links and a span's two types in each of four documents keep their confidence.
+    assert said.pop("annotated").count("ObjectPropertyAssertion") == 16
+    assert said == {}
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_hermit_finds_an_export_consistent(folder, name):
+    assert ask_hermit(folder / f"{name}.owl").fault is None
+
+
+@pytest.mark.parametrize("fault", ["unreadable", "unparsed", "not DL"])
+def test_the_owl_api_check_fails_on_a_bad_file(owl_api, fault):
+    assert owl_api[fault][fault]
+
+
+def test_the_hermit_check_fails_on_a_bad_file(folder):
+    assert "inconsistent" in ask_hermit(folder / "inconsistent.owl").fault
