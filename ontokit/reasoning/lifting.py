@@ -1,0 +1,174 @@
+"""Lifts links between mentions to links between their types (OntoED's class-to-class linking).
+
+Lifting every link would put everything before everything. Here a link needs the support of more
+documents than chance would give it, and may not close a cycle. Documents are counted, and not
+links, because the links of one document are far from independent.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb
+
+from ontokit.corpus import Document
+from ontokit.reasoning.orders import Orders
+from ontokit.reasoning.type_links import Link
+from ontokit.reasoning.wording import Wording
+
+MIN_SUPPORT = 5  # Fewer documents could not settle a direction at LEVEL.
+MIN_LIFT = 1.5  # Support over chance. In a large corpus, the slightest lean is significant.
+MIN_ODDS = 2  # Support over that of the opposite direction.
+LEVEL = 0.05  # The false discovery rate, and the level of the test of direction.
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """A learned link between two types, with the counts behind it.
+
+    Of the `together` documents that have links and both types, `support` have this link more
+    often than its reverse, and `against` less often. Shuffling the types among the mentions would
+    give a support of `expected`, and this much or more with probability `p_value`.
+    """
+
+    head: str
+    relation: str
+    tail: str
+    support: int
+    against: int
+    together: int
+    expected: float
+    p_value: float
+    documents: tuple[str, ...]  # The first few in support, by id.
+
+    @property
+    def link(self) -> Link:
+        return Link(self.head, self.relation, self.tail)
+
+    @property
+    def truth(self) -> float:
+        """How likely the link is in one more such document, by Laplace's rule of succession."""
+        return (self.support + 1) / (self.together + 2)
+
+
+class Mentions:
+    """A document's mentions with their types, and the links between them in standard wording.
+
+    `types` and `relations` say what the document's names stand for. Other names are left out.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        types: Mapping[str, str],
+        relations: Mapping[str, str],
+        wording: Wording,
+    ) -> None:
+        self._wording = wording
+        # Events on one span are one mention, which goes by the id of one of them.
+        self.spans = {event.id: (event.start, event.end) for event in document.events}
+        ids = {span: event for event, span in self.spans.items()}
+        self.types: dict[str, set[str]] = defaultdict(set)
+        for event in document.events:
+            if event.type and event.type in types:
+                self.types[ids[event.start, event.end]].add(types[event.type])
+        self.links: set[Link] = set()
+        for link in document.relations:
+            head, tail = ids[self.spans[link.head]], ids[self.spans[link.tail]]
+            typed = head != tail and head in self.types and tail in self.types
+            if typed and link.type in relations:
+                self.links |= wording.implied(Link(head, relations[link.type], tail))
+
+    def lifted(self) -> Iterator[tuple[Link, Link]]:
+        """Each link between two types, with a link between mentions that it comes from."""
+        for link in self.links:
+            for head in self.types[link.head]:
+                for tail in self.types[link.tail] - {head}:
+                    yield self._wording.standard(Link(head, link.relation, tail)), link
+
+
+class Tally:
+    """Counts links in one pass over the documents, and then lifts those that deserve it."""
+
+    def __init__(self, wording: Wording) -> None:
+        self.wording = wording
+        self._ids: list[str] = []
+        self._mentions: dict[str, dict[int, int]] = defaultdict(dict)  # By type and document.
+        self._density: dict[str, dict[int, float]] = defaultdict(dict)  # By relation and document.
+        self._support: dict[Link, list[int]] = defaultdict(list)
+        self._small: set[int] = set()
+
+    def add(
+        self, document: Document, types: Mapping[str, str], relations: Mapping[str, str]
+    ) -> None:
+        """Count one document. One without links says nothing: it may never have been labelled."""
+        mentions = Mentions(document, types, relations, self.wording)
+        if not mentions.links:
+            return
+        number, pairs = len(self._ids), comb(len(mentions.types), 2)
+        self._ids.append(document.id)
+        if pairs == 1:
+            self._small.add(number)
+        for name, count in Counter(t for each in mentions.types.values() for t in each).items():
+            self._mentions[name][number] = count
+        for relation, count in Counter(link.relation for link in mentions.links).items():
+            self._density[relation][number] = min(count / pairs, 1)
+        votes = Counter(lifted for lifted, _ in mentions.lifted())
+        for link, count in votes.items():
+            if count > votes.get(_reverse(link), 0):
+                self._support[link].append(number)
+
+    def lift(self, asserted: Iterable[Link] = ()) -> tuple[list[Correlation], list[Correlation]]:
+        """The links with enough support, surest first: those kept, and those that close a cycle."""
+        orders = Orders(self.wording)
+        for link in asserted:
+            orders.add(link)
+        kept: list[Correlation] = []
+        refused: list[Correlation] = []
+        for found in self._significant():
+            if orders.admits(found.link):
+                orders.add(found.link)
+                kept.append(found)
+            else:
+                refused.append(found)
+        return kept, refused
+
+    def _significant(self) -> list[Correlation]:
+        """Benjamini and Hochberg's procedure, over every link that could have had the support."""
+        sets = [sum(1 << number for number in found) for found in self._mentions.values()]
+        pairs = sum((a & b).bit_count() >= MIN_SUPPORT for a, b in combinations(sets, 2))
+        tests = pairs * sum(1 if r in self.wording.symmetric else 2 for r in self._density)
+        found = sorted(self._candidates(), key=lambda each: (each.p_value, -each.truth, each.link))
+        passed = (n for n, each in enumerate(found, 1) if each.p_value <= LEVEL * n / tests)
+        return found[: max(passed, default=0)]
+
+    def _candidates(self) -> Iterator[Correlation]:
+        from scipy.special import bdtrc  # bdtrc(k - 1, n, p) is P(at least k successes in n).
+
+        density = {relation: self._pooled(shares) for relation, shares in self._density.items()}
+        for link, numbers in self._support.items():
+            support, against = len(numbers), len(self._support.get(_reverse(link), ()))
+            if support < max(MIN_SUPPORT, MIN_ODDS * against):
+                continue
+            if bdtrc(support - 1, support + against, 0.5) > LEVEL:
+                continue
+            heads, tails = self._mentions[link.head], self._mentions[link.tail]
+            both, shares = heads.keys() & tails.keys(), density[link.relation]
+            # By chance some pair of the two types is linked, and either direction is as likely.
+            expected = sum(1 - (1 - shares.get(n, 0)) ** (heads[n] * tails[n]) for n in both)
+            expected /= 1 if link.relation in self.wording.symmetric else 2
+            if support >= MIN_LIFT * expected:
+                p_value = float(bdtrc(support - 1, len(both), expected / len(both)))
+                examples = tuple(self._ids[number] for number in numbers[:3])
+                yield Correlation(*link, support, against, len(both), expected, p_value, examples)
+
+    def _pooled(self, shares: dict[int, float]) -> dict[int, float]:
+        """Two mentions leave little to shuffle, so such documents are shuffled together."""
+        total = sum(shares.get(number, 0) for number in self._small)
+        return shares | dict.fromkeys(self._small, total / max(len(self._small), 1))
+
+
+def _reverse(link: Link) -> Link:
+    return Link(link.tail, link.relation, link.head)
