@@ -6,12 +6,13 @@ links, because the links of one document are far from independent.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import combinations, product
 from math import comb
+from typing import Self
 
-from ontokit.corpus import Document
+from ontokit.corpus import Document, Event
 from ontokit.reasoning.orders import Orders
 from ontokit.reasoning.type_links import Link
 from ontokit.reasoning.wording import Wording
@@ -20,8 +21,7 @@ MIN_SUPPORT = 5  # Fewer documents could not settle a direction at LEVEL.
 MIN_LIFT = 1.5  # Support over chance. In a large corpus, the slightest lean is significant.
 MIN_ODDS = 2  # Support over that of the opposite direction.
 LEVEL = 0.05  # The false discovery rate, and the level of the test of direction.
-
-Span = tuple[int, int]
+EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Correlation:
     together: int
     expected: float
     p_value: float
-    documents: tuple[str, ...]  # The first few in support, by id.
+    examples: tuple[Link, ...]  # Links between mentions, from the first few documents in support.
 
     @property
     def link(self) -> Link:
@@ -53,40 +53,28 @@ class Correlation:
         return (self.support + 1) / (self.together + 2)
 
 
+@dataclass
 class Mentions:
-    """A document's mentions with their types, and the links between them in standard wording.
+    """One document's mentions, each with its types, and the links between them."""
 
-    `types` and `relations` say what the document's names stand for. Other names are left out.
-    """
+    types: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    links: list[Link] = field(default_factory=list)
 
-    def __init__(
+    def read(
         self,
         document: Document,
         types: Mapping[str, str],
         relations: Mapping[str, str],
-        wording: Wording,
-    ) -> None:
-        self._wording = wording
-        # Events on one span are one mention, which goes by the id of one of them.
-        self.spans = {event.id: (event.start, event.end) for event in document.events}
-        ids = {span: event for event, span in self.spans.items()}
-        self.types: dict[str, set[str]] = defaultdict(set)
+        name: Callable[[Event], str] = lambda event: f"{event.start}-{event.end}",
+    ) -> Self:
+        """Add what a record says. Names that are not in `types` or `relations` are left out."""
+        names = {event.id: name(event) for event in document.events}
         for event in document.events:
             if event.type and event.type in types:
-                self.types[ids[event.start, event.end]].add(types[event.type])
-        self.links: set[Link] = set()
-        for link in document.relations:
-            head, tail = ids[self.spans[link.head]], ids[self.spans[link.tail]]
-            typed = head != tail and head in self.types and tail in self.types
-            if typed and link.type in relations:
-                self.links |= wording.implied(Link(head, relations[link.type], tail))
-
-    def lifted(self) -> Iterator[tuple[Link, Link]]:
-        """Each link between two types, with a link between mentions that it comes from."""
-        for link in self.links:
-            for head in self.types[link.head]:
-                for tail in self.types[link.tail] - {head}:
-                    yield self._wording.standard(Link(head, link.relation, tail)), link
+                self.types[names[event.id]].add(types[event.type])
+        known = (link for link in document.relations if link.type in relations)
+        self.links += [Link(names[r.head], relations[r.type], names[r.tail]) for r in known]
+        return self
 
 
 class Tally:
@@ -94,31 +82,39 @@ class Tally:
 
     def __init__(self, wording: Wording) -> None:
         self.wording = wording
-        self._ids: list[str] = []
+        self.documents = 0
         self._mentions: dict[str, dict[int, int]] = defaultdict(dict)  # By type and document.
         self._density: dict[str, dict[int, float]] = defaultdict(dict)  # By relation and document.
-        self._support: dict[Link, list[int]] = defaultdict(list)
+        self._support: Counter[Link] = Counter()
+        self._examples: dict[Link, list[Link]] = defaultdict(list)
         self._small: set[int] = set()
 
-    def add(
-        self, document: Document, types: Mapping[str, str], relations: Mapping[str, str]
-    ) -> None:
+    def add(self, mentions: Mentions) -> None:
         """Count one document. One without links says nothing: it may never have been labelled."""
-        mentions = Mentions(document, types, relations, self.wording)
-        if not mentions.links:
+        types = mentions.types
+        typed = (
+            x for x in mentions.links if x.head != x.tail and x.head in types and x.tail in types
+        )
+        if not (links := {link for stated in typed for link in self.wording.implied(stated)}):
             return
-        number, pairs = len(self._ids), comb(len(mentions.types), 2)
-        self._ids.append(document.id)
+        number, pairs = self.documents, comb(len(types), 2)
+        self.documents += 1
         if pairs == 1:
             self._small.add(number)
-        for name, count in Counter(t for each in mentions.types.values() for t in each).items():
+        for name, count in Counter(name for each in types.values() for name in each).items():
             self._mentions[name][number] = count
-        for relation, count in Counter(link.relation for link in mentions.links).items():
+        for relation, count in Counter(link.relation for link in links).items():
             self._density[relation][number] = min(count / pairs, 1)
-        votes = Counter(lifted for lifted, _ in mentions.lifted())
-        for link, count in votes.items():
-            if count > votes.get(_reverse(link), 0):
-                self._support[link].append(number)
+        votes: dict[Link, list[Link]] = defaultdict(list)
+        for link in links:
+            for head, tail in product(types[link.head], types[link.tail]):
+                if head != tail:
+                    votes[self.wording.standard(Link(head, link.relation, tail))].append(link)
+        for link, sources in votes.items():
+            if len(sources) > len(votes.get(_reverse(link), ())):
+                self._support[link] += 1
+                if self._support[link] <= EXAMPLES:
+                    self._examples[link].append(min(sources))
 
     def lift(self, asserted: Iterable[Link] = ()) -> tuple[list[Correlation], list[Correlation]]:
         """The links with enough support, surest first: those kept, and those that close a cycle."""
@@ -148,8 +144,8 @@ class Tally:
         from scipy.special import bdtrc  # bdtrc(k - 1, n, p) is P(at least k successes in n).
 
         density = {relation: self._pooled(shares) for relation, shares in self._density.items()}
-        for link, numbers in self._support.items():
-            support, against = len(numbers), len(self._support.get(_reverse(link), ()))
+        for link, support in self._support.items():
+            against = self._support[_reverse(link)]
             if support < max(MIN_SUPPORT, MIN_ODDS * against):
                 continue
             if bdtrc(support - 1, support + against, 0.5) > LEVEL:
@@ -161,7 +157,7 @@ class Tally:
             expected /= 1 if link.relation in self.wording.symmetric else 2
             if support >= MIN_LIFT * expected:
                 p_value = float(bdtrc(support - 1, len(both), expected / len(both)))
-                examples = tuple(self._ids[number] for number in numbers[:3])
+                examples = tuple(self._examples[link])
                 yield Correlation(*link, support, against, len(both), expected, p_value, examples)
 
     def _pooled(self, shares: dict[int, float]) -> dict[int, float]:

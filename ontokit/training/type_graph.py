@@ -11,7 +11,7 @@ from ontokit.ontology.axioms import Axiom, Transitive
 from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import OK, RDF, RDFS
 from ontokit.reasoning import Closure
-from ontokit.reasoning.lifting import Correlation, Tally
+from ontokit.reasoning.lifting import Correlation, Mentions, Tally
 from ontokit.reasoning.type_links import Link, class_tree_links, links_among, type_relations
 from ontokit.reasoning.wording import Wording
 
@@ -68,7 +68,7 @@ class TypeGraph:
         iris = {name: iri for ontology in ontologies for name, iri in ontology.relations.items()}
         tally = Tally(wording)
         for document in documents:
-            tally.add(document, known, iris)
+            tally.add(Mentions().read(document, known, iris))
         lifted, _ = tally.lift(asserted)
 
         links = tree | asserted | {found.link for found in lifted}

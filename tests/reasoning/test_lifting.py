@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ontokit.corpus import Document, Event, Relation
 from ontokit.ontology import Ontology
-from ontokit.reasoning.lifting import Tally
+from ontokit.reasoning.lifting import Mentions, Tally
 from ontokit.reasoning.type_links import Link, type_relations
 from ontokit.reasoning.wording import Wording
 
@@ -26,7 +26,7 @@ def story(types, *links):
 def lift(documents, asserted=()):
     tally = Tally(WORDING)
     for document in documents:
-        tally.add(document, {name: name for name in document.text}, IRI)
+        tally.add(Mentions().read(document, {name: name for name in document.text}, IRI))
     return tally.lift(Link(head, IRI[name], tail) for head, name, tail in asserted)
 
 
