@@ -42,7 +42,7 @@ def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
         ontology = pyhornedowl.open_ontology_from_string(source, syntax)
         _disguise_disjoint_classes(ontology)
         # Its RDF/XML loses the list of an annotated axiom, such as a property chain.
-        rdf = ontology.save_to_string("nt")
+        rdf = ontology.save_to_string("nt")  # type: ignore[arg-type]
     except ValueError as error:
         raise ValueError(_plainly(str(error), source, syntax)) from None
     quads = parse(rdf, RdfFormat.N_TRIPLES, rename_blank_nodes=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyshacl
 import rdflib
+from pyshacl.constraints import ALL_CONSTRAINT_PARAMETERS
 from pyshacl.functions import apply_functions, gather_functions, unapply_functions
 from pyshacl.graph_abstraction import DataGraph
 from pyshacl.helper.path_helper import shacl_path_to_sparql_path
@@ -73,7 +74,11 @@ class Checker:
             registry = DataGraph.from_rdflib(window)
             apply_functions(self._executor, self._functions, registry)
             try:
-                _, results = shape.validate(self._executor, window, focus=list(focus))
+                results = [
+                    result
+                    for each in _unwrapped(shape)
+                    for result in each.validate(self._executor, window, focus=list(focus))[1]
+                ]
             finally:
                 unapply_functions(self._functions, registry)
             return [self._finding(result, triples) for _, result, triples in results]
@@ -126,6 +131,19 @@ class Checker:
             ) from error
         finally:
             literals.disabled = was_disabled
+
+
+def _unwrapped(shape: Any) -> list[Any]:
+    """A shape, or its property shapes if it has nothing else.
+
+    Inside a node shape, pySHACL sets each of those up again for every focus node.
+    """
+    constraints = set(shape.sg.graph.predicates(shape.node)) & set(ALL_CONSTRAINT_PARAMETERS)
+    if shape.is_property_shape or shape.deactivated or shape.find_custom_constraints():
+        return [shape]
+    members = [shape.get_other_shape(member) for member in shape.property_shapes()]
+    well_formed = all(member and member.is_property_shape for member in members)
+    return members if well_formed and constraints == {SH.property} else [shape]
 
 
 def _targets(shape: Any, window: Window) -> set[Node]:

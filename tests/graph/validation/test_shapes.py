@@ -67,7 +67,8 @@ def plain_pyshacl(graph, file):
         shapes.parse(path)
     _, report, _ = pyshacl.validate(graph.to_rdflib(), shacl_graph=shapes, advanced=True)
     query = """SELECT DISTINCT ?focus ?message ?value { [] sh:result ?result .
-        ?result sh:focusNode ?focus ; sh:resultMessage ?message OPTIONAL { ?result sh:value ?value } }"""
+        ?result sh:focusNode ?focus ; sh:resultMessage ?message
+        OPTIONAL { ?result sh:value ?value } }"""
     return Counter((str(row.focus), str(row.message)) for row in report.query(query))
 
 
