@@ -23,6 +23,8 @@ from ontokit.reasoning import LIMIT, Proof
 if TYPE_CHECKING:
     import rdflib
 
+    from ontokit.graph.validation.report import Report
+
 log = logging.getLogger(__name__)
 
 
@@ -87,6 +89,12 @@ class EventGraph:
         from ontokit.graph.explanation import explain
 
         return explain(View(self._folder), subject, predicate, object)
+
+    def validate(self, shapes: Iterable[str | Path] = (), *, dl: bool = False) -> "Report":
+        """Check the built-in and the given SHACL shapes, temporal cycles, and with `dl` HermiT."""
+        from ontokit.graph.validation import validate
+
+        return validate(View(self._folder), shapes, dl=dl)
 
     def query(self, query: str | Path, /, **parameters: object) -> Answer:
         """Answer SPARQL text, a file or a named query, with `parameters` for its `$names`.

@@ -56,18 +56,23 @@ class Inference:
         return sorted({f"{link} .\n".encode() for link in links}.difference(self._view.shared))
 
     @cached_property
+    def _bridged(self) -> bool:
+        """Whether an axiom can lead from one document, by way of a type or model, to another."""
+        harmless = Range(OK.instanceOf, OK.EventType)
+        others = (a for a in self.axioms if not isinstance(a, Domain) and a != harmless)
+        return any(not BRIDGES.isdisjoint(_terms(axiom)) for axiom in others)
+
+    @cached_property
     def linked(self) -> list[Entry]:
         """The documents that can be premises together with something outside them."""
-        for axiom in self.axioms:
-            harmless = isinstance(axiom, Domain) or axiom == Range(OK.instanceOf, OK.EventType)
-            if not harmless and not BRIDGES.isdisjoint(_terms(axiom)):
-                return list(self._view.entries.values())
+        if self._bridged:
+            return list(self._view.entries.values())
         lines = (line for line in self._view.shared if OWNED.search(line))
         premises = (line for line in lines if line.split(b" ", 2)[1].decode() in self._predicates)
         return self._view.entries_of(owner(n) for line in premises for n in OWNED.findall(line))
 
     def of_chunk(self, chunk: list[Entry]) -> bytes:
-        """What follows about the documents of a chunk from each of them alone."""
+        """What follows from each document of a chunk alone, unless all are closed as one."""
         return self._cached(self._chunk_name(chunk), lambda: self._close_documents(chunk))
 
     def of_shared(self) -> bytes:
@@ -96,10 +101,11 @@ class Inference:
         return count
 
     def _close_documents(self, entries: list[Entry]) -> Iterator[bytes]:
-        return filter(OWNED.match, self._close(quads([self._premises(entries)])))
+        if entries and not self._bridged:
+            yield from filter(OWNED.match, self._close(quads([self._premises(entries)])))
 
     def _close_shared(self) -> Iterator[bytes]:
-        own = set(self._close_documents(self.linked)) if self.linked else set()
+        own = set(self._close_documents(self.linked))
         yield from self.seeds
         premises = quads([*self._view.shared, *self.seeds, self._premises(self.linked)])
         yield from (line for line in self._close(premises) if line not in own)

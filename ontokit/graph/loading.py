@@ -16,8 +16,7 @@ from ontokit.graph.folder import Folder
 from ontokit.graph.journal import digest, read_documents
 from ontokit.graph.writer import Writer, writing
 from ontokit.ontology import Ontology, read_with_imports
-from ontokit.ontology.locator import EXTENSIONS
-from ontokit.ontology.locator import built_ins
+from ontokit.ontology.locator import EXTENSIONS, built_ins
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +26,8 @@ _BATCH = 1000
 def load(folder: Folder, paths: Sequence[Path], ontology: Ontology | None) -> None:
     """Check every file, then add them. A bad record is reported and costs only itself."""
     for path in paths:
-        if not path.exists():
-            raise GraphError(f"there is no file {path}")
+        if not path.is_file():
+            raise GraphError(f"cannot load {path}: it is missing, or is not a regular file")
     corpora = [path for path in paths if not _is_rdf(path)]
     statements = {path: _as_ntriples(path) for path in paths if path not in corpora}
     faults: list[CorpusError] = []
@@ -44,7 +43,7 @@ def load(folder: Folder, paths: Sequence[Path], ontology: Ontology | None) -> No
     for fault in faults:
         log.warning("%s", fault)
     if faults:
-        raise CorpusError(f"{len(faults)} records could not be read; the others are loaded")
+        raise CorpusError(f"the faults above ({len(faults)}) remain; everything else is loaded")
 
 
 def _is_rdf(path: Path) -> bool:

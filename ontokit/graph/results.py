@@ -6,10 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import TextIOWrapper
 from typing import Any, BinaryIO, Literal
 
-from pyoxigraph import QueryBoolean, QueryResultsFormat, QueryTriples, RdfFormat, Triple, serialize
+from pyoxigraph import (
+    NamedNode,
+    QueryBoolean,
+    QueryResultsFormat,
+    QueryTriples,
+    RdfFormat,
+    Triple,
+    serialize,
+)
 
 from ontokit.graph.sparql import Results
 from ontokit.graph.terms import Term, plain, python_value
+from ontokit.ontology.display import printable, spell
 
 Format = Literal["table", "csv", "json"]
 Answer = list[dict[str, Any]] | bool | list[Triple]
@@ -54,7 +63,7 @@ def write_results(
         if format == "csv":
             write_csv(stream, names, ([plain(term) for term in row] for row in rows))
         else:
-            cells = [[printable(plain(term, prefixes)) for term in row] for row in rows]
+            cells = [[_shown(term, prefixes) for term in row] for row in rows]
             stream.write("".join(_table(names, cells)).encode())
 
 
@@ -76,11 +85,8 @@ def write_csv(stream: BinaryIO, names: Sequence[str], rows: Iterable[Iterable[ob
         text.detach()
 
 
-def printable(text: str) -> str:
-    """Text on one line, with whatever could steer a terminal written as an escape."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\xa0\u200d" else ascii(c)[1:-1] for c in text)
+def _shown(term: Term | None, prefixes: Mapping[str, str]) -> str:
+    return printable(spell(term, prefixes) if isinstance(term, NamedNode) else plain(term))
 
 
 def _table(names: list[str], rows: list[list[str]]) -> Iterator[str]:

@@ -23,34 +23,43 @@ def check(text: str, prefixes: Mapping[str, str]) -> None:
         raise QueryError(
             f"{update[1].upper()} is refused: a query only reads. Add data with `ontokit load`"
         )
-    # The parser itself tells the keyword from the same letters in a string, name or comment:
-    # only the keyword stops parsing when it is misspelt.
-    misspelt = _SERVICE.sub(lambda m: m[1] + ("q" if m[2] == "e" else "Q"), text)
-    if fault := _fault(misspelt, prefixes):
-        as_graph = re.sub(r"(?i)service(\s*silent)?", "GRAPH", text)
-        if misspelt != text and not _fault(as_graph, prefixes):
+    if fault := _fault(text, prefixes):
+        if not _fault(re.sub(r"(?i)service(\s*silent)?", "GRAPH", text), prefixes):
             raise QueryError("SERVICE is refused: a query never reaches the network")
         raise QueryError(_explained(fault, text, prefixes))
 
 
 def _fault(text: str, prefixes: Mapping[str, str]) -> str | None:
+    """What the parser has against `text`, once every "service" in it is misspelt.
+
+    Only the keyword minds that, not the same letters in a string, a name or a comment.
+    """
+    misspelt = _SERVICE.sub(lambda m: m[1] + ("q" if m[2] == "e" else "Q"), text)
     try:
-        Store().query(text, prefixes=dict(prefixes))
+        Store().query(misspelt, prefixes=dict(prefixes))
     except (SyntaxError, RuntimeError, ValueError) as error:
         return str(error)
     return None
 
 
 def _explained(fault: str, text: str, prefixes: Mapping[str, str]) -> str:
-    """The parser's complaint, which can list a hundred tokens, cut down and put in its place."""
+    """Where the parser stopped. What it says that it expected there is seldom the cause."""
     found = re.match(r"error at (\d+):(\d+): (.*)", fault, re.DOTALL)
     if not found:
         return f"the query cannot be run: {fault}"
-    cause = " ".join(found[3].split())
-    if "Prefix not found" in cause:
-        cause = f"a prefix is not declared (these need not be: {' '.join(prefixes)})"
-    elif len(cause) > 120:
-        cause = "this is not valid SPARQL"
-    line = text.split("\n")[int(found[1]) - 1]
-    near = line[max(int(found[2]) - 40, 0) : int(found[2]) + 10].strip()
-    return f"line {found[1]}, column {found[2]} of the query, near {near!r}: {cause}"
+    line, column = int(found[1]), int(found[2])
+    near = text.split("\n")[line - 1][max(column - 40, 0) : column + 10].strip()
+    # The parser's own checks, such as that of GROUP BY, come as whole sentences.
+    remarks = re.findall(r"\b[A-Z][a-z]+(?: [\w*]+){3,}", found[3])
+    cause = _undeclared(text, prefixes) or "; ".join(remarks) or "this is not valid SPARQL"
+    return f"line {line}, column {column} of the query, near {near!r}: {cause}"
+
+
+def _undeclared(text: str, prefixes: Mapping[str, str]) -> str | None:
+    """Names a prefix, if declaring it is what the query lacks."""
+    supposed = dict.fromkeys(re.findall(r"(?<![\w-])((?:[A-Za-z][\w-]*)?):", text), "urn:x:")
+    if not _fault(text, {**supposed, **prefixes}):
+        for name in supposed:
+            if _fault(text, {**{k: v for k, v in supposed.items() if k != name}, **prefixes}):
+                return f"the prefix {name}: is not declared (free ones: {' '.join(prefixes)})"
+    return None

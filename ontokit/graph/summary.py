@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ontokit.graph.results import printable
 from ontokit.graph.view import View
+from ontokit.ontology.display import printable
 
 
 def summarise(view: View) -> dict[str, Any]:

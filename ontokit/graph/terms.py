@@ -31,12 +31,8 @@ def parse_term(text: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
         raise QueryError(f"{text!r} is neither a valid IRI nor a valid literal") from None
 
 
-def plain(term: Term | None, prefixes: Mapping[str, str] | None = None) -> str:
-    """A literal's text, or an IRI, shortened if one of `prefixes` fits."""
-    if isinstance(term, NamedNode) and prefixes:
-        for prefix, iri in prefixes.items():
-            if term.value.startswith(iri):
-                return f"{prefix}:{term.value[len(iri) :]}"
+def plain(term: Term | None) -> str:
+    """A literal's text or an IRI, without quotes or brackets."""
     return term.value if isinstance(term, NamedNode | Literal) else str(term or "")
 
 

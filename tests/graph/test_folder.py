@@ -1,0 +1,139 @@
+import json
+import random
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import replace
+
+import pytest
+
+from ontokit import EventGraph, Ontology
+from ontokit.errors import GraphError, OntologyError
+
+COUNT = "SELECT (COUNT(*) AS ?n) { ?m a ok:EventMention }"
+
+
+def test_documents_come_back_as_they_went_in(graph, documents):
+    assert list(EventGraph(graph.path).documents()) == documents
+
+
+def test_a_document_is_current_until_its_content_model_or_ontology_changes(
+    graph, documents, weather
+):
+    bare = replace(documents[0], events=(), relations=())
+    with graph.writer(graph.ontology, "model 1") as writer:
+        assert writer.is_current(bare)
+        for change in {"text": "x"}, {"date": "2020"}, {"metadata": {}}, {"id": "new"}:
+            assert not writer.is_current(replace(bare, **change))
+    with graph.writer(graph.ontology, "model 2") as writer:
+        assert not writer.is_current(bare)
+    weather.write_text(weather.read_text() + ":Hail rdfs:subClassOf :Hazard .")
+    with graph.writer(Ontology.load(weather), "model 1") as writer:
+        assert not writer.is_current(bare)
+
+
+def test_a_second_model_is_not_mixed_in_silently(graph, documents, caplog):
+    with graph.writer(graph.ontology, "model 2") as writer:
+        writer.add(documents[:1])
+    assert "2 documents read with the model model 1" in caplog.text
+    assert graph.info()["documents_by_model"] == {"model 1": 2, "model 2": 1}
+
+
+def test_an_unrelated_ontology_is_refused_and_nothing_is_lost(graph, documents):
+    with pytest.raises(GraphError, match=r"weather\.ttl"), graph.writer(Ontology.load(), "m"):
+        pass
+    assert graph.ontology.name == "weather"
+    assert list(graph.documents()) == documents
+
+
+def test_a_failed_batch_stores_none_of_its_documents(graph, documents):
+    wrong = replace(documents[0], id="d5", events=(replace(documents[0].events[0], type="No"),))
+    with pytest.raises(OntologyError), graph.writer(graph.ontology, "m") as writer:
+        writer.add([replace(documents[2], id="d4"), wrong])
+    assert list(graph.documents()) == documents
+
+
+def test_the_graph_outlives_its_ontology_file_and_its_cache(graph, weather, caplog):
+    graph.infer()
+    before = graph.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }")
+    weather.unlink()
+    for path in (graph.path / "cache" / "index").glob("*/*"):
+        path.write_bytes(b"broken")
+    assert graph.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }") == before
+    assert "is gone" in caplog.text
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path, weather):
+    with pytest.raises(GraphError, match="neither a graph nor empty"):
+        EventGraph(tmp_path).load(weather)
+    assert list(tmp_path.iterdir()) == [weather]
+
+
+def test_reading_creates_no_graph(cli, tmp_path):
+    for command in ["info"], ["query", "ASK {}"], ["export", "a.ttl"], ["remove", "d1"]:
+        assert "there is no graph in kg" in cli(*command, status=1).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_later_format_is_refused(graph):
+    manifest = graph.path / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    with pytest.raises(GraphError, match="format 2"):
+        graph.info()
+
+
+def test_a_lost_journal_file_is_noticed(graph):
+    graph.remove("d3")
+    min((graph.path / "journal").iterdir()).unlink()
+    with pytest.raises(GraphError, match="00000001 is missing"):
+        graph.info()
+
+
+def test_readers_work_beside_a_writer_and_a_second_writer_waits(graph, documents, caplog):
+    second = threading.Thread(target=EventGraph(graph.path).remove, args=["d1"])
+    with graph.writer(graph.ontology, "model 1") as writer:
+        second.start()
+        writer.add([replace(documents[0], id="d4")])
+        assert graph.query(COUNT) == [{"n": 7}]
+        deadline = time.monotonic() + 30
+        while "waiting for another process" not in caplog.text:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        assert graph.info()["documents"] == 4
+    second.join()
+    assert graph.query(COUNT) == [{"n": 4}]
+
+
+WORKER = """
+import sys
+from dataclasses import replace
+from ontokit import EventGraph
+graph = EventGraph(sys.argv[1])
+first = next(graph.documents())
+graph.infer()
+print(flush=True)
+with graph.writer(graph.ontology, "model 1") as writer:
+    for n in range(10**6):
+        writer.add(replace(first, id=f"{sys.argv[2]}-{n}-{half}") for half in "ab")
+        graph.query("ASK {}")
+"""
+
+
+def test_a_kill_at_any_moment_leaves_whole_batches_and_right_answers(graph):
+    rng = random.Random(0)
+    late = "SELECT (COUNT(*) AS ?n) { ?a ok:after ?b . ?a a ok:EventMention }"
+    for attempt in range(6):
+        command = [sys.executable, "-c", WORKER, graph.path, str(attempt)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as worker:
+            try:
+                assert worker.stdout.readline()
+                # This reader competes with the worker for the index.
+                assert graph.query(late)[0]["n"] % 6 == 3
+                time.sleep(rng.uniform(0, 0.4))
+            finally:
+                worker.kill()
+        added = graph.info()["documents"] - 3
+        assert added % 2 == 0
+        assert graph.query(late) == [{"n": 3 + 3 * added}]
+    assert added

@@ -1,0 +1,177 @@
+import csv
+import io
+import json
+import re
+import socket
+from pathlib import Path
+
+import pytest
+import rdflib
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from ontokit.corpus import Document, Event
+from ontokit.errors import OntokitError, QueryError
+from ontokit.graph import named_queries
+
+EV = "http://example.org/weather#"
+
+# Each named query's parameters, some of its columns, and what they hold on the closed graph.
+ANSWERS = {
+    "causes-of": ({"type": "hazard"}, "cause links", [("Storm", 1)]),
+    "effects-of": ({"type": "ev:Storm"}, "effect links", [("Flood", 1)]),
+    "counts-by-type": ({}, "type mentions", [("Flood", 2), ("Storm", 2), ("Rescue", 1)]),
+    "counts-by-month": (
+        {},
+        "month type",
+        [("2023", "Flood"), ("2023", "Storm")]
+        + [("2024-05", name) for name in ("Flood", "Rescue", "Storm")],
+    ),
+    "documents": ({}, "document mentions", [("d 2/é", 1), ("d1", 3), ("d3", 0)]),
+    "document-events": ({"document": "d 2/é"}, "type", [("Flood",), ("Storm",)]),
+    "events-of-type": ({"type": "Response"}, "trigger date", [("rescued", "2024-05-01")]),
+    "events-with-word": ({"word": "TEN  people"}, "trigger", [("rescued",)]),
+    "least-confident": ({"limit": 2}, "trigger confidence", [("rescued", 0.4), ("flooded", 0.8)]),
+    "timeline": (
+        {"document": "d1"},
+        "preceded_by trigger",
+        [(0, "storm"), (1, "flooded"), (2, "rescued")],
+    ),
+    "triggers": ({"type": "Flood"}, "trigger mentions", [("flooded", 1), ("surge", 1)]),
+    "type-links": (
+        {"type": "Flood"},
+        "subject relation",
+        [
+            ("Flood", "after"),
+            ("Storm", "before"),
+            ("Flood", "causal"),
+            ("Storm", "causal"),
+            ("Storm", "cause"),
+            ("Flood", "causedBy"),
+        ],
+    ),
+}
+
+
+def short(rows, columns):
+    def cell(value):
+        return value.rpartition("#")[2] if isinstance(value, str) else value
+
+    return [tuple(cell(row[name]) for name in columns.split()) for row in rows]
+
+
+@pytest.mark.parametrize("name", named_queries())
+def test_named_query(graph, name):
+    parameters, columns, expected = ANSWERS[name]
+    graph.infer()
+    assert short(graph.query(name, **parameters), columns) == expected
+
+
+def test_a_word_is_whole_and_is_no_pattern(graph):
+    assert {row["trigger"] for row in graph.query("events-with-word", word="storm")} == {
+        "storm",
+        "flooded",
+    }
+    for word in "st.rm", "(", "\\", "a-b&c~#":
+        assert graph.query("events-with-word", word=word) == []
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text(st.sampled_from("\"'\\#{}<>$ \r\nu02x") | st.characters(codec="utf-8")))
+def test_a_parameter_is_one_term_whatever_it_holds(graph, value):
+    query = "# $x: text\nSELECT ($x AS ?value) ('$x' AS ?quoted) {} # $x"
+    assert graph.query(query, x=value) == [{"value": value, "quoted": "$x"}]
+
+
+def test_undeclared_parameters_are_read_as_terms(graph):
+    query = "SELECT ?t { ?m ok:instanceOf $type ; ok:triggerIs ?t ; ok:confidence ?c "
+    query += "FILTER (?c > $least && ?t != $other) }"
+    assert graph.query(query, type="ev:Flood", least=0.5, other="surge") == [{"t": "flooded"}]
+
+
+@pytest.mark.parametrize(
+    ("query", "parameters", "message"),
+    [
+        ("count-by-type", {}, "did you mean counts-by-type"),
+        ("triggers", {}, "needs a value for type"),
+        ("triggers", {"type": "Strom"}, "Storm"),
+        ("triggers", {"typ": "Storm"}, "no parameter typ"),
+        ("timeline", {"document": "d9"}, "no document 'd9'"),
+        ("least-confident", {"limit": "1 }"}, "whole number"),
+        ("SELECT * {\n?s ex:p ?o }", {}, "line 2.*prefix ex: is not declared"),
+        ("SELECT * { ?s ?p 'service' ", {}, "not valid SPARQL"),
+        ("", {}, "neither a file nor a named query"),
+        ("PREFIX a: <urn:a#>\n# note\nload <urn:nothing>", {}, "LOAD is refused"),
+        ("DELETE WHERE { ?s ?p ?o }", {}, "DELETE is refused"),
+    ],
+)
+def test_a_mistake_is_named(graph, query, parameters, message):
+    with pytest.raises(OntokitError, match=message):
+        graph.query(query, **parameters)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "SERVICE <URL> { ?s ?p ?o }",
+        "service silent<URL>{}",
+        "?s ?p 1.SERVICE:{}",
+        "VALUES ?u { <URL> } FILTER(1<2)SERVICE?u#>\n{}",
+        "FILTER EXISTS { SeRvIcE <URL> {} }",
+        r"\u0053ERVICE <URL> {}",
+    ],
+)
+def test_service_is_refused_before_it_connects(graph, pattern):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/"
+        with pytest.raises(QueryError, match="not valid" if "\\" in pattern else "SERVICE is"):
+            graph.query(f"PREFIX : <URL> SELECT * {{ {pattern} }}".replace("URL", url))
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_the_same_words_elsewhere_are_harmless(graph):
+    query = """# LOAD the SERVICE
+        PREFIX service: <urn:SERVICE:> SELECT ?service ?load {
+        BIND ("SERVICE <urn:x> {}" AS ?service) BIND (service:LOAD AS ?load) }"""
+    assert graph.query(query) == [{"service": "SERVICE <urn:x> {}", "load": "urn:SERVICE:LOAD"}]
+
+
+def test_each_form_in_each_format(graph, cli, tmp_path):
+    def run(query, format="table"):
+        return cli("query", query, "--format", format).stdout
+
+    (tmp_path / "q.rq").write_bytes(b"\xef\xbb\xbfSELECT ?t\r\n{ ?t rdfs:subClassOf ev:Response }")
+    assert run("q.rq").split() == ["t", "---------", "ev:Rescue"]
+    assert run("q.rq", "csv").split() == ["t", f"{EV}Rescue"]
+    bindings = json.loads(run("q.rq", "json"))["results"]["bindings"]
+    assert bindings == [{"t": {"type": "uri", "value": f"{EV}Rescue"}}]
+    assert run("ASK { ?s ?p 'storm' }") == "true\n"
+    assert json.loads(run("ASK { ?s ?p 'calm' }", "json"))["boolean"] is False
+    turtle = rdflib.Graph().parse(data=run("DESCRIBE doc:d3"), format="turtle")
+    assert len(turtle) == 4
+    assert set(rdflib.Graph().parse(data=run("DESCRIBE doc:d3", "json"), format="json-ld")) == {
+        *turtle
+    }
+    assert len(run("CONSTRUCT WHERE { ?m ok:triggerIs ?t }", "csv").splitlines()) == 5
+    assert "rescued" in cli("query", "triggers", "--param", "type=Rescue").stdout
+    assert "timeline --param document" in cli("query").stdout
+
+
+def test_text_steers_neither_a_terminal_nor_a_spreadsheet(graph, cli):
+    text = "=1+1\x1b[2J\nx"
+    with graph.writer(graph.ontology, "model 1") as writer:
+        writer.add([Document("d1", text, events=(Event("e", 0, len(text), text),))])
+    query = "SELECT ?t (-1 AS ?n) { ?m prov:wasDerivedFrom doc:d1 ; ok:triggerIs ?t }"
+    assert cli("query", query).stdout.splitlines()[2] == r"=1+1\x1b[2J\nx  -1"
+    rows = list(csv.reader(io.StringIO(cli("query", query, "--format", "csv").stdout)))
+    assert rows == [["t", "n"], [f"'{text}", "-1"]]
+
+
+def test_the_manual_lists_every_named_query_and_its_examples_find_something(graph):
+    manual = (Path(__file__).parents[2] / "docs" / "queries.md").read_text("utf-8")
+    assert all(f"`{name}`" in manual for name in named_queries())
+    graph.infer()
+    examples = re.findall(r"```sparql(.*?)```", manual.replace("ev:Life", "ev:Hazard"), re.DOTALL)
+    assert [all(graph.query(example)[0].values()) for example in examples] == [True] * 3
