@@ -11,7 +11,7 @@ _RESERVED = (OWL.iri, RDF.iri, RDFS.iri, XSD.iri)
 _PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
 _ENTITIES = {*_PROPERTIES, OWL.Class, OWL.Ontology, OWL.Axiom, RDFS.Datatype}
 _LINKS_ONLY = {OWL.TransitiveProperty, OWL.SymmetricProperty, OWL.InverseFunctionalProperty}
-_NOT_IN_OWL = {XSD.date, XSD.time, XSD.gYear, XSD.gYearMonth, XSD.duration}
+_NOT_IN_OWL = {XSD.date, XSD.time, XSD.gYear, XSD.gYearMonth, XSD.gMonth, XSD.gDay, XSD.duration}
 _BETWEEN_PROPERTIES = {RDFS.subPropertyOf, OWL.equivalentProperty}
 _BETWEEN_CLASSES = {RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith}
 
@@ -32,6 +32,8 @@ def missing_declarations(triples: list[Quad]) -> Iterator[tuple[NamedNode, Named
         kinds = {k for k in _PROPERTIES for end in ends if k in (declared.get(end) or uses[end])}
         for end in ends:
             uses[end] |= kinds
+    datatypes = {q.object.datatype if isinstance(q.object, Literal) else q.object for q in triples}
+    yield from ((each, RDFS.Datatype) for each in _NOT_IN_OWL & datatypes - declared.keys())
     for term, kinds in uses.items():
         if not isinstance(term, NamedNode) or term.value.startswith(_RESERVED):
             continue
@@ -45,6 +47,10 @@ def _uses(quad: Quad, *, about_schema: bool) -> Iterator[tuple[object, NamedNode
         yield (subject, OWL.ObjectProperty) if value in _LINKS_ONLY else (value, OWL.Class)
     elif predicate in (RDFS.domain, RDFS.range):
         yield value, OWL.Class
+        if predicate == RDFS.range and isinstance(value, NamedNode):
+            is_data = value.value.startswith((XSD.iri, RDF.iri, RDFS.Literal.value))
+            kind = OWL.DatatypeProperty if is_data else OWL.ObjectProperty
+            yield subject, OWL.AnnotationProperty if value in _NOT_IN_OWL else kind
     elif predicate in _BETWEEN_CLASSES:
         yield from ((subject, OWL.Class), (value, OWL.Class))
     elif predicate == OWL.inverseOf:

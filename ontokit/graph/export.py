@@ -26,8 +26,10 @@ def export(view: View, path: Path, inferred: bool | None) -> None:
     if suffix not in SYNTAXES and suffix not in _WRITERS:
         known = " ".join([*SYNTAXES, *_WRITERS])
         raise GraphError(f"cannot write {path}: its name must end in one of {known}")
-    if path.resolve().is_relative_to(view.folder.journal.path.resolve()):
+    if any(path.resolve().is_relative_to(each.resolve()) for each in view.folder.parts):
         raise GraphError(f"cannot write {path}: that folder holds the graph's own files")
+    if path.resolve() == view.ontology.source:
+        raise GraphError(f"cannot write {path}: it is the ontology that the graph follows")
     if inferred is None:
         inferred = view.closed and suffix != ".jsonl"
     inference = Inference(view) if inferred else None

@@ -45,6 +45,7 @@ class Folder:
         self.path = path
         self.journal = Journal(path / "journal")
         self.cache = path / "cache"
+        self.parts = (path / "locks", self.journal.path, path / "ontology", self.cache)
         self._manifest = path / "manifest.json"
 
     def exists(self) -> bool:
@@ -61,8 +62,8 @@ class Folder:
         ours = self.exists() or (self.path / "locks").is_dir()
         if not ours and self.path.exists() and (self.path.is_file() or any(self.path.iterdir())):
             raise GraphError(f"{self.path} is neither a graph nor empty; choose another --graph")
-        for name in ("locks", "journal", "ontology"):
-            (self.path / name).mkdir(parents=True, exist_ok=True)
+        for part in self.parts:
+            part.mkdir(parents=True, exist_ok=True)
 
     def manifest(self) -> Manifest:
         """The manifest as it is on disk."""
@@ -120,7 +121,17 @@ class Folder:
         if ontology.digest != manifest.digest:
             log.info("the ontology %s has changed; the graph now follows the new version", source)
             self.adopt(ontology)
+            self._report_lost_types(ontology)
         return ontology
+
+    def _report_lost_types(self, ontology: Ontology) -> None:
+        batches = {entry.batch for entry in self.journal.snapshot().documents.values()}
+        known = {each.iri for each in (*ontology.types, *ontology.supertypes)}
+        if lost := {name for b in batches for name, iri in b.types.items() if iri not in known}:
+            log.warning(
+                "it no longer has %s; events keep such a type until they are populated again",
+                ", ".join(sorted(lost)),
+            )
 
     def ontology_copy(self, digest: str) -> Path:
         """Where one version of the ontology is kept, with its imports."""

@@ -26,6 +26,8 @@ from ontokit.ontology.vocabulary import OK, RDFS
 from ontokit.reasoning import LIMIT, replacing
 from ontokit.resources import REASONING
 
+_SCHEMA = re.compile(rb"/(?:owl#|rdf-schema#|swrl#|22-rdf-syntax-ns#(?:first|rest))")
+
 
 class Inference:
     """What follows from a view, without what it states."""
@@ -38,7 +40,7 @@ class Inference:
     @cached_property
     def axioms(self) -> tuple[Axiom, ...]:
         """The ontology's axioms and any among the user's statements."""
-        return read_axioms(quads(self._view.shared))
+        return read_axioms(quads(self._schema))
 
     @cached_property
     def key(self) -> str:
@@ -69,7 +71,7 @@ class Inference:
             return list(self._view.entries.values())
         lines = (line for line in self._view.shared if OWNED.search(line))
         premises = (line for line in lines if line.split(b" ", 2)[1].decode() in self._predicates)
-        return self._view.entries_of(owner(n) for line in premises for n in OWNED.findall(line))
+        return self._view.entries_of(map(owner, set(OWNED.findall(b"".join(premises)))))
 
     def of_chunk(self, chunk: list[Entry]) -> bytes:
         """What follows from each document of a chunk alone, unless all are closed as one."""
@@ -81,7 +83,7 @@ class Inference:
 
     def unused(self) -> tuple[Unused, ...]:
         """The logical axioms that no rule uses."""
-        return unused_axioms(quads(self._view.shared))
+        return unused_axioms(quads(self._schema))
 
     def complete(self, total: float = math.inf) -> int:
         """Close whatever has changed, forget what is outdated, and count the inferred triples."""
@@ -123,6 +125,11 @@ class Inference:
         for block in Closure(premises, self.axioms, self._limit).inferred():
             lines = block.splitlines(True)
             yield from (x for x in lines if anonymous.isdisjoint(x.split())) if anonymous else lines
+
+    @cached_property
+    def _schema(self) -> list[bytes]:
+        """The shared triples that may be part of an axiom, found without parsing the rest."""
+        return list(filter(_SCHEMA.search, self._view.shared))
 
     @cached_property
     def _terms(self) -> set[object]:

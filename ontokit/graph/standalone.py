@@ -9,9 +9,12 @@ from pyoxigraph import Quad
 from ontokit.graph.declarations import missing_declarations
 from ontokit.graph.inference import Inference
 from ontokit.graph.view import View, quads
+from ontokit.ontology.axioms import AXIOM_PREDICATES
 from ontokit.ontology.vocabulary import OWL, RDF
 
 log = logging.getLogger(__name__)
+
+_AXIOMATIC = {str(predicate).encode() for predicate in AXIOM_PREDICATES}
 
 # An escaped backslash, or else a character that XML 1.0 cannot hold.
 _NOT_XML = re.compile(rb"(\\\\)|\\[bf]|\\u(?i:00(?:0[0-8bcef]|1.)|fff[ef])|\xef\xbf[\xbe\xbf]")
@@ -31,7 +34,9 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
     yield b"".join(line for line, quad in zip(view.shared, shared, strict=True) if belongs(quad))
     yield "".join(f"{s} {RDF.type} {o} .\n" for s, o in missing_declarations(shared)).encode()
     if inference:
-        yield inference.of_shared()
+        # Entailed axioms would crowd the user's own, and some (`C equivalentClass C`) are not DL.
+        lines = inference.of_shared().splitlines(True)
+        yield b"".join(line for line in lines if line.split(b" ", 2)[1] not in _AXIOMATIC)
     for chunk in view.chunks():
         yield view.stated(chunk)
         if inference:

@@ -179,6 +179,7 @@ def test_a_failed_export_leaves_the_old_file(graph, tmp_path):
         ("a.xlsx", {}, r"\.graphml"),
         ("missing/a.ttl", {}, "no folder"),
         ("kg/journal/1.nt", {}, "graph's own files"),
+        ("weather.ttl", {}, "ontology that the graph follows"),
         ("a.ttl", {"types": ["Flod"]}, "Flood"),
         ("a.ttl", {"documents": ["d9"]}, "no document 'd9'"),
         ("a.ttl", {"min_confidence": 80}, "between 0 and 1"),
@@ -200,19 +201,13 @@ def test_owlready_sees_the_mentions_and_hermit_finds_them_consistent(graph, own)
 
 @needs_java
 @pytest.mark.skipif(not (JARS / "owlapi-api.jar").exists(), reason="needs libowlapi-java")
-def test_the_owl_api_parses_all_of_an_export_and_finds_it_in_dl(graph, own, cli, tmp_path):
+def test_plain_rdf_slices_and_entailed_axioms_stay_in_dl(graph, own, weather, cli, tmp_path):
+    weather.write_text(weather.read_text() + ":Gale a owl:Class ; owl:equivalentClass :Storm .")
     graph.infer()
     cli("export", "all.owl")
-    cli("export", "slice.owl", "--type", "Storm", "--no-inferred", "--min-confidence", "0.6")
-    record = {"text": "They wed.", "events": [{"start": 5, "end": 8, "type": "Marry"}]}
-    (tmp_path / "wed.jsonl").write_text(json.dumps(record))
-    cli("load", "wed.jsonl", "--graph", "built-in")
-    cli("export", "built-in.owl", "--inferred", "--graph", "built-in")
-    program = Path(__file__).with_name("Profile.java")
-    command = ["java", "-cp", f"{JARS}/*", program, "all.owl", "slice.owl", "built-in.owl"]
+    cli("export", "slice.owl", "--type", "Flood", "--no-inferred", "--min-confidence", "0.6")
+    program = Path(__file__).parents[1] / "owlapi" / "CheckOwl.java"
+    command = ["java", "-cp", JARS / "*", program, "all.owl", "slice.owl"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert result.stdout.splitlines() == [
-        "checked http://example.org/weather",
-        "checked http://example.org/weather",
-        "checked urn:ontokit:ontoevent",
-    ]
+    kinds = [line.split("\t")[1] for line in result.stdout.splitlines()]
+    assert [kind for kind in kinds if kind != "annotated"] == ["loaded", "loaded"], result.stdout

@@ -1,3 +1,4 @@
+import re
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
@@ -60,6 +61,12 @@ def test_an_edit_to_the_ontology_file_is_followed(graph, weather):
     assert holds(graph, f"{RESCUE} a ev:Hazard")
     assert not holds(graph, f"{RESCUE} a ev:Response")
     assert graph.info()["documents_read_with_an_older_ontology"] == 3
+
+
+def test_events_keep_a_type_that_an_edit_deletes(graph, weather, caplog):
+    weather.write_text(weather.read_text().replace(":Rescue", ":Relief"))
+    assert holds(graph, f"{RESCUE} ok:instanceOf ev:Rescue")
+    assert "no longer has Rescue" in caplog.text
 
 
 def test_only_the_changed_chunk_is_closed_again(graph, documents):
@@ -153,8 +160,8 @@ def exported(graph, path, inferred):
 
 
 def of_data(rows):
-    """Without what an export adds to or takes from the schema, and anonymous classes."""
-    return [row for row in rows if "owl#" not in row[1] + row[2] or row[0] == "_"]
+    """Without the schema, which an export completes and leaves as it was stated."""
+    return [r for r in rows if r[0] == "_" or not re.search("owl#|rdf-schema#", r[1] + r[2])]
 
 
 @settings(max_examples=8)
@@ -196,4 +203,4 @@ def test_no_history_leaves_a_stale_or_missing_triple(weather_text, history, chun
         seeds = {t for t in closed if t.predicate.value.endswith(("subSuper", "coSuper"))}
         whole = stated | seeds | set(Closure(stated | seeds))
         named = [[r for r in comparable(each) if "_" not in r] for each in (closed, whole)]
-        assert named[0] == named[1]
+        assert of_data(named[0]) == of_data(named[1])
