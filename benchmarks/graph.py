@@ -23,7 +23,7 @@ from ontokit.graph import named_queries
 SENTENCES = 12
 BATCH = 250
 LINKS = ("before", "before", "after", "equal", "cause", None, None, None)
-PARAMETERS = {"type": "Attack", "document": "d7", "word": "storm", "limit": "20"}
+PARAMETERS = {"type": "Attack", "document": "d7", "word": "storm"}
 
 
 def make_document(number, sentences):
@@ -80,7 +80,7 @@ def measure(folder, count, sentences, formats):
     command(folder, "infer", "infer", "--closure")
     command(folder, "first query", "query", "counts-by-type")
     for name, named in named_queries().items():
-        parameters = (f"--param={each}={PARAMETERS[each]}" for each in named.parameters)
+        parameters = (f"--param={k}={v}" for k, v in PARAMETERS.items() if k in named.parameters)
         command(folder, f"query {name}", "query", name, *parameters)
     command(folder, "info", "info")
     command(folder, "explain", "explain", first_mention(graph), "a", "ok:Event")

@@ -27,7 +27,10 @@ def query(
 
     if query is None:
         for named in named_queries().values():
-            usage = "".join(f" --param {name}=..." for name in named.parameters)
+            usage = "".join(
+                f" [--param {name}={default}]" if default else f" --param {name}=..."
+                for name, default in named.parameters.items()
+            )
             print(f"{named.name}{usage}\n    {named.description}")
         return
     parameters = {}

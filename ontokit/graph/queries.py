@@ -15,7 +15,7 @@ from ontokit.graph.terms import parse_term
 from ontokit.graph.view import View
 from ontokit.resources import REASONING
 
-_DECLARATION = re.compile(r"^# \$(\w+): (type|document|word|text|count)(?: = (.*?))?\s*$", re.M)
+_DECLARATION = re.compile(r"^# \$(\w+): (\w+)(?: = (.*?))?\s*$", re.M)
 # A variable, or else something that can hold the same characters without being one.
 _TOKEN = re.compile(
     r"""\$(\w+)|\#.*|<[^<>"{}|^`\\\s]*>|"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
@@ -35,8 +35,9 @@ class NamedQuery:
         return self.text.partition("\n")[0].removeprefix("# ")
 
     @property
-    def parameters(self) -> list[str]:
-        return list(_declared(self.text))
+    def parameters(self) -> dict[str, str]:
+        """Each parameter's default, which is empty if it must be given."""
+        return {name: default for name, (_, default) in _declared(self.text).items()}
 
 
 def named_queries() -> dict[str, NamedQuery]:
@@ -95,6 +96,10 @@ def _term(kind: str, value: str, view: View) -> str:
             return f"<{DOCUMENT}{escaped(value)}>"
         case "word":
             return literal(_whole_word(value))
+        case "realis":
+            if value.lower() not in ("actual", "generic", "other", "all"):
+                raise QueryError(f"{value!r} is not one of actual, generic, other and all")
+            return literal(value.lower())
         case "text":
             return literal(value)
         case "count":

@@ -51,6 +51,8 @@ def _explained(fault: str, text: str, prefixes: Mapping[str, str]) -> str:
     near = text.split("\n")[line - 1][max(column - 40, 0) : column + 10].strip()
     # The parser's own checks, such as that of GROUP BY, come as whole sentences.
     remarks = re.findall(r"\b[A-Z][a-z]+(?: [\w*]+){3,}", found[3])
+    if re.search("[\xa0‘’“”]", near):
+        remarks.append("SPARQL has no curly quotes or no-break spaces outside its strings")
     cause = _undeclared(text, prefixes) or "; ".join(remarks) or "this is not valid SPARQL"
     return f"line {line}, column {column} of the query, near {near!r}: {cause}"
 

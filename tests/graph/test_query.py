@@ -175,3 +175,14 @@ def test_the_manual_lists_every_named_query_and_its_examples_find_something(grap
     graph.infer()
     examples = re.findall(r"```sparql(.*?)```", manual.replace("ev:Life", "ev:Hazard"), re.DOTALL)
     assert [all(graph.query(example)[0].values()) for example in examples] == [True] * 3
+
+
+@pytest.mark.parametrize("name", ["counts-by-type", "counts-by-month"])
+def test_counts_are_of_actual_events_unless_asked_otherwise(graph, name):
+    kinds = ["generic", "other", "other"]
+    events = tuple(Event(str(n), n, n + 1, "x", "Storm", kind) for n, kind in enumerate(kinds))
+    with graph.writer(graph.ontology, "model 1") as writer:
+        writer.add([Document("d4", "xxx", events=events)])
+    for given, total in (None, 5), ("all", 8), ("generic", 1), ("Other", 2):
+        rows = graph.query(name, realis=given) if given else graph.query(name)
+        assert sum(row["mentions"] for row in rows) == total
