@@ -130,13 +130,18 @@ def read_axioms(triples: Iterable[Triple | Quad]) -> tuple[Axiom, ...]:
     axioms: list[Axiom] = []
     chains: list[tuple[Node, Node]] = []
     cells: dict[NamedNode, dict[Node, Node]] = {RDF.first: {}, RDF.rest: {}}
+    a = RDF.type
     for triple in triples:
-        subject, predicate, value = triple.subject, triple.predicate, triple.object
+        # Most triples state no axiom, and each term costs an object.
+        predicate = triple.predicate
+        if not (predicate in AXIOM_PREDICATES or (predicate == a and triple.object in AXIOM_TYPES)):
+            continue
+        subject, value = triple.subject, triple.object
         if not isinstance(subject, Node) or not isinstance(value, Node):
             continue
         if predicate in _BY_PREDICATE:
             axioms.append(_BY_PREDICATE[predicate](subject, value))
-        elif predicate == RDF.type and value in _BY_TYPE:
+        elif predicate == a:
             axioms.append(_BY_TYPE[value](subject))
         elif predicate == OWL.propertyChainAxiom and value != RDF.nil:
             chains.append((subject, value))

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from pyoxigraph import CanonicalizationAlgorithm, Dataset, NamedNode, Quad, Triple
+from pyoxigraph import NamedNode, Triple
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.axioms import Axiom, read_axioms
 from ontokit.ontology.class_tree import ClassTree
+from ontokit.ontology.digest import digest_triples
 from ontokit.ontology.event_types import EventType, TypeNames, suggestion
 from ontokit.ontology.imports import read_with_imports
 from ontokit.ontology.index import Index
@@ -100,13 +101,7 @@ class Ontology:
     @cached_property
     def digest(self) -> str:
         """A hash of the triples and the root, whatever their syntax and blank-node labels."""
-        from hashlib import sha256
-
-        dataset = Dataset(Quad(*triple) for triple in self.triples)
-        dataset.canonicalize(CanonicalizationAlgorithm.RDFC_1_0)
-        # Saving a Turtle file with CRLF changes its long strings, but not the ontology.
-        lines = sorted(str(quad).replace(r"\r\n", r"\n") for quad in dataset)
-        return sha256("\n".join([self.root or "", *lines]).encode()).hexdigest()
+        return digest_triples(self.triples, self.root or "")
 
     def __repr__(self) -> str:
         return f"<Ontology {self.name}: {len(self.types)} types, {len(self.relations)} relations>"

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
@@ -16,11 +17,16 @@ from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, XML_BASE
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 # Strings and comments are matched so as to be passed over. `<5` and `<=5` are facets.
-_TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|#[^\n]*|<(?![\d=+-])([^<>"\s]*)>', re.DOTALL)
+_TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|#[^\r\n]*|<(?![\d=+-])([^<>"\s]*)>', re.DOTALL)
 _PREFIX = {"ofn": "Prefix({}:=<{}>) ", "omn": "Prefix: {}: <{}> "}
 # OWL 2 lets a file use these without declaring them.
 _STANDARD = {name: PREFIXES[name] for name in ("rdf", "rdfs", "xsd", "owl")}
 
+# horned-owl recurses, and a few thousand levels would overflow the stack.
+DEEPEST = 200
+# Manchester syntax also nests without brackets: `p some q only C`.
+_NESTING_WORD = re.compile(r"\s(?:some|only|not|min|max|exactly)(?=\s)")
+_OPERAND_END = re.compile(r",|:\s|\s(?:and|or)\s")
 _STAND_IN = "urn:ontokit:disjoint-classes:"
 _NODE_AXIOMS = {
     OWL.AllDifferent,
@@ -38,6 +44,10 @@ def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
     else:
         source = "".join(_PREFIX[syntax].format(*prefix) for prefix in _STANDARD.items())
         source += _TOKEN.sub(lambda token: _complete_token(token, base), text)
+        bare = _TOKEN.sub("", text)
+        _check_depth(1 if mark == "(" else -1 for mark in re.findall("[()]", bare))
+        for operand in _OPERAND_END.split(bare):
+            _check_depth(1 for _ in _NESTING_WORD.finditer(operand))
     try:
         ontology = pyhornedowl.open_ontology_from_string(source, syntax)
         _disguise_disjoint_classes(ontology)
@@ -88,6 +98,11 @@ def _annotate_directly(quads: list[Quad]) -> Iterator[Quad]:
             yield Quad(sources[quad.subject], quad.predicate, quad.object)
 
 
+def _check_depth(steps: Iterable[int]) -> None:
+    if max(accumulate(steps), default=0) > DEEPEST:
+        raise ValueError(f"its expressions are nested more than {DEEPEST} deep")
+
+
 def _complete_token(token: re.Match[str], base: str) -> str:
     iri = token[1]
     if iri is None:
@@ -97,6 +112,8 @@ def _complete_token(token: re.Match[str], base: str) -> str:
 
 def _complete_xml(text: str, base: str) -> str:
     """Make IRIs absolute as Protégé does, by appending; horned-owl ignores `xml:base`."""
+    # In plain XML every element has an end tag.
+    _check_depth(-1 if tag == "</" else 1 for tag in re.findall("</?", text))
     root = ElementTree.fromstring(text)
     base = root.get(XML_BASE, root.get("ontologyIRI", base))
     for name, iri in _STANDARD.items():

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NoReturn
 from xml.parsers import expat
-from xml.sax.saxutils import escape, quoteattr
 
 # The start of a file is passed on line by line, so that a later parser's error has a line number.
 _NUMBERED_LINES = 200_000
@@ -53,7 +52,7 @@ class PlainXml:
         if not language and not self._languages[-1]:
             attributes.pop("xml:lang", None)  # Oxigraph rejects an empty one.
         self._languages.append(language)
-        pairs = "".join([f" {key}={quoteattr(value)}" for key, value in attributes.items()])
+        pairs = "".join([f' {key}="{_quoted(value)}"' for key, value in attributes.items()])
         self._pieces.append(f"<{name}{pairs}>")
 
     def _end(self, name: str) -> None:
@@ -61,7 +60,17 @@ class PlainXml:
         self._pieces.append(f"</{name}>")
 
     def _text(self, text: str) -> None:
-        self._pieces.append(escape(text).replace("\r", "&#13;"))
+        self._pieces.append(_escaped(text))
+
+
+def _escaped(text: str) -> str:
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
+    )
+
+
+def _quoted(text: str) -> str:
+    return _escaped(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
 
 
 def _refuse(*_: object) -> NoReturn:

@@ -150,6 +150,19 @@ def test_the_digest_sees_any_change(load):
     assert len({ontology.digest for ontology in changed}) == 3
 
 
+def test_the_digest_tells_apart_lists_and_nestings_of_the_same_parts(load):
+    values = [
+        "(1 2 3)",
+        "(1 3 2)",
+        "(1 (2) 3)",
+        "((1) 2 3)",
+        "(1 1 2 1)",
+        "(1 2 1 1)",
+        f"({'1 ' * 500})",
+    ]
+    assert len({load(f":a :p {value} .").digest for value in values}) == len(values)
+
+
 def test_eso_has_its_events_and_not_its_situation_rules(shared):
     types = names(Ontology.load(shared / "owl/eso/ESO_Version2.owl").types)
     assert {"Arriving", "BeingEmployed"} <= set(types)

@@ -151,9 +151,13 @@ def test_disjoint_classes_and_annotated_axioms_map_as_the_standard_says(read):
     functional = """Prefix(:=<urn:x:>) Ontology(<urn:x:o>
         DisjointClasses(Annotation(rdfs:comment "why") :A :B :C)
         NegativeObjectPropertyAssertion(Annotation(rdfs:comment "not") :p :a :b)
+        SubObjectPropertyOf(Annotation(rdfs:comment "so") ObjectPropertyChain(:p :q) :r)
         SubClassOf(:A ObjectMinCardinality(1 ObjectInverseOf(:p))))"""
     turtle = f"""@prefix : <urn:x:> . @prefix owl: <{OWL.iri}> . @prefix rdfs: <{RDFS.iri}> .
         :o a owl:Ontology .
+        :r owl:propertyChainAxiom _:chain . _:chain {RDF.first} :p ; {RDF.rest} (:q) .
+        [] a owl:Axiom ; owl:annotatedSource :r ; owl:annotatedProperty owl:propertyChainAxiom ;
+            owl:annotatedTarget _:chain ; rdfs:comment "so" .
         [] a owl:AllDisjointClasses ; owl:members (:A :B :C) ; rdfs:comment "why" .
         [] a owl:NegativePropertyAssertion ; owl:sourceIndividual :a ; owl:assertionProperty :p ;
             owl:targetIndividual :b ; rdfs:comment "not" .
@@ -173,6 +177,13 @@ def test_disjoint_classes_and_annotated_axioms_map_as_the_standard_says(read):
         ("Ontology(\nSubClassOf(<urn:x:a> ex:b))", "line 2: undefined prefix"),
         ("Ontology: <urn:x:o>\n\nClas: A", "line 3: not valid Manchester"),
         (f'<Ontology xmlns="{OWL.iri}"><SubClassOf/></Ontology>', "not valid OWL/XML"),
+        pytest.param(f"Ontology({'ObjectComplementOf(' * 9000}", "200 deep", id="deep"),
+        pytest.param(
+            f'<Ontology xmlns="{OWL.iri}">{"<a>" * 9000}{"</a>" * 9000}</Ontology>',
+            "200 deep",
+            id="deep XML",
+        ),
+        pytest.param(f"Ontology: Class: :A SubClassOf: {':p some ' * 9000}", "200 deep", id="some"),
         ('{"id": "d1", "text": "It rained."}', "not JSON-LD"),
         ("<!DOCTYPE html>\n<html lang='en'><body>", "web page"),
         (b"\x1b[2J\x00\xff", r"\\x1b"),

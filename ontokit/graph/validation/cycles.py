@@ -68,8 +68,7 @@ def find_cycles(view: View, inference: Inference, orders: Sequence[Order]) -> It
     # Documents that the shared links touch are searched with those, and the others apart.
     stated = direct.findall(b"".join(view.shared))
     inferred = chained.findall(inference.of_shared()) if chains else []
-    touched = {owner(node) for node in OWNED.findall(b"".join(stated + inferred))}
-    touched.update(entry.id for entry in (inference.linked if chains else ()))
+    touched = {owner(node) for node in {*OWNED.findall(b"".join(stated + inferred))}}
     search(view.entries_of(touched), stated, inferred)
     for chunk in view.chunks():
         search([entry for entry in chunk if entry.id not in touched], [], [])

@@ -65,6 +65,7 @@ def ask_hermit(path: Path, *, classes: bool = False) -> Verdict:
     command = [
         *(java, "-Dfile.encoding=UTF-8", "-cp", f"{home}{os.pathsep}{home / 'HermiT.jar'}"),
         *("org.semanticweb.HermiT.cli.CommandLine", "--ignoreUnsupportedDatatypes"),
+        "--no-prefixes",
         *("--unsatisfiable" if classes else "--consistency", path.absolute().as_uri()),
     ]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
@@ -75,4 +76,5 @@ def ask_hermit(path: Path, *, classes: bool = False) -> Verdict:
     if result.returncode or not re.search("is satisfiable|equivalent to", result.stdout):
         cause = " ".join((result.stderr or result.stdout).split())[:300]
         raise GraphError(f"HermiT gave no answer: {printable(cause)}")
-    return Verdict(None, tuple(re.findall(r"^\t<(.*)>", result.stdout, re.MULTILINE)))
+    empty = re.findall(r"^\t<?([^>\n]+)", result.stdout, re.MULTILINE)
+    return Verdict(None, tuple(iri for iri in empty if iri != OWL.Nothing.value))

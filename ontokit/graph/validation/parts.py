@@ -33,13 +33,9 @@ class Partition:
         self._inference = inference
         self._chunks = view.chunks()
         # The user's statements come first, where later changes do not move them to another part.
-        stated = set(view.statements)
-        lines = [*view.statements, *(line for line in view.shared if line not in stated)]
-        # What follows from a document stays inside it, unless an axiom links them all.
-        self._apart = view.closed and len(inference.linked) < len(view.entries)
+        lines = list(dict.fromkeys([*view.statements, *view.shared]))
         if view.closed:
-            blocks = () if self._apart else map(inference.of_chunk, self._chunks)
-            lines += b"".join([inference.of_shared(), *blocks]).splitlines(True)
+            lines += inference.of_shared().splitlines(True)
         self._lines = lines
         self.shared = by_subject(lines)
         self._inferred = lru_cache(maxsize=1)(self._inferred_in)
@@ -54,7 +50,7 @@ class Partition:
         subjects = defaultdict(list)
         for subject in self.shared:
             subjects[self.document_of(subject)].append(subject)
-        axioms = self._apart and self._inference.key
+        axioms = self.view.closed and self._inference.key
         for number, chunk in enumerate(self._chunks):
             for _, group in groupby(chunk, lambda entry: entry.position // PART):
                 entries = list(group)
@@ -86,7 +82,7 @@ class Partition:
 
     def _load_documents(self, chunk: int, entries: list[Entry], added: list[bytes]) -> Table:
         table = by_subject(self.view.stated(entries).splitlines(True))
-        inferred = self._inferred(chunk) if self._apart else {}
+        inferred = self._inferred(chunk) if self.view.closed else {}
         return {
             subject: table.get(subject, [])
             + inferred.get(subject, [])

@@ -120,12 +120,16 @@ class Window(rdflib.Graph):
             if (subject, predicate) not in restored:
                 restored.add((subject, predicate))
                 yield from ((subject, predicate, o) for o in written if pattern[2] in (None, o))
-            if not any(value.eq(o) for o in written):  # type: ignore[attr-defined]
+            if _python(value) not in map(_python, written):
                 yield subject, predicate, value
 
 
 def _is_typed(value: Node) -> bool:
     return isinstance(value, rdflib.Literal) and value.datatype is not None
+
+
+def _python(value: Node) -> object:
+    return value.toPython() if isinstance(value, rdflib.Literal) else value
 
 
 def _properties(lines: Iterable[bytes]) -> dict[Node, dict[Node, None]]:

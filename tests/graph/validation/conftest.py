@@ -9,22 +9,27 @@ from ontokit.corpus import Document, Event, Relation
 from ontokit.graph.nodes import NODE_PREFIXES
 from ontokit.ontology.vocabulary import PREFIXES
 
-NAMES = {"": "urn:x:", "ev": "urn:ontokit:ontoevent#", **PREFIXES, **NODE_PREFIXES}
+NAMES = {"": "urn:x:", "ev": "http://x.org/events#", **PREFIXES, **NODE_PREFIXES}
+HEADER = "".join(f"@prefix {key}: <{iri}> .\n" for key, iri in NAMES.items())
+ONTOLOGY = """ev:Life a owl:Class ; rdfs:subClassOf ok:Event .
+    ev:Death a owl:Class ; rdfs:subClassOf ev:Life .
+    ev:Sue a owl:Class ; rdfs:subClassOf ok:Event ."""
 WORDS = ("died", "sued", "paid", "fled")
 
 
 @pytest.fixture(scope="session")
 def make(tmp_path_factory):
     """Make a graph, with short ways to fill it."""
-    ontology = Ontology.load()
+    path = tmp_path_factory.mktemp("ontology") / "small.ttl"
+    path.write_text(HEADER + ONTOLOGY)
+    ontology = Ontology.load(path)
 
     def new():
         folder = tmp_path_factory.mktemp("validation")
         graph = EventGraph(folder / "kg")
 
         def save(turtle, name="shapes.ttl"):
-            header = "".join(f"@prefix {key}: <{iri}> .\n" for key, iri in NAMES.items())
-            (folder / name).write_text(header + turtle)
+            (folder / name).write_text(HEADER + turtle)
             return folder / name
 
         def add(name, *links, words=WORDS, kind="Death", realis="actual"):

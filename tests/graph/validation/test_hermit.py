@@ -21,13 +21,17 @@ def test_a_clash_between_data_and_axioms_is_a_violation(kg, java):
 @pytest.mark.parametrize(
     ("axioms", "severity", "words"),
     [
-        (":Gale owl:disjointWith ok:Event .", "warning", "no instance"),
-        (":Gale owl:disjointWith ok:Event . :g a :Gale .", "violation", "ontology is inconsistent"),
+        ("ev:Gale owl:disjointWith ok:Event .", "warning", "no instance"),
+        (
+            "ev:Gale owl:disjointWith ok:Event . :g a ev:Gale .",
+            "violation",
+            "ontology is inconsistent",
+        ),
         ("ok:before a owl:IrreflexiveProperty .", "violation", "not in OWL 2 DL"),
     ],
 )
 def test_faults_of_the_ontology_are_told_apart(kg, java, axioms, severity, words):
-    own = kg.save(f":Gale a owl:Class ; rdfs:subClassOf ok:Event . {axioms}", "own.ttl")
+    own = kg.save(f"ev:Gale a owl:Class ; rdfs:subClassOf ok:Event . {axioms}", "own.ttl")
     with kg.graph.writer(Ontology.load(own), "model"):
         pass
     [finding] = dl_findings(kg)

@@ -72,7 +72,7 @@ def plain_pyshacl(graph, file):
     return Counter((str(row.focus), str(row.message)) for row in report.query(query))
 
 
-@settings(max_examples=8)
+@settings(max_examples=20)
 @given(st.lists(CHANGES, min_size=4, max_size=8), st.sampled_from([1, 6, 1000]))
 def test_after_any_changes_the_answer_is_that_of_pyshacl_on_the_whole_graph(make, changes, size):
     kg, loaded = make(), set()
