@@ -23,6 +23,9 @@ def infer(
     closure: Annotated[
         bool, typer.Option("--closure", help="Add every triple that the axioms entail.")
     ] = False,
+    correlations: Annotated[
+        bool, typer.Option("--correlations", help="Learn links between event types.")
+    ] = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="OUT", help="For the files and what follows."),
@@ -32,9 +35,13 @@ def infer(
     ] = LIMIT,
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
-    """Add what follows from the ontology's axioms, to the graph or to any RDF files."""
-    if not closure:
-        raise typer.BadParameter("say what to infer: --closure")
+    """Add what follows from the ontology's axioms, or learn links between event types."""
+    if not closure and not correlations:
+        raise typer.BadParameter("say what to infer: --closure, --correlations or both")
+    if correlations and (files or output):
+        raise typer.BadParameter(
+            "--correlations works on the graph: `ontokit load` the files first"
+        )
     if files and output:
         _close_files(files, output, limit)
     elif files or output:
@@ -42,7 +49,11 @@ def infer(
     else:
         from ontokit.graph import EventGraph
 
-        log.info("inferred %s triples", f"{EventGraph(graph).infer(limit=limit):,}")
+        if closure:
+            log.info("inferred %s triples", f"{EventGraph(graph).infer(limit=limit):,}")
+        if correlations:
+            count = len(EventGraph(graph).correlate())
+            log.info("learned %d links between types; see `ontokit query correlations`", count)
 
 
 def _close_files(files: list[Path], output: Path, limit: int) -> None:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from ontokit.graph.validation.report import Report
+    from ontokit.reasoning.lifting import Correlation
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +84,16 @@ class EventGraph:
         count = inference.complete(total=limit)
         self._folder.update(closed=True)
         return count
+
+    def correlate(self) -> list["Correlation"]:
+        """Learn links between types from those between mentions, and keep them up to date."""
+        from ontokit.graph.correlations import Correlations
+
+        learned = Correlations(View(self._folder))
+        if learned.refused:
+            log.info("left out %d links that would close a cycle", len(learned.refused))
+        self._folder.update(correlated=True)
+        return learned.kept
 
     def explain(self, subject: str, predicate: str, object: str) -> Proof:
         """A proof of a statement, down to the axioms and the source sentences."""
@@ -160,6 +171,7 @@ class EventGraph:
 
     def _contents(self, inferred: bool | None) -> tuple[View, Inference | None]:
         view = View(self._folder)
+        view.correlated &= inferred is not False
         return view, Inference(view) if (view.closed if inferred is None else inferred) else None
 
 

@@ -1,8 +1,11 @@
 """Finds the premises of a statement, and says where each came from."""
 
+from functools import partial
+
 from pyoxigraph import NamedNode, Store, Triple
 
 from ontokit.errors import QueryError
+from ontokit.graph.evidence import with_evidence
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import Entry
 from ontokit.graph.nodes import OWNED, mention_iri, owner, subject_owner
@@ -16,6 +19,12 @@ def explain(view: View, subject: str, predicate: str, value: str) -> Proof:
     statement = Triple(
         _resource(subject, view), _resource(predicate, view), parse_term(value, view.prefixes)
     )
+    if view.correlated:
+        return with_evidence(view, statement, partial(_prove, view))
+    return _prove(view, statement)
+
+
+def _prove(view: View, statement: Triple) -> Proof:
     inference = Inference(view)
     named = map(owner, OWNED.findall(str(statement).encode()))
     entries = view.entries_of([*named, *(entry.id for entry in inference.linked)])

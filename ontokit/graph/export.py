@@ -30,6 +30,7 @@ def export(view: View, path: Path, inferred: bool | None) -> None:
         raise GraphError(f"cannot write {path}: that folder holds the graph's own files")
     if path.resolve() == view.ontology.source:
         raise GraphError(f"cannot write {path}: it is the ontology that the graph follows")
+    view.correlated &= inferred is not False
     if inferred is None:
         inferred = view.closed and suffix != ".jsonl"
     inference = Inference(view) if inferred else None

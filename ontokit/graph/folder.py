@@ -35,6 +35,7 @@ class Manifest:
     built_in: str | None
     file: str | None
     closed: bool = False
+    correlated: bool = False
     format: int = FORMAT
 
 

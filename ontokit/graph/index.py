@@ -25,11 +25,12 @@ class _State:
     files: list[str]
     ontology: str
     axioms: str | None
+    correlated: bool
     oxigraph: str = pyoxigraph.__version__
 
     def holds(self, view: View) -> bool:
-        mine = (self.files, self.ontology, self.axioms is not None)
-        return mine == (view.files, view.ontology.digest, view.closed)
+        mine = (self.files, self.ontology, self.axioms is not None, self.correlated)
+        return mine == (view.files, view.ontology.digest, view.closed, view.correlated)
 
 
 @contextmanager
@@ -84,5 +85,6 @@ def _update(home: Path, view: View) -> None:
     target.apply(Store(home / name), held)
     with replacing(home / "shared.nt") as stream:
         stream.writelines(target.shared)
+    state = _State(name, view.files, view.ontology.digest, target.axioms, view.correlated)
     with replacing(home / "state.json") as stream:
-        stream.write(encode(asdict(_State(name, view.files, view.ontology.digest, target.axioms))))
+        stream.write(encode(asdict(state)))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import Entry
 from ontokit.graph.nodes import OWNED, subject_owner
@@ -43,6 +44,8 @@ class Target:
         if self._inference:
             self._inference.complete()
             self.shared |= frozenset(self._inference.of_shared().splitlines(True))
+        if view.correlated:
+            self.shared |= frozenset(Correlations(view).lines())
 
     def is_near(self, held: Contents) -> bool:
         """Whether to update rather than start again: a deletion costs as much as ten loads."""

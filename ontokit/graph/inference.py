@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
-from pyoxigraph import BlankNode, Quad, QueryTriples, Store
+from pyoxigraph import BlankNode, Quad
 
 from ontokit.errors import ReasoningError
 from ontokit.graph.journal import Entry, digest, encode
@@ -24,7 +24,7 @@ from ontokit.ontology.axioms import Axiom, Domain, Range, read_axioms
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import OK, RDFS
 from ontokit.reasoning import LIMIT, replacing
-from ontokit.resources import REASONING
+from ontokit.reasoning.type_links import class_tree_links
 
 _SCHEMA = re.compile(rb"/(?:owl#|rdf-schema#|swrl#|22-rdf-syntax-ns#(?:first|rest))")
 
@@ -51,10 +51,7 @@ class Inference:
     def seeds(self) -> list[bytes]:
         """The links between types that the class tree gives."""
         tree = re.compile(f"{RDFS.subClassOf}|{OK.EventType}".encode())
-        store = Store()
-        store.extend(quads(filter(tree.search, self._view.shared)))
-        links = store.query((REASONING / "class_tree.rq").read_text("utf-8"))
-        assert isinstance(links, QueryTriples)
+        links = class_tree_links(quads(filter(tree.search, self._view.shared)))
         return sorted({f"{link} .\n".encode() for link in links}.difference(self._view.shared))
 
     @cached_property

@@ -7,18 +7,20 @@ from typing import Any, BinaryIO
 from xml.sax.saxutils import escape
 
 from ontokit.corpus import Document, Event
+from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import Batch
 from ontokit.graph.nodes import mention_iri
 from ontokit.graph.view import View
-from ontokit.ontology.vocabulary import OK, RDFS
+from ontokit.ontology.vocabulary import OK, RDFS, local_name
 
 _LINK = re.compile(rb"^<([^>]*)> <([^>]*)> <([^>]*)> \.$", re.MULTILINE)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _KEYS = {
     "node": dict.fromkeys(("kind", "label", "type", "realis", "document", "date"), "string")
     | {"sentence": "string", "start": "long", "end": "long", "confidence": "double"},
-    "edge": {"relation": "string", "confidence": "double", "inferred": "boolean"},
+    "edge": {"relation": "string", "confidence": "double", "inferred": "boolean"}
+    | {"support": "long", "truth": "double"},
 }
 
 
@@ -89,6 +91,10 @@ def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
     yield from (edge for edge in tree if types.keys() >= set(edge.ends))
     if inference:
         yield from _edges(inference.of_shared(), relations, inferred=True)
+    for found in Correlations(view).kept if view.correlated else ():
+        learned = {"relation": f"learned:{local_name(found.relation)}", "inferred": True}
+        evidence = {"support": found.support, "truth": found.truth}
+        yield Element((found.head, found.tail), learned | evidence)
 
 
 def _edges(block: bytes, names: dict[str, str], *, inferred: bool) -> Iterator[Element]:

@@ -10,8 +10,15 @@ DOCUMENT = "urn:ontokit:doc:"
 MENTION = "urn:ontokit:mention:"
 SENTENCE = "urn:ontokit:sentence:"
 MODEL = "urn:ontokit:model:"
+CORRELATION = "urn:ontokit:correlation:"
 
-NODE_PREFIXES = {"doc": DOCUMENT, "mention": MENTION, "sentence": SENTENCE, "model": MODEL}
+NODE_PREFIXES = {
+    "doc": DOCUMENT,
+    "mention": MENTION,
+    "sentence": SENTENCE,
+    "model": MODEL,
+    "correlation": CORRELATION,
+}
 
 # A document, or one of its mentions or sentences, in N-Triples.
 OWNED = re.compile(rf"<(?:{DOCUMENT}|{MENTION}|{SENTENCE})[\w.~%-]*>".encode())

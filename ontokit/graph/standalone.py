@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import Quad
 
+from ontokit.graph.correlations import Correlations
 from ontokit.graph.declarations import missing_declarations
 from ontokit.graph.inference import Inference
 from ontokit.graph.view import View, quads
@@ -37,6 +38,8 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
         # Entailed axioms would crowd the user's own, and some (`C equivalentClass C`) are not DL.
         lines = inference.of_shared().splitlines(True)
         yield b"".join(line for line in lines if line.split(b" ", 2)[1] not in _AXIOMATIC)
+    if view.correlated:
+        yield b"".join(Correlations(view).lines())
     for chunk in view.chunks():
         yield view.stated(chunk)
         if inference:

@@ -22,6 +22,7 @@ def summarise(view: View) -> dict[str, Any]:
         "events": sum(entry.events for entry in entries),
         "relations": sum(entry.relations for entry in entries),
         "closed": view.closed,
+        "correlated": view.correlated,
         "documents_by_model": dict(Counter(batch.model for batch in read)),
         "documents_loaded": len(entries) - len(read),
         "documents_read_with_an_older_ontology": sum(

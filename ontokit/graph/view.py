@@ -15,7 +15,7 @@ from ontokit.errors import GraphError
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import Batch, Entry, Snapshot, read_documents
 from ontokit.graph.mentions import document_lines, shared_lines, type_line
-from ontokit.graph.nodes import NODE_PREFIXES, OWNED, owner
+from ontokit.graph.nodes import CORRELATION, NODE_PREFIXES, OWNED, owner
 from ontokit.graph.selection import EVERYTHING, Selection
 from ontokit.ontology.vocabulary import PREFIXES
 
@@ -29,7 +29,8 @@ class View:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.ontology = folder.ontology()
-        self.closed = folder.manifest().closed
+        manifest = folder.manifest()
+        self.closed, self.correlated = manifest.closed, manifest.correlated
         self.files = folder.journal.files()
         self.prefixes = {**PREFIXES, "ev": self.ontology.namespace, **NODE_PREFIXES}
         self.selection = EVERYTHING
@@ -39,6 +40,7 @@ class View:
         if unknown := selection.documents - self.snapshot.documents.keys():
             raise GraphError(f"{self.folder.path} has no document {min(unknown)!r}")
         self.selection = selection
+        self.correlated &= selection == EVERYTHING  # Their evidence is the whole graph.
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -83,6 +85,9 @@ class View:
         """The user's own triples, without those about nodes that a slice leaves out."""
         files = self.snapshot.statements
         lines = [line for file in files for line in file.path.read_bytes().splitlines(True)[1:]]
+        # Correlations that came back in an export would be stale: they are only ever learned.
+        learned = f"<{CORRELATION}".encode()
+        lines = [line for line in lines if not line.startswith(learned)]
         if self.selection == EVERYTHING:
             return lines
         named = self.entries_of(owner(node) for line in lines for node in OWNED.findall(line))

@@ -20,6 +20,7 @@ EV = "http://example.org/weather#"
 ANSWERS = {
     "causes-of": ({"type": "hazard"}, "cause links", [("Storm", 1)]),
     "effects-of": ({"type": "ev:Storm"}, "effect links", [("Flood", 1)]),
+    "correlations": ({}, "head tail", []),  # test_correlations.py has a graph with some
     "counts-by-type": ({}, "type mentions", [("Flood", 2), ("Storm", 2), ("Rescue", 1)]),
     "counts-by-month": (
         {},

@@ -1,0 +1,113 @@
+"""The links between types that a graph's mention links support: a layer of their own.
+
+Each is a node that describes a link, never the triple itself, so no query or reasoner can take it
+for a statement. They are cached under a hash of the whole graph, and so cannot outlive a change.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cached_property, partial
+from typing import Any
+
+from ontokit.graph.inference import Inference
+from ontokit.graph.journal import digest, encode
+from ontokit.graph.nodes import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
+from ontokit.graph.view import View, quads
+from ontokit.ontology.index import reach
+from ontokit.ontology.vocabulary import OK, PROV, RDF, XSD
+from ontokit.reasoning import replacing
+from ontokit.reasoning.lifting import Correlation, Mentions, Tally
+from ontokit.reasoning.type_links import Link, links_among, type_relations
+from ontokit.reasoning.wording import Wording
+
+
+class Correlations:
+    """What a view supports: the links that are `kept`, and those `refused` for closing a cycle."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        cache = view.folder.cache / "correlations.json"
+        key = digest(encode([view.files, view.ontology.digest]))
+        try:
+            held, *groups = json.loads(cache.read_bytes())
+        except (FileNotFoundError, ValueError):
+            held = None
+        if held != key:
+            groups = [list(map(asdict, group)) for group in self._learn()]
+            cache.parent.mkdir(exist_ok=True)
+            with replacing(cache) as stream:
+                stream.write(encode([key, *groups]))
+        self.kept, self.refused = (list(map(_restored, group)) for group in groups)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(Inference(self._view).axioms, type_relations(self._view.ontology))
+
+    def lines(self) -> Iterator[bytes]:
+        """The kept links as N-Triples."""
+        for found in self.kept:
+            values = {
+                RDF.type: OK.Correlation,
+                OK.headType: f"<{found.head}>",
+                OK.relation: f"<{found.relation}>",
+                OK.tailType: f"<{found.tail}>",
+                OK.support: f'"{found.support}"^^{XSD.integer}',
+                OK.against: f'"{found.against}"^^{XSD.integer}',
+                OK.together: f'"{found.together}"^^{XSD.integer}',
+                OK.expected: f'"{found.expected:.2f}"^^{XSD.double}',
+                OK.truth: f'"{found.truth:.3f}"^^{XSD.double}',
+            }
+            node = correlation_iri(found)
+            yield from (f"<{node}> {name} {value} .\n".encode() for name, value in values.items())
+
+    def _learn(self) -> tuple[list[Correlation], list[Correlation]]:
+        view, tally = self._view, Tally(self.wording)
+        stated = _stated_mentions(view)
+        for document, batch in view.documents(view.entries.values()):
+            mentions = stated.pop(DOCUMENT + escaped(document.id), None) or Mentions()
+            name = partial(mention_iri, document.id)
+            tally.add(mentions.read(document, batch.types, batch.relations, name))
+        for mentions in stated.values():
+            tally.add(mentions)
+        return tally.lift(links_among(quads(view.shared), type_relations(view.ontology)))
+
+
+def correlation_iri(found: Correlation) -> str:
+    """The same for the same link, whatever its counts."""
+    return CORRELATION + digest(encode(found.link))
+
+
+def _restored(fields: dict[str, Any]) -> Correlation:
+    fields["examples"] = tuple(Link(*link) for link in fields["examples"])
+    return Correlation(**fields)
+
+
+def _stated_mentions(view: View) -> dict[str, Mentions]:
+    """The mentions and links of loaded RDF, by document. Linked mentions without one make one."""
+    triples = list(quads(view.statements))
+    types = {each.iri for each in view.ontology.types}
+    typings = links_among(triples, {OK.instanceOf.value, RDF.type.value})
+    typings = [each for each in typings if each.tail in types]
+    links = links_among(triples, set(view.ontology.relations.values()))
+    homes = {each.head: each.tail for each in links_among(triples, {PROV.wasDerivedFrom.value})}
+    neighbours: dict[str, set[str]] = defaultdict(set)
+    for head, _, tail in links:
+        neighbours[head].add(tail)
+        neighbours[tail].add(head)
+
+    def home(mention: str) -> str:
+        if OWNED.fullmatch(node := f"<{mention}>".encode()):
+            return DOCUMENT + escaped(owner(node))
+        if mention not in homes:
+            for other in reach([mention], neighbours.__getitem__):
+                homes.setdefault(other, mention)
+        return homes[mention]
+
+    found: dict[str, Mentions] = defaultdict(Mentions)
+    for mention, _, iri in typings:
+        found[home(mention)].types[mention].add(iri)
+    for link in links:
+        found[home(link.head)].links.append(link)
+    return found
