@@ -184,6 +184,6 @@ def test_counts_are_of_actual_events_unless_asked_otherwise(graph, name):
     events = tuple(Event(str(n), n, n + 1, "x", "Storm", kind) for n, kind in enumerate(kinds))
     with graph.writer(graph.ontology, "model 1") as writer:
         writer.add([Document("d4", "xxx", events=events)])
-    for given, total in (None, 5), ("all", 8), ("generic", 1), ("Other", 2):
-        rows = graph.query(name, realis=given) if given else graph.query(name)
+    for asked, total in (None, 5), ("all", 8), ("generic", 1), ("Other", 2):
+        rows = graph.query(name, realis=asked) if asked else graph.query(name)
         assert sum(row["mentions"] for row in rows) == total
