@@ -14,7 +14,7 @@ __all__ = ["LIMIT", "Closure", "Proof", "prove", "replacing", "write_rdf"]
 
 
 def __getattr__(name: str) -> Any:
-    # Imported on first use: queries and proofs must not wait for NumPy and Polars.
+    # Imported on first use: queries and proofs must not wait for NumPy.
     if name != "Closure":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from ontokit.reasoning.closure import Closure

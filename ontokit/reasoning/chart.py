@@ -86,11 +86,11 @@ class Chart:
         for end in self._facts.ends(step, start):
             self._schedule(_Walk(question, None, (), (start, end)))
         for rule in self._rules[step.property]:
-            body, starts = rule.body, (start,)
+            body, starts = rule.body, [start]
             if rule.transitive and single:
                 continue
             if step.backwards and rule.cls is not None:
-                starts = tuple(self._facts.nodes()) if start == rule.cls else ()
+                starts = [*self._facts.nodes()] if start == rule.cls else []
             elif step.backwards and not rule.mutual:
                 body = tuple(part.reversed() for part in reversed(body))
             for node in starts:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from pyoxigraph import Quad, RdfFormat, Triple, parse
+from pyoxigraph import Quad, Triple
 
-from ontokit.ontology.axioms import AXIOM_PREDICATES, AXIOM_TYPES, Axiom, read_axioms
+from ontokit.ontology.axioms import AXIOM_PREDICATES, AXIOM_TYPES, Axiom, Node, read_axioms
 from ontokit.ontology.imports import read_imports
 from ontokit.ontology.reader import read_rdf
 from ontokit.ontology.unused import UNUSED_PREDICATES, UNUSED_TYPES, Unused, unused_axioms
@@ -47,21 +47,21 @@ class Closure:
             for header in terms.select(rows, [OWL.imports, OWL.versionIRI], [OWL.Ontology])
         ]
         imported = terms.read(read_imports(headers, files))
-        closure._close(np.hstack([*files.values(), imported]), (), limit)
+        closure._close(np.vstack([*files.values(), imported]), (), limit)
         return closure
 
     def _close(self, stated: Rows, axioms: tuple[Axiom, ...], limit: int) -> None:
         terms = self._terms
-        given = np.hstack([stated, terms.read(triples_of(axioms))]) if axioms else stated
+        given = np.vstack([stated, terms.read(triples_of(axioms))]) if axioms else stated
         schema = terms.select(stated, _RULE_MAKERS, AXIOM_TYPES)
         fixpoint = Fixpoint(terms, given, limit)
         used = dict.fromkeys([*axioms, *read_axioms(schema)])
-        rules = [*GENERAL_RULES, *chain.from_iterable(map(rules_of, used))]
-        sources = {RDF.type}
+        rules = [*chain.from_iterable(map(rules_of, used)), *GENERAL_RULES]
+        sources: set[Node] = {RDF.type}
         while rules:
             fixpoint.run(rules)
             # Data can give axioms too, say through a subclass of owl:TransitiveProperty.
-            sources |= _RULE_MAKERS & {rule.head for rule in rules if rule.axiom}
+            sources |= {rule.head for rule in rules if rule.axiom and rule.head in _RULE_MAKERS}
             for rows in fixpoint.inferred(sources):
                 schema += terms.select(rows, _RULE_MAKERS, AXIOM_TYPES)
             found = [axiom for axiom in read_axioms(schema) if axiom not in used]
@@ -70,7 +70,7 @@ class Closure:
         self._stated = stated
         self._inferred = [terms.valid(rows) for rows in fixpoint.inferred()]
         self.axioms = tuple(used)
-        self.count = sum(rows.shape[1] for rows in self._inferred)
+        self.count = sum(map(len, self._inferred))
 
     @cached_property
     def unused(self) -> tuple[Unused, ...]:
@@ -86,8 +86,7 @@ class Closure:
         return chain.from_iterable(map(self._terms.write, self._inferred))
 
     def __iter__(self) -> Iterator[Triple]:
-        for block in self.inferred():
-            yield from (quad.triple for quad in parse(block, RdfFormat.N_TRIPLES, lenient=True))
+        return (quad.triple for rows in self._inferred for quad in self._terms.quads(rows))
 
     def write(self, path: str | Path) -> None:
         """Save the stated and the new triples, in the syntax of the file's extension."""

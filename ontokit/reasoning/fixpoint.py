@@ -30,7 +30,6 @@ class Fixpoint:
     def __init__(self, terms: Terms, given: Rows, limit: int) -> None:
         self._terms, self._given, self._limit = terms, given, limit
         self._count = 0
-        self._numbers: dict[Node, int] = {}
         self._relations: dict[Node, Relation] = {}
         self._readers: dict[Node, list[Rule]] = defaultdict(list)
         self._seen: dict[Rule, list[int]] = {}  # For each step, how many additions it has read.
@@ -52,26 +51,19 @@ class Fixpoint:
         for predicate in self._relations if predicates is None else predicates:
             if predicate in self._relations:
                 pairs = union(self._relations[predicate].additions[1:])
-                rows = np.empty((3, len(pairs)), np.uint32)
-                rows[0], rows[1], rows[2] = (
-                    subjects(pairs),
-                    self._numbers[predicate],
-                    objects(pairs),
-                )
+                rows = np.full((len(pairs), 3), self._terms[predicate], np.uint32)
+                rows[:, 0], rows[:, 2] = subjects(pairs), objects(pairs)
                 yield rows
 
     def _take(self, rules: list[Rule]) -> None:
         links = [link for rule in rules for link in (rule.head, *(s.property for s in rule.body))]
-        named = [*links, *(rule.cls for rule in rules if rule.cls is not None)]
-        self._numbers.update(zip(named, self._terms.number(named), strict=True))
         fresh = [link for link in dict.fromkeys(links) if link not in self._relations]
-        rows = self._given.compress(
-            np.isin(self._given[1], [self._numbers[link] for link in fresh]), axis=1
-        )
-        rows = rows.take(rows[1].argsort(), axis=1).astype(np.int64)
+        rows = self._given.compress(self._terms.among(self._given[:, 1], fresh), axis=0)
+        rows = rows.take(rows[:, 1].argsort(), axis=0)
+        pairs, predicates = pack(rows[:, 0].astype(np.int64), rows[:, 2]), rows[:, 1].astype(int)
         for link in fresh:
-            low, high = rows[1].searchsorted([self._numbers[link], self._numbers[link] + 1])
-            self._relations[link] = Relation(union([pack(rows[0, low:high], rows[2, low:high])]))
+            low, high = predicates.searchsorted([self._terms[link], self._terms[link] + 1])
+            self._relations[link] = Relation(union([pairs[low:high]]))
         for rule in rules:
             self._seen[rule] = [0] * len(rule.body)
             for step in rule.body:
@@ -80,7 +72,7 @@ class Fixpoint:
     def _apply(self, rule: Rule) -> bool:
         head = self._relations[rule.head]
         try:
-            room = self._limit + self._given.shape[1]
+            room = self._limit + len(self._given)
             added = len(head.add(self._conclusions(rule, room)))
             self._count += added
             if self._count > self._limit:
@@ -111,7 +103,7 @@ class Fixpoint:
             return without(pairs, without(pairs, flip(pairs)))
         if rule.cls is not None:
             end = objects if rule.body[0].backwards else subjects
-            return union(pack(end(pairs), self._numbers[rule.cls]) for pairs in news[0])
+            return union(pack(end(pairs), self._terms[rule.cls]) for pairs in news[0])
         return union(self._walk(rule.body, i, union(parts), room) for i, parts in news.items())
 
     def _walk(self, body: tuple[Step, ...], position: int, new: Pairs, room: int) -> Pairs:

@@ -19,7 +19,7 @@ class TooMany(Exception):
     """A result would have more pairs than there is room for."""
 
 
-def pack(subjects: Ids, objects: Ids | int) -> Pairs:
+def pack(subjects: Ids, objects: NDArray[np.integer] | int) -> Pairs:
     return subjects << 32 | objects
 
 
@@ -29,6 +29,12 @@ def subjects(pairs: Pairs) -> Ids:
 
 def objects(pairs: Pairs) -> Ids:
     return pairs & _LOW
+
+
+def scramble(numbers: NDArray[np.integer]) -> NDArray[np.uint64]:
+    """A cheap hash that never gives two numbers the same value."""
+    mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed ^ mixed >> 32) * np.uint64(0xD6E8FEB86659FD93)
 
 
 def flip(pairs: Pairs) -> Pairs:
@@ -61,7 +67,7 @@ def join(left: Pairs, rights: Iterable[Pairs], room: int) -> Pairs:
         for part in _matches(left, right):
             found.append(part)
             # The first subject is not counted: the slice before may have found the same pairs.
-            size += np.count_nonzero(subjects(part) != subjects(part[:1]))
+            size += len(part) - int(part.searchsorted(part[0] | _LOW, "right"))
             if size > room:
                 raise TooMany
     return found[0] if len(found) == 1 else union(found)
@@ -70,9 +76,7 @@ def join(left: Pairs, rights: Iterable[Pairs], room: int) -> Pairs:
 def _matches(left: Pairs, right: Pairs) -> Iterator[Pairs]:
     if not len(left) or not len(right):
         return
-    middle = left << 32
-    starts = right.searchsorted(middle)
-    counts = right.searchsorted(middle | _LOW, "right") - starts
+    starts, counts = _spans(objects(left), right)
     ends = counts.cumsum()
     cuts = ends.searchsorted(np.arange(0, ends[-1], _SLICE), "right").tolist()
     for low, high in pairwise(dict.fromkeys([*cuts, len(left)])):
@@ -81,6 +85,17 @@ def _matches(left: Pairs, right: Pairs) -> Iterator[Pairs]:
             count
         )
         yield union([(left[low:high] & ~_LOW).repeat(count) | objects(right[rows])])
+
+
+def _spans(keys: Ids, right: Pairs) -> tuple[Ids, Ids]:
+    """Where the pairs with each of these subjects start in `right`, and how many there are."""
+    size = int(keys.max()) + 1
+    if 16 * len(keys) < size + len(right):
+        starts = right.searchsorted(keys << 32)
+        return starts, right.searchsorted(keys + 1 << 32) - starts
+    # With this many keys, a table of all subjects is cheaper than a search for each.
+    counts = np.bincount(subjects(right), minlength=size)
+    return (counts.cumsum() - counts).take(keys), counts.take(keys)
 
 
 class _Run:
@@ -108,7 +123,7 @@ class Relation:
             merged = [pairs]
             while self._runs and len(self._runs[-1].pairs) <= 4 * sum(map(len, merged)):
                 merged.append(self._runs.pop().pairs)
-            self._runs.append(_Run(union(merged)))
+            self._runs.append(_Run(union(merged) if len(merged) > 1 else pairs))
         return pairs
 
     def runs(self, flipped: bool = False) -> list[Pairs]:

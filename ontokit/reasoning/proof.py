@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
+from ontokit.ontology.display import printable
 from ontokit.ontology.vocabulary import RDF
 
 Term = NamedNode | BlankNode | Literal | Triple
@@ -45,7 +46,7 @@ class Proof:
                 stack += [(premise, depth + 1) for premise in reversed(proof.premises)]
                 if proof.source:
                     lines.append(f"{indent}  {proof.source}")
-        return "\n".join(map(_printable, lines))
+        return "\n".join(map(printable, lines))
 
     def __str__(self) -> str:
         return self.render()
@@ -59,10 +60,3 @@ def _spell(term: Term | tuple[Term, ...], prefixes: Mapping[str, str]) -> str:
             if term.value.startswith(iri) and re.fullmatch(r"[^/#?]+", term.value[len(iri) :]):
                 return f"{prefix}:{term.value[len(iri) :]}"
     return str(term)
-
-
-def _printable(line: str) -> str:
-    """A document's text must not move the cursor or start a line that looks like a step."""
-    if line.isprintable():
-        return line
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)

@@ -1,7 +1,5 @@
 """The transitive closure of a set of pairs, in time near the size of the result."""
 
-from statistics import mean, stdev
-
 import numpy as np
 
 from ontokit.reasoning.pairs import (
@@ -11,6 +9,7 @@ from ontokit.reasoning.pairs import (
     TooMany,
     join,
     objects,
+    scramble,
     subjects,
     union,
     without,
@@ -41,8 +40,8 @@ def _widest(candidates: Pairs, edges: Pairs, width: int) -> Pairs:
         return candidates
     ends = objects(candidates)
     degrees = np.bincount(subjects(edges), minlength=ends.max() + 1)[ends]
-    # Ties fall at random, or every node of a clique would choose the same few neighbours.
-    shares = (degrees + np.random.default_rng(0).random(len(ends))) / (degrees.max() + 2)
+    # Ties fall by hash, or every node of a clique would choose the same few neighbours.
+    shares = (degrees + scramble(candidates) / 2.0**64) / (degrees.max() + 2)
     ranks = np.arange(len(starts)) - starts.searchsorted(starts)
     chosen: Pairs = candidates[np.argsort(starts - shares)[ranks < width]]
     return chosen
@@ -75,4 +74,4 @@ def _surely_more(edges: Pairs, room: int) -> bool:
     graph.extend_from_edge_list(list(zip(*ends.reshape(2, -1).tolist(), strict=True)))
     sample = np.random.default_rng(0).integers(len(nodes), size=_SAMPLE)
     reach = [len(descendants(graph, node)) for node in sample.tolist()]
-    return (mean(reach) - 6 * stdev(reach) / _SAMPLE**0.5) * len(nodes) > room
+    return bool((np.mean(reach) - 6 * np.std(reach) / _SAMPLE**0.5) * len(nodes) > room)

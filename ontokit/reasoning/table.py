@@ -1,92 +1,97 @@
-"""Triples as three columns of numbered terms, and the way back to N-Triples."""
+"""Triples as rows of three numbered terms, and the way back to N-Triples."""
 
-from collections.abc import Collection, Iterable, Iterator
-from io import BytesIO
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
-from pyoxigraph import Quad, RdfFormat, Triple, parse, serialize
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 
 from ontokit.ontology.vocabulary import RDF
+from ontokit.reasoning.pairs import pack, scramble
 
-Rows = NDArray[np.uint32]  # Shape (3, triples): subjects, predicates and objects.
+Rows = NDArray[np.uint32]  # Shape (triples, 3).
+Mask = NDArray[np.bool_]
 
-_BLOCK = 20_000  # Small enough for each block to reuse the memory of the last.
+_BLOCK = 4096  # Lines. Few enough for each block to reuse the memory of the last.
+_KINDS = {NamedNode: 0, BlankNode: 1, Literal: 2, Triple: 3}
 
 
 class Terms:
-    """Numbers terms by their N-Triples spelling, which Oxigraph makes the same for equal terms."""
+    """Gives each term a number. No loop over triples runs in Python, for speed."""
 
     def __init__(self) -> None:
-        self._categories = pl.Categories.random()
-        # Polars forgets the numbering once no column uses it.
-        self._column = pl.Series(dtype=pl.Categorical(self._categories))
-        self._spellings = pl.Series(dtype=pl.String)
+        self._numbers: dict[Any, int] = defaultdict(count().__next__)
+        self._terms: list[Any] = []
+        self._spellings: NDArray[np.object_] = np.empty(0, object)
+        self._kinds: NDArray[np.uint8] = np.empty(0, np.uint8)
 
-    def number(self, terms: Iterable[object]) -> list[int]:
-        return self._numbers(pl.Series(list(map(str, terms)), dtype=pl.String)).to_list()
-
-    def spelling(self, number: int) -> str:
-        return str(self._categories[number])
+    def __getitem__(self, term: object) -> int:
+        return self._numbers[term]
 
     def read(self, triples: Iterable[Triple | Quad]) -> Rows:
-        """Number a stream of triples. They pass through Rust a block at a time, for speed."""
-        stream, blocks = iter(triples), [np.empty((3, 0), np.uint32)]
-        while block := serialize(islice(stream, _BLOCK), format=RdfFormat.N_TRIPLES):
-            lines = pl.read_lines(block).to_series().str.strip_suffix(" .")
-            columns = lines.str.splitn(" ", 3).struct.unnest()
-            blocks.append(np.stack([self._numbers(column).to_numpy() for column in columns]))
-        return np.concatenate(blocks, axis=1)
+        terms = chain.from_iterable(map(attrgetter("subject", "predicate", "object"), triples))
+        return np.fromiter(map(self._numbers.__getitem__, terms), np.uint32).reshape(-1, 3)
 
     def write(self, rows: Rows) -> Iterator[bytes]:
         """Blocks of N-Triples."""
-        spellings = self._spelt(rows)
-        for start in range(0, rows.shape[1], _BLOCK):
-            columns = map(spellings.gather, rows[:, start : start + _BLOCK])
-            pl.DataFrame(dict(zip("spo", columns, strict=True))).write_csv(
-                block := BytesIO(),
-                include_header=False,
-                separator=" ",
-                quote_style="never",
-                line_terminator=" .\n",
-            )
-            yield block.getvalue()
+        self._catch_up()
+        words = np.full((_BLOCK, 4), b".\n", object)
+        for start in range(0, len(rows), _BLOCK):
+            block = rows[start : start + _BLOCK]
+            words[: len(block), :3] = self._spellings.take(block)
+            yield b"".join(words[: len(block)].ravel().tolist())
+
+    def quads(self, rows: Rows) -> Iterator[Quad]:
+        self._catch_up()
+        terms = self._terms
+        return (Quad(terms[s], terms[p], terms[o]) for s, p, o in rows.tolist())
 
     def select(
-        self, rows: Rows, predicates: Collection[object], types: Collection[object]
+        self, rows: Rows, predicates: Iterable[object], types: Iterable[object]
     ) -> list[Quad]:
         """The triples with one of `predicates`, and those that give one of `types`."""
-        (is_a,) = self.number([RDF.type])
-        wanted = np.isin(rows[1], self.number(predicates))
-        wanted |= (rows[1] == is_a) & np.isin(rows[2], self.number(types))
-        text = b"".join(self.write(self.valid(rows[:, wanted])))
-        return list(parse(text, RdfFormat.N_TRIPLES, lenient=True))
+        typed = (rows[:, 1] == self[RDF.type]) & self.among(rows[:, 2], types)
+        wanted = typed | self.among(rows[:, 1], predicates)
+        return list(self.quads(self.valid(rows.compress(wanted, axis=0))))
+
+    def among(self, column: NDArray[np.uint32], terms: Iterable[object]) -> Mask:
+        numbers = [self[term] for term in terms]
+        chosen = np.zeros(len(self._numbers), bool)
+        chosen[numbers] = True
+        return chosen.take(column)
 
     def valid(self, rows: Rows) -> Rows:
         """The rows that RDF allows. Rules also make literal subjects and blank predicates."""
-        spellings = self._spelt(rows)
-        named = (spellings.str.starts_with("<") & ~spellings.str.starts_with("<<")).to_numpy()
-        nodes = named | spellings.str.starts_with("_").to_numpy()
-        return rows.compress(nodes[rows[0]] & named[rows[1]], axis=1)
+        self._catch_up()
+        subjects, predicates = self._kinds.take(rows[:, 0]), self._kinds.take(rows[:, 1])
+        allowed = (subjects <= _KINDS[BlankNode]) & (predicates == _KINDS[NamedNode])
+        return rows if allowed.all() else rows[allowed]
 
-    def _numbers(self, spellings: pl.Series) -> pl.Series:
-        return spellings.cast(self._column.dtype).to_physical()
-
-    def _spelt(self, rows: Rows) -> pl.Series:
-        if rows.size and rows.max() >= len(self._spellings):
-            self._spellings = self._categories.to_series()
-        return self._spellings
+    def _catch_up(self) -> None:
+        if len(self._terms) == len(self._numbers):
+            return
+        fresh = list(islice(self._numbers, len(self._terms), None))
+        self._terms += fresh
+        spellings = [f"<<( {t} )>> " if type(t) is Triple else f"{t!s} " for t in fresh]
+        self._spellings = np.append(
+            self._spellings, np.array([*map(str.encode, spellings)], object)
+        )
+        self._kinds = np.append(self._kinds, np.array([_KINDS[type(t)] for t in fresh], np.uint8))
 
 
 def distinct(rows: Rows) -> Rows:
     """The rows in their order, without repeats."""
-    frame = pl.DataFrame(dict(zip("spo", rows, strict=True)))
-    # Sorting hashes is far cheaper than comparing rows, and most input has few repeats or none.
-    hashes = frame.hash_rows().to_numpy()
+    # Sorting hashes is far cheaper than sorting rows, and most input has few repeats or none.
+    hashes = scramble(pack(rows[:, 0].astype(np.int64), rows[:, 2])) + rows[:, 1]
     ordered = np.sort(hashes)
-    repeated = pl.Series(ordered[1:][ordered[1:] == ordered[:-1]])
-    suspects = frame.with_row_index().filter(pl.Series(hashes).is_in(repeated.implode()))
-    repeats = suspects.filter(~pl.struct(*"spo").is_first_distinct())["index"]
-    return np.delete(rows, repeats.to_numpy(), axis=1)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(repeated):
+        return rows
+    suspects = np.flatnonzero(repeated.take(repeated.searchsorted(hashes), mode="clip") == hashes)
+    suspects = suspects[np.lexsort(rows[suspects].T)]
+    repeats = (rows[suspects[1:]] == rows[suspects[:-1]]).all(axis=1)
+    return np.delete(rows, suspects[1:][repeats], axis=0)
