@@ -1,12 +1,11 @@
 """A proof, and how it reads as indented text."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from ontokit.ontology.display import printable
+from ontokit.ontology.display import printable, spell
 from ontokit.ontology.vocabulary import RDF
 
 Term = NamedNode | BlankNode | Literal | Triple
@@ -55,8 +54,4 @@ class Proof:
 def _spell(term: Term | tuple[Term, ...], prefixes: Mapping[str, str]) -> str:
     if isinstance(term, tuple):
         return f"({' '.join(_spell(member, prefixes) for member in term)})"
-    if isinstance(term, NamedNode):
-        for prefix, iri in prefixes.items():
-            if term.value.startswith(iri) and re.fullmatch(r"[^/#?]+", term.value[len(iri) :]):
-                return f"{prefix}:{term.value[len(iri) :]}"
-    return str(term)
+    return spell(term, prefixes)
