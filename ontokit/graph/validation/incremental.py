@@ -29,7 +29,7 @@ def check_shapes(view: View, inference: Inference, shapes: Shapes) -> Iterator[F
     partition = Partition(view, inference)
     checker = Checker(shapes, view.prefixes)
     memo = Memo(view, shapes.lines, checker.version)
-    state = digest(encode([view.files, view.ontology.digest, view.closed]))
+    state = digest(encode([view.files, view.ontology.digest, view.closed, view.correlated]))
     work = []
     for part in (*partition.parts(), _SELECTED):
         result = memo.old.get(part.key)

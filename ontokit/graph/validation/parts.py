@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import chain, groupby
 
+from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import Entry, digest, encode
 from ontokit.graph.nodes import OWNED, owner
@@ -36,6 +37,8 @@ class Partition:
         lines = list(dict.fromkeys([*view.statements, *view.shared]))
         if view.closed:
             lines += inference.of_shared().splitlines(True)
+        if view.correlated:
+            lines += Correlations(view).lines()
         self._lines = lines
         self.shared = by_subject(lines)
         self._inferred = lru_cache(maxsize=1)(self._inferred_in)

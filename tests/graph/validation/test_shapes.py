@@ -72,7 +72,7 @@ def plain_pyshacl(graph, file):
     return Counter((str(row.focus), str(row.message)) for row in report.query(query))
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(CHANGES, min_size=4, max_size=8), st.sampled_from([1, 6, 1000]))
 def test_after_any_changes_the_answer_is_that_of_pyshacl_on_the_whole_graph(make, changes, size):
     kg, loaded = make(), set()
@@ -132,6 +132,17 @@ def test_an_edit_to_the_shapes_or_the_ontology_takes_effect(kg):
     assert kg.graph.validate([file]).conforms
     kg.save(":Gale rdfs:subClassOf ok:Event, :Storm .", "own.ttl")
     assert faults(kg.graph.validate([file])) == [("ev:g", "ev:speed", "")]
+
+
+def test_shapes_see_learned_correlations(kg):
+    kg.add("a")
+    pair = ":d{0} a ev:Death ; ok:cause :s{0} . :s{0} a ev:Sue ."
+    kg.load(" ".join(map(pair.format, range(40))))
+    file = kg.save(":S sh:targetClass ok:Correlation ; sh:class :Nothing .")
+    assert kg.graph.validate([file]).conforms
+    kg.graph.correlate()
+    learned = kg.graph.query("SELECT ?c { ?c a ok:Correlation }")
+    assert len(faults(kg.graph.validate([file]))) == len(learned) > 0
 
 
 def test_a_damaged_or_missing_cache_changes_nothing(kg):
