@@ -1,7 +1,6 @@
 """The ontology embedding: a matrix for each relation, over the prototypes (OntoED's Eq 6 to 10)."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
@@ -10,13 +9,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 from ontokit.corpus import Document
 from ontokit.ontology import Ontology
 from ontokit.training.rules import RuleLoss
+from ontokit.training.settings import Settings
 from ontokit.training.type_graph import TypeGraph
-
-if TYPE_CHECKING:
-    from ontokit.training.settings import Settings
 
 RANK = 16  # A few dozen links cannot fix D² numbers, so M = I + U Vᵀ with U and V this narrow.
 SHARPNESS = 8.0  # Unit vectors have small products: without it no truth value could near 0 or 1.
+UNLABELLED_KEEP = 0.5  # At most: without labels, a type's own row only tells it from its siblings.
 SAMPLE = 48  # Nodes that the rules are grounded on in one step, as there are n³ groundings.
 
 
@@ -30,6 +28,7 @@ class OntologyEmbedding(nn.Module):
     balance: Tensor  # [R, N, N]: each cell's share of the ontology loss
     senders: Tensor  # [K, R * N]: the triples that end in each type
     neighbours: Tensor  # [K, N]: the same, summed over the relations
+    keep: Tensor  # [K, 1]: λ for each type
     members: Tensor  # [N - K, K]: the types that each supertype starts from
 
     def __init__(
@@ -38,11 +37,11 @@ class OntologyEmbedding(nn.Module):
         types: Sequence[str],
         documents: Sequence[Document],
         dimension: int,
-        settings: "Settings",
+        settings: Settings,
     ) -> None:
         super().__init__()
         self.graph = graph = TypeGraph.build(ontologies, types, documents, settings.inference)
-        self.keep, self.form = settings.keep, settings.rules
+        self.form = settings.rules
         self.rules = RuleLoss(graph.axioms, graph.relations, settings.psi)
 
         # Each matrix starts near the identity, so a neighbour's prototype is useful from the start.
@@ -51,7 +50,7 @@ class OntologyEmbedding(nn.Module):
         self.right = nn.Parameter(torch.randn(shape) * 0.3 / dimension**0.5)
         self.threshold = nn.Parameter(torch.full((len(graph.relations), 1, 1), 0.5))
         self.offsets = nn.Parameter(torch.zeros(len(graph.below), dimension))
-        for name, value in _buffers(graph, types).items():
+        for name, value in _buffers(graph, types, settings.keep).items():
             self.register_buffer(name, value, persistent=False)
 
     def propagate(self, prototypes: Tensor) -> Tensor:
@@ -64,8 +63,7 @@ class OntologyEmbedding(nn.Module):
             count, size = self.links.shape[:2]
             heard = self.senders.view(-1, count, size).transpose(0, 1) @ (nodes @ self.left)
             message = self.neighbours @ nodes + torch.einsum("rkc,rdc->kd", heard, self.right)
-            mixed = self.keep * prototypes + (1 - self.keep) * normalize(message)
-            return normalize(torch.where(self.neighbours.any(1, keepdim=True), mixed, prototypes))
+            return normalize(self.keep * prototypes + (1 - self.keep) * normalize(message))
 
     def truth(self, prototypes: Tensor) -> Tensor:
         """φ(head, relation, tail) for every triple, as [R, N, N]."""
@@ -99,7 +97,7 @@ class OntologyEmbedding(nn.Module):
         return torch.baddbmm(shared, scaled @ self.left, (nodes @ self.right).mT)
 
 
-def _buffers(graph: TypeGraph, types: Sequence[str]) -> dict[str, Tensor]:
+def _buffers(graph: TypeGraph, types: Sequence[str], keep: float) -> dict[str, Tensor]:
     number = {name: number for number, name in enumerate(graph.nodes)}
     links = torch.zeros(len(graph.relations), len(number), len(number))
     cells = [(graph.relations.index(r), number[h], number[t]) for h, r, t in graph.links]
@@ -115,10 +113,12 @@ def _buffers(graph: TypeGraph, types: Sequence[str]) -> dict[str, Tensor]:
         members[row, [number[name] for name in below & graph.labelled or below]] = 1
     speaks = [not graph.labelled.isdisjoint(graph.below.get(name, [name])) for name in graph.nodes]
     senders = (links * torch.tensor(speaks)[:, None]).permute(2, 0, 1)[: len(types)]
+    own = torch.tensor([keep if n in graph.labelled else min(keep, UNLABELLED_KEEP) for n in types])
     return {
         "links": links,
         "balance": balance / balance.sum().clamp(min=1),
         "senders": senders.flatten(1).contiguous(),
         "neighbours": senders.sum(1),
+        "keep": torch.where(senders.any((1, 2)), own, 1.0)[:, None],
         "members": members,
     }

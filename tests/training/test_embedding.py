@@ -1,4 +1,4 @@
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 from pyoxigraph import NamedNode, Triple
@@ -6,6 +6,7 @@ from pyoxigraph import NamedNode, Triple
 from ontokit.corpus import Document, Event, Relation
 from ontokit.ontology import Ontology
 from ontokit.reasoning import Closure
+from ontokit.training import Settings
 
 torch = pytest.importorskip("torch")
 
@@ -47,12 +48,10 @@ def labelled(*types, links=()):
 
 
 def embed(ontologies, types=TYPES, documents=None, **changes):
-    settings = {"keep": 0.5, "rules": "grounded", "psi": (0.5, 0.5, 1.0), "inference": True}
+    settings = replace(Settings.paper(), **{"rules": "grounded"} | changes)
     documents = [labelled(*types)] if documents is None else documents
     torch.manual_seed(0)
-    return OntologyEmbedding(
-        ontologies, types, documents, 32, SimpleNamespace(**settings | changes)
-    )
+    return OntologyEmbedding(ontologies, types, documents, 32, settings)
 
 
 def rows(count=5):
@@ -133,7 +132,7 @@ def test_ontologies_share_a_type_by_its_key():
 
 
 def test_a_type_without_labels_takes_after_its_neighbours(ontology):
-    model = embed([ontology()], [*TYPES, "Alone"], [labelled(*TYPES[:4], "Alone")])
+    model = embed([ontology()], [*TYPES, "Alone"], [labelled(*TYPES[:4], "Alone")], keep=0.9)
     prototypes = rows(6)
     prototypes[4] = 0
     moved = model.propagate(prototypes)
@@ -142,6 +141,7 @@ def test_a_type_without_labels_takes_after_its_neighbours(ontology):
     assert torch.allclose(moved[5], prototypes[5])
     prototypes[4] = rows(7)[6]
     assert torch.allclose(model.propagate(prototypes)[:4], moved[:4])
+    assert model.propagate(prototypes)[4] @ prototypes[3] > 0.5
 
 
 def test_propagation_is_equations_6_and_7(ontology):
