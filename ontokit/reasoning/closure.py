@@ -11,7 +11,6 @@ from pyoxigraph import Quad, Triple
 
 from ontokit.ontology.axioms import AXIOM_PREDICATES, AXIOM_TYPES, Axiom, Node, read_axioms
 from ontokit.ontology.imports import read_imports
-from ontokit.ontology.reader import read_rdf
 from ontokit.ontology.unused import UNUSED_PREDICATES, UNUSED_TYPES, Unused, unused_axioms
 from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, RDFS
 from ontokit.reasoning.fixpoint import Fixpoint
@@ -40,7 +39,7 @@ class Closure:
         """The closure of RDF or OWL files and of what they import."""
         closure = cls.__new__(cls)
         terms = closure._terms = Terms()
-        files = {path: terms.read(read_rdf(path)) for path in dict.fromkeys(map(Path, paths))}
+        files = {path: terms.read_file(path) for path in dict.fromkeys(map(Path, paths))}
         headers = [
             (path, header)
             for path, rows in files.items()

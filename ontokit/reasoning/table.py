@@ -3,38 +3,40 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
-from operator import attrgetter
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
+from pyoxigraph import Quad, RdfFormat, Triple, parse
 
+from ontokit.ontology.reader import read_rdf
 from ontokit.ontology.vocabulary import RDF
+from ontokit.reasoning.numbering import number, number_file
 from ontokit.reasoning.pairs import pack, scramble
 
 Rows = NDArray[np.uint32]  # Shape (triples, 3).
 Mask = NDArray[np.bool_]
 
-_BLOCK = 4096  # Lines. Few enough for each block to reuse the memory of the last.
-_KINDS = {NamedNode: 0, BlankNode: 1, Literal: 2, Triple: 3}
+_BLOCK = 2048  # Lines. Few enough for a block to stay in the processor's cache.
 
 
 class Terms:
-    """Gives each term a number. No loop over triples runs in Python, for speed."""
+    """Numbers terms by their spelling in canonical N-Triples, which is one for each term."""
 
     def __init__(self) -> None:
-        self._numbers: dict[Any, int] = defaultdict(count().__next__)
-        self._terms: list[Any] = []
-        self._spellings: NDArray[np.object_] = np.empty(0, object)
-        self._kinds: NDArray[np.uint8] = np.empty(0, np.uint8)
+        self._numbers: dict[bytes, int] = defaultdict(count().__next__)
+        self._words: NDArray[np.object_] = np.empty(0, object)
+        self._named = self._blank = np.empty(0, bool)
 
     def __getitem__(self, term: object) -> int:
-        return self._numbers[term]
+        return self._numbers[f"{term} ".encode()]
 
     def read(self, triples: Iterable[Triple | Quad]) -> Rows:
-        terms = chain.from_iterable(map(attrgetter("subject", "predicate", "object"), triples))
-        return np.fromiter(map(self._numbers.__getitem__, terms), np.uint32).reshape(-1, 3)
+        return self._renumber(*number(triples))
+
+    def read_file(self, path: Path) -> Rows:
+        shares = number_file(path) or [number(read_rdf(path))]
+        return np.vstack([self._renumber(*share) for share in shares])
 
     def write(self, rows: Rows) -> Iterator[bytes]:
         """Blocks of N-Triples."""
@@ -42,13 +44,12 @@ class Terms:
         words = np.full((_BLOCK, 4), b".\n", object)
         for start in range(0, len(rows), _BLOCK):
             block = rows[start : start + _BLOCK]
-            words[: len(block), :3] = self._spellings.take(block)
+            words[: len(block), :3] = self._words.take(block)
             yield b"".join(words[: len(block)].ravel().tolist())
 
     def quads(self, rows: Rows) -> Iterator[Quad]:
-        self._catch_up()
-        terms = self._terms
-        return (Quad(terms[s], terms[p], terms[o]) for s, p, o in rows.tolist())
+        blocks = (parse(block, RdfFormat.N_TRIPLES, lenient=True) for block in self.write(rows))
+        return chain.from_iterable(blocks)
 
     def select(
         self, rows: Rows, predicates: Iterable[object], types: Iterable[object]
@@ -67,20 +68,21 @@ class Terms:
     def valid(self, rows: Rows) -> Rows:
         """The rows that RDF allows. Rules also make literal subjects and blank predicates."""
         self._catch_up()
-        subjects, predicates = self._kinds.take(rows[:, 0]), self._kinds.take(rows[:, 1])
-        allowed = (subjects <= _KINDS[BlankNode]) & (predicates == _KINDS[NamedNode])
+        allowed = (self._named | self._blank).take(rows[:, 0]) & self._named.take(rows[:, 1])
         return rows if allowed.all() else rows[allowed]
 
+    def _renumber(self, words: list[bytes], indexes: bytes) -> Rows:
+        numbers = np.fromiter(map(self._numbers.__getitem__, words), np.uint32, len(words))
+        return numbers[np.frombuffer(indexes, np.uint32)].reshape(-1, 3)
+
     def _catch_up(self) -> None:
-        if len(self._terms) == len(self._numbers):
-            return
-        fresh = list(islice(self._numbers, len(self._terms), None))
-        self._terms += fresh
-        spellings = [f"<<( {t} )>> " if type(t) is Triple else f"{t!s} " for t in fresh]
-        self._spellings = np.append(
-            self._spellings, np.array([*map(str.encode, spellings)], object)
-        )
-        self._kinds = np.append(self._kinds, np.array([_KINDS[type(t)] for t in fresh], np.uint8))
+        if len(self._words) < len(self._numbers):
+            fresh = list(islice(self._numbers, len(self._words), None))
+            self._words = np.append(self._words, np.array(fresh, object))
+            starts = np.array(fresh, "S2")
+            initials = starts.astype("S1")
+            self._named = np.append(self._named, (initials == b"<") & (starts != b"<<"))
+            self._blank = np.append(self._blank, initials == b"_")
 
 
 def distinct(rows: Rows) -> Rows:
