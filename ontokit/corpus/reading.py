@@ -59,7 +59,9 @@ def read_corpus(
             try:
                 document = replace(document, date=document.date and iso_date(document.date))
             except ValueError as cause:
-                fault(place, f"{cause} (the document is read without a date)" if on_error else cause)
+                fault(
+                    place, f"{cause} (the document is read without a date)" if on_error else cause
+                )
                 kept = {**document.metadata, "date_as_written": document.date}
                 document = replace(document, date=None, metadata=kept)
             yield document

@@ -1,0 +1,6 @@
+"""Precision, recall and F1 of triggers, types, realis and links."""
+
+from ontokit.evaluation.comparison import evaluate
+from ontokit.evaluation.scores import Report, Score
+
+__all__ = ["Report", "Score", "evaluate"]

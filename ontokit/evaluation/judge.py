@@ -1,0 +1,55 @@
+"""What a document's labels say, and leave open, about a pair of its mentions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontokit.corpus import Document, Event
+from ontokit.population.config import Atom
+from ontokit.population.entailment import Entailment
+from ontokit.population.pieces import Ints
+
+Bools = NDArray[np.bool_]
+
+NO_RELATION = "none"
+
+
+class Judge:
+    """A label allows each outcome that entails it: `before` allows `before` and `cause`."""
+
+    def __init__(self, entailment: Entailment, outcomes: Sequence[Atom]) -> None:
+        self._entailment = entailment
+        self._outcomes = outcomes
+        self._allows: dict[Atom, Bools] = {}
+
+    def allowed(self, document: Document, events: Sequence[Event], pairs: Ints) -> Bools:
+        """[pairs, 1 + outcomes], for pairs of `events`. Of two labels that clash, the first wins."""
+        spans = {event.id: (event.start, event.end) for event in document.events}
+        rows = {
+            (spans[events[first].id], spans[events[second].id]): row
+            for row, (first, second) in enumerate(pairs.tolist())
+        }
+        allowed = np.ones((len(pairs), 1 + len(self._outcomes)), dtype=bool)
+        for link in document.relations:
+            for forward in (True, False):
+                ends = (spans[link.head], spans[link.tail])
+                if (row := rows.get(ends if forward else ends[::-1])) is not None:
+                    narrowed = allowed[row] & self._allowed_by((link.type, forward))
+                    allowed[row] = narrowed if narrowed.any() else allowed[row]
+        for name in document.exhaustive:
+            without = allowed & ~(self._allowed_by((name, True)) | self._allowed_by((name, False)))
+            allowed = np.where(without.any(1, keepdims=True), without, allowed)
+        return allowed
+
+    def verdicts(self, allowed: Bools, atoms: Sequence[Atom]) -> tuple[Bools, Bools]:
+        """For each pair and atom, whether it surely holds, and whether it surely does not."""
+        entailing = allowed @ self._entailment.matrix(self._outcomes, atoms)
+        return entailing == allowed.sum(1, keepdims=True), entailing == 0
+
+    def _allowed_by(self, label: Atom) -> Bools:
+        if label not in self._allows:
+            allows = self._entailment.matrix(self._outcomes, [label])[:, 0] > 0
+            allows[0] = label[0] == NO_RELATION
+            self._allows[label] = allows
+        return self._allows[label]

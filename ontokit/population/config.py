@@ -1,0 +1,73 @@
+"""What a model predicts, and how its scores become decisions: the content of `model.json`."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+FORMAT = 1
+
+# A relation between two mentions, and whether it runs from the earlier one in the text.
+Atom = tuple[str, bool]
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """Types that were labelled together, so that a label of one is evidence against the rest."""
+
+    types: tuple[str, ...]
+    threshold: float = 0.5
+
+
+@dataclass(frozen=True)
+class Config:
+    """The network gives each word piece one probability a column.
+
+    The columns are the types, then "continues a trigger" for each inventory, then the realis
+    values. A pair of mentions gets one probability for "no relation" and one for each outcome.
+    `companions` are the pairs of types that may share a trigger.
+    """
+
+    encoder: str
+    inventories: tuple[Inventory, ...]
+    ontology: str = "ontoevent"  # the default one: a built-in, or a file in the model's folder
+    root: str | None = None
+    window: int = 128
+    revision: str | None = None
+    realis: tuple[str, ...] = ()
+    companions: tuple[tuple[str, str], ...] = ()
+    outcomes: tuple[Atom, ...] = ()
+    link_thresholds: dict[str, float] = field(default_factory=dict)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def types(self) -> tuple[str, ...]:
+        return tuple(name for inventory in self.inventories for name in inventory.types)
+
+    @cached_property
+    def type_columns(self) -> tuple[slice, ...]:
+        """The columns of each inventory's types."""
+        ends = list(accumulate(len(inventory.types) for inventory in self.inventories))
+        return tuple(map(slice, [0, *ends], ends))
+
+    def continuation_column(self, inventory: int) -> int:
+        return len(self.types) + inventory
+
+    @property
+    def realis_columns(self) -> slice:
+        start = len(self.types) + len(self.inventories)
+        return slice(start, start + len(self.realis))
+
+    @property
+    def columns(self) -> int:
+        return int(self.realis_columns.stop)
+
+    @cached_property
+    def column_groups(self) -> NDArray[np.int64]:
+        """The inventory of each column. Realis comes after the last one."""
+        count = len(self.inventories)
+        types = [number for number, each in enumerate(self.inventories) for _ in each.types]
+        return np.array([*types, *range(count), *[count] * len(self.realis)], dtype=np.int64)

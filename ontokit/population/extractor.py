@@ -1,0 +1,92 @@
+"""A network and an ontology, applied to some documents (OntoED, section 3.3)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ontokit.corpus import Document, Event, Relation
+from ontokit.ontology import Ontology, type_key
+from ontokit.population.encoding import Backend, Mapper, Words, encode
+from ontokit.population.entailment import Entailment
+from ontokit.population.links import LinkDecoder
+from ontokit.population.pairs import candidate_pairs, pair_features
+from ontokit.population.pieces import Floats, Ints, Pieces
+from ontokit.population.triggers import TriggerDecoder
+
+_PAIRS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A document's mentions in text order, with the scores of the pairs among them."""
+
+    events: list[Event]
+    pairs: Ints
+    probabilities: Floats
+
+
+class Extractor:
+    def __init__(self, backend: Backend, ontology: Ontology, links: bool = True) -> None:
+        self.backend = backend
+        by_key = {type_key(each.name): each.name for each in ontology.types}
+        types = backend.config.types
+        self.names = {name: by_key[type_key(name)] for name in types if type_key(name) in by_key}
+        self.triggers = TriggerDecoder(backend.config, self.names)
+        self.links = LinkDecoder(backend.config, Entailment(ontology))
+        self._scores_pairs = links and bool(backend.config.outcomes)
+
+    def extract(
+        self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
+    ) -> list[Document]:
+        """The documents with their events and links. With `given`, they keep their triggers."""
+        results = []
+        for document, reading in zip(documents, self.read(documents, given, mapper), strict=True):
+            events = reading.events
+            found = self.links.decode(reading.pairs, reading.probabilities)
+            links = tuple(Relation(events[a].id, events[b].id, *rest) for a, b, *rest in found)
+            labels = {"events": tuple(events), "relations": links}
+            results.append(replace(document, **labels, complete=True, exhaustive=()))
+        return results
+
+    def read(
+        self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
+    ) -> list[Reading]:
+        """As `extract`, up to the point where links are chosen."""
+        pieces = Pieces([document.text for document in documents], self.backend.tokenizer)
+        if given:
+            mentions = [locate(pieces, index, each) for index, each in enumerate(documents)]
+            wanted = np.array([position for own in mentions for position, _ in own], dtype=np.int64)
+            words = encode(self.backend, pieces, np.inf, wanted, mapper)
+            realis = dict(zip(words.positions.tolist(), self.triggers.realis(words), strict=True))
+            mentions = [[(at, replace(e, realis=realis[at])) for at, e in own] for own in mentions]
+        else:
+            words = encode(self.backend, pieces, self.triggers.floor, mapper=mapper)
+            mentions = self.triggers.events(pieces, words)
+        return [self._reading(pieces, index, own, words) for index, own in enumerate(mentions)]
+
+    def _reading(
+        self, pieces: Pieces, text: int, mentions: list[tuple[int, Event]], words: Words
+    ) -> Reading:
+        positions, pairs = mention_pairs(mentions if self._scores_pairs else [])
+        parts = [np.zeros((0, 1 + len(self.backend.config.outcomes)), dtype=np.float32)]
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            some = pairs[start : start + _PAIRS_AT_ONCE]
+            used, renumbered = np.unique(some, return_inverse=True)
+            vectors = words.vectors[words.rows(positions[used])]
+            features = pair_features(pieces, text, positions, some)
+            parts.append(self.backend.link(vectors, renumbered.reshape(-1, 2), features))
+        return Reading([event for _, event in mentions], pairs, np.concatenate(parts))
+
+
+def locate(pieces: Pieces, text: int, document: Document) -> list[tuple[int, Event]]:
+    """The document's events in text order, each with the position of its first piece."""
+    found = [(pieces.words(text, event), event) for event in document.events]
+    return sorted(((int(at[0]), event) for at, event in found if len(at)), key=lambda m: m[0])
+
+
+def mention_pairs(mentions: list[tuple[int, Event]]) -> tuple[Ints, Ints]:
+    """The positions of `mentions`, and the candidate pairs. Two types on a span are one mention."""
+    positions = np.array([position for position, _ in mentions], dtype=np.int64)
+    distinct = np.flatnonzero(np.diff(positions, prepend=-1))
+    return positions, distinct[candidate_pairs(len(distinct))]

@@ -1,0 +1,86 @@
+"""A model's folder: its config, what was trained, and ONNX graphs without weights."""
+
+import json
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from ontokit.errors import ModelError
+from ontokit.ontology import Ontology
+from ontokit.population.config import FORMAT, Config
+from ontokit.population.weights import Tensors, restore
+
+SHIPPED = Path(__file__).parents[1] / "models" / "default"
+
+CONFIG = "model.json"
+WEIGHTS = "weights.safetensors"
+TOKENIZER = "tokenizer.json"
+BASE_WEIGHTS = "model.safetensors"
+ONTOLOGY = "ontology.nt"
+GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx"}
+FILES = (WEIGHTS, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
+
+
+class Model:
+    """The model in `folder`, or the shipped one.
+
+    With a `revision` in its config it leans on that commit of its encoder on the hub, and without
+    one the folder holds everything.
+    """
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder or SHIPPED).expanduser()
+        if not (path := self.folder / CONFIG).is_file():
+            raise ModelError(f"{self.folder} is not a model folder: it has no {CONFIG}")
+        try:
+            stated = json.loads(path.read_bytes())
+            if (version := stated["format"]) != FORMAT:
+                raise ModelError(f"{path} has format {version}; this ontokit reads format {FORMAT}")
+            self.config = msgspec.convert(stated, Config)
+            self.graph_weights = msgspec.convert(stated["graphs"], dict[str, list[str]])
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{path} is damaged: {error}") from None
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything that decides the model's results."""
+        names = [CONFIG, WEIGHTS, *(GRAPHS[graph] for graph in self.graph_weights)]
+        digest = sha256()
+        for name in names:
+            if not (path := self.folder / name).is_file():
+                raise ModelError(f"the model in {self.folder} lacks its file {name}")
+            digest.update(path.read_bytes())
+        return digest.hexdigest()[:12]
+
+    def weights(self) -> Tensors:
+        """Every weight of the network, in full."""
+        try:
+            base = load_file(self._base_file(BASE_WEIGHTS)) if self.config.revision else {}
+            return restore(load_file(self.folder / WEIGHTS), base)
+        except SafetensorError as error:
+            raise ModelError(f"the weights of {self.folder} are damaged: {error}") from None
+
+    def ontology(self) -> Ontology:
+        """The ontology that the model was trained for."""
+        name = self.config.ontology
+        return Ontology.load(self.folder / name if name == ONTOLOGY else name, self.config.root)
+
+    def tokenizer(self) -> str:
+        """The tokenizer's definition."""
+        own = self.folder / TOKENIZER
+        return (own if own.is_file() else self._base_file(TOKENIZER)).read_text(encoding="utf-8")
+
+    def _base_file(self, name: str) -> Path:
+        from huggingface_hub import hf_hub_download
+
+        try:
+            return Path(hf_hub_download(self.config.encoder, name, revision=self.config.revision))
+        except Exception as error:  # The hub's client lets its HTTP library's errors through.
+            raise ModelError(
+                f"the model's first use needs {name} of {self.config.encoder} from the Hugging "
+                f"Face hub, or from its cache in HF_HOME, and could not get it: {error}"
+            ) from None

@@ -1,0 +1,84 @@
+"""Runs a model on the CPU: int8 on ONNX Runtime, assembled at first use and then cached."""
+
+import logging
+import os
+from pathlib import Path
+
+import numpy as np
+import onnxruntime as ort
+from platformdirs import user_cache_path
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from ontokit.errors import ModelError
+from ontokit.population.model import GRAPHS, Model
+from ontokit.population.pieces import Floats, Ints, load_tokenizer
+from ontokit.population.weights import Tensors, for_runtime
+from ontokit.reasoning import replacing
+
+log = logging.getLogger(__name__)
+
+_TOKENIZER = "tokenizer"
+
+
+class OnnxBackend:
+    """Each call uses one core, and calls from several threads run side by side."""
+
+    # About what stays in a core's cache.
+    batch_pieces = 512
+
+    def __init__(self, model: Model) -> None:
+        self.config = model.config
+        # The sessions read these arrays in place.
+        self._tensors = _assembled(model)
+        self.tokenizer = load_tokenizer(self._tensors[_TOKENIZER].tobytes().decode())
+        self._sessions = {
+            graph: _session(model.folder / GRAPHS[graph], {n: self._tensors[n] for n in names})
+            for graph, names in model.graph_weights.items()
+        }
+
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        scores, vectors = self._sessions["encoder"].run(None, {"ids": ids})
+        return scores, vectors
+
+    def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
+        inputs = {"vectors": vectors, "pairs": pairs, "features": features}
+        probabilities: Floats = self._sessions["links"].run(None, inputs)[0]
+        return probabilities
+
+
+def _assembled(model: Model) -> Tensors:
+    folder = Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit"))
+    path = folder / f"{model.digest}.safetensors"
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError):
+        log.info("preparing the model on %s for its first use", model.config.encoder)
+    weights = model.weights()
+    tensors = {n: for_runtime(n, weights) for names in model.graph_weights.values() for n in names}
+    tensors[_TOKENIZER] = np.frombuffer(model.tokenizer().encode(), dtype=np.uint8)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as stream:
+            stream.write(save(tensors))
+    except OSError as error:
+        log.warning("the model could not be cached (%s); set ONTOKIT_CACHE to a folder", error)
+    return tensors
+
+
+def _session(graph: Path, tensors: Tensors) -> ort.InferenceSession:
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    values = [ort.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
+    options.add_external_initializers(list(tensors), values)
+    try:
+        return ort.InferenceSession(
+            graph,
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel is ten times slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
+    except Exception as error:  # ONNX Runtime's errors have no common class.
+        raise ModelError(f"{graph} cannot be run: {error}") from None

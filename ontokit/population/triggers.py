@@ -1,0 +1,88 @@
+"""From each word's scores to events: their spans, types and realis."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ontokit.corpus import Event
+from ontokit.population.config import Config
+from ontokit.population.encoding import Words
+from ontokit.population.pieces import Pieces
+
+_CONTINUES = 0.5
+
+
+class TriggerDecoder:
+    """`names` gives the ontology's name for each of the model's types that it has.
+
+    Within an inventory all types compete, wanted or not, so a trigger of an unwanted type yields
+    no event rather than the nearest wanted one. A later inventory refines an earlier one: where it
+    finds Marry, Forming_relationships gives way.
+    """
+
+    def __init__(self, config: Config, names: Mapping[str, str]) -> None:
+        self._config = config
+        self._names = [names.get(name) for name in config.types]
+        self._companions: dict[int, list[int]] = {}
+        for pair in config.companions:
+            first, second = map(config.types.index, pair)
+            self._companions.setdefault(first, []).append(second)
+            self._companions.setdefault(second, []).append(first)
+        self.floor = min([_CONTINUES, *(inventory.threshold for inventory in config.inventories)])
+
+    def events(self, pieces: Pieces, words: Words) -> list[list[tuple[int, Event]]]:
+        """For each text, its events with the position of each one's first piece."""
+        config = self._config
+        found: list[list[tuple[int, Event]]] = [[] for _ in pieces.texts]
+        positions = words.positions.tolist()
+        sentences = pieces.sentence_of[words.positions]
+        text_of = (np.searchsorted(pieces.first_sentence, sentences, "right") - 1).tolist()
+        after = pieces.next_word[words.positions]
+        starts = pieces.offsets[words.positions, 0].tolist()
+        ends = pieces.offsets[after - 1, 1].tolist()
+        adjacent = (after[:-1] == words.positions[1:]) & (sentences[:-1] == sentences[1:])
+        continuing = words.scores[1:, len(config.types) : config.realis_columns.start] >= _CONTINUES
+        goes_on = [*(adjacent[:, None] & continuing).tolist(), [False] * len(config.inventories)]
+        realis = self.realis(words)
+        last = -1
+        for row, (inventory, types) in sorted(self._hits(words).items()):
+            if row <= last:
+                continue
+            last = row
+            while goes_on[last][inventory]:
+                last += 1
+            events, end = found[text_of[row]], ends[last]
+            # Some tokenizers count the space before a word as part of it.
+            if not (trigger := pieces.texts[text_of[row]][starts[row] : end].lstrip()):
+                continue
+            sentence = pieces.sentences[sentences[row]]
+            for name, confidence in types:
+                fields = (trigger, name, realis[row], round(confidence, 3), sentence)
+                event = Event(f"e{len(events) + 1}", end - len(trigger), end, *fields)
+                events.append((positions[row], event))
+        return found
+
+    def realis(self, words: Words) -> list[str | None]:
+        """The realis that each word would have as a trigger."""
+        if not (values := self._config.realis):
+            return [None] * len(words.positions)
+        best = words.scores[:, self._config.realis_columns].argmax(1)
+        return [values[index] for index in best.tolist()]
+
+    def _hits(self, words: Words) -> dict[int, tuple[int, list[tuple[str, float]]]]:
+        """By row, the inventory that claims the word, with its types and their confidences."""
+        hits = {}
+        for number, columns in enumerate(self._config.type_columns):
+            threshold = self._config.inventories[number].threshold
+            best = words.scores[:, columns].argmax(1) + columns.start
+            rows = np.flatnonzero(words.scores[:, columns].max(1) >= threshold)
+            for row, column in zip(rows.tolist(), best[rows].tolist(), strict=True):
+                types = [
+                    (name, score)
+                    for each in (column, *self._companions.get(column, ()))
+                    if (name := self._names[each])
+                    and (score := words.scores.item(row, each)) >= threshold
+                ]
+                if types:
+                    hits[row] = number, types
+        return hits

@@ -1,0 +1,6 @@
+"""Labelled records in, a model folder out. Only this package uses torch."""
+
+from ontokit.training.run import train
+from ontokit.training.settings import Settings
+
+__all__ = ["Settings", "train"]

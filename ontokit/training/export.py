@@ -1,0 +1,158 @@
+"""Writes a trained network as a model folder that runs without torch."""
+
+import json
+import logging
+import warnings
+from copy import deepcopy
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx_ir as ir
+import torch
+from safetensors.numpy import save
+from torch import Tensor, nn
+
+from ontokit.population.config import FORMAT, Config
+from ontokit.population.model import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
+from ontokit.population.weights import difference
+from ontokit.training.encoder import Encoder
+from ontokit.training.lessons import Lessons
+from ontokit.training.network import Network, PairHead
+
+_CALIBRATION_SENTENCES = 400
+
+
+def export(
+    network: Network, config: Config, encoder: Encoder, lessons: Lessons, folder: Path
+) -> None:
+    """Write the model's files into `folder`."""
+    network = deepcopy(network).cpu().eval().requires_grad_(False)
+    network.prototypes.copy_(network.propagated())
+    weights = {name: value.contiguous().numpy() for name, value in network.state_dict().items()}
+    network.embedding = None
+    network.encoder.set_attn_implementation("eager")
+    for name, (low, high) in _input_ranges(network, lessons).items():
+        network.set_submodule(name, Int8Linear(network.get_submodule(name), low, high))
+
+    ids = torch.full((2, 9), int(lessons.pieces.ids[0]))
+    graphs = {"encoder": _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})}
+    if network.pairs:
+        features = torch.zeros(5, lessons.pairs[0].features.shape[1], dtype=torch.long)
+        inputs = {
+            "vectors": (torch.zeros(3, network.project.in_features), {0: "mentions"}),
+            "pairs": (torch.zeros(5, 2, dtype=torch.long), {0: "count"}),
+            "features": (features, {0: "count"}),
+        }
+        graphs["links"] = _graph(_Links(network.pairs).eval(), inputs)
+    names = {}
+    for name, graph in graphs.items():
+        names[name] = _remove_weights(graph, weights)
+        ir.save(graph, folder / GRAPHS[name])
+    (folder / WEIGHTS).write_bytes(save(difference(weights, encoder.published_weights())))
+    if not config.revision:
+        encoder.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+    stated = {"format": FORMAT, **asdict(config), "graphs": names}
+    (folder / CONFIG).write_text(json.dumps(stated, indent=1) + "\n", encoding="utf-8")
+
+
+class Int8Linear(nn.Module):
+    """A linear layer as ONNX Runtime's integer product; it can only be exported.
+
+    The input's scale is fixed here. Taken from each batch, it would tie a sentence's result to its
+    neighbours.
+    """
+
+    bytes: Tensor
+    steps: Tensor
+
+    def __init__(self, layer: nn.Module, low: float, high: float) -> None:
+        super().__init__()
+        assert isinstance(layer, nn.Linear)
+        self.in_features, self.out_features = layer.in_features, layer.out_features
+        self.register_buffer("bytes", torch.zeros(layer.weight.T.shape, dtype=torch.int8))
+        self.register_buffer("steps", torch.ones(layer.out_features))
+        self.bias = layer.bias
+        self.step = max(high - low, 1e-6) / 255
+        self.zero = round(-low / self.step)
+
+    def forward(self, x: Tensor) -> Tensor:
+        step, zero = torch.tensor(self.step), torch.tensor(self.zero, dtype=torch.uint8)
+        operator = torch.onnx.ops.symbolic
+        whole = operator("QuantizeLinear", (x, step, zero), dtype=torch.uint8, shape=x.shape)
+        return operator(
+            "com.microsoft::MatMulIntegerToFloat",
+            (whole, self.bytes, step, self.steps, zero, None, self.bias),
+            dtype=x.dtype,
+            shape=(*x.shape[:-1], self.out_features),
+            version=1,
+        )
+
+
+class _Links(nn.Module):
+    def __init__(self, pairs: PairHead) -> None:
+        super().__init__()
+        self.pairs = pairs
+
+    def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+        return torch.softmax(self.pairs(vectors, pairs, features), -1)
+
+
+def _input_ranges(network: Network, lessons: Lessons) -> dict[str, tuple[float, float]]:
+    """For each large linear layer, the range that holds its input on nearly all sentences."""
+    seen: dict[str, list[tuple[float, float]]] = {}
+
+    def watch(name: str, layer: nn.Module) -> Any:
+        def record(_: nn.Module, inputs: tuple[Tensor]) -> None:
+            seen.setdefault(name, []).append((inputs[0].min().item(), inputs[0].max().item()))
+
+        return layer.register_forward_pre_hook(record)
+
+    hooks = [
+        watch(name, layer)
+        for name, layer in network.named_modules()
+        if isinstance(layer, nn.Linear) and name.startswith(("encoder.", "project"))
+    ]
+    for window in np.random.default_rng(0).permutation(lessons.windows)[:_CALIBRATION_SENTENCES]:
+        network(torch.from_numpy(lessons.pieces.batch(window[None])[0]))
+    for hook in hooks:
+        hook.remove()
+    limits = {name: np.quantile(ranges, [0.02, 0.98], axis=0) for name, ranges in seen.items()}
+    return {name: (min(0, float(q[0, 0])), max(0, float(q[1, 1]))) for name, q in limits.items()}
+
+
+def _graph(module: nn.Module, inputs: dict[str, tuple[Tensor, dict[int, str]]]) -> ir.Model:
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        # Optimising would fold the weights into nameless constants; ONNX Runtime does it later.
+        program = torch.onnx.export(
+            module,
+            tuple(example for example, _ in inputs.values()),
+            input_names=list(inputs),
+            dynamic_shapes=tuple(shape for _, shape in inputs.values()),
+            opset_version=20,
+            optimize=False,
+            verbose=False,
+        )
+    assert program
+    return program.model
+
+
+def _remove_weights(model: ir.Model, weights: dict[str, Any]) -> list[str]:
+    """Leave only the names of the weights in the graph, and return them."""
+    for tidy in (
+        ir.passes.common.RemoveUnusedNodesPass(),
+        ir.passes.common.ClearMetadataAndDocStringPass(),  # It holds paths of this machine.
+    ):
+        tidy(model)
+    names = []
+    for name, value in model.graph.initializers.items():
+        if name in weights or name.endswith((".bytes", ".steps")):
+            tensor = value.const_value
+            assert tensor is not None
+            value.const_value = ir.ExternalTensor(
+                WEIGHTS, 0, tensor.nbytes, tensor.dtype, shape=tensor.shape, name=name
+            )
+            names.append(name)
+    return names

@@ -1,0 +1,94 @@
+"""Fits one network: epochs of length-sorted batches, checked on dev and saved as they end."""
+
+import logging
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tqdm import tqdm
+from transformers import get_linear_schedule_with_warmup
+
+from ontokit.population.pieces import Ints
+from ontokit.reasoning import replacing
+from ontokit.training.lessons import Lessons, PairLesson
+from ontokit.training.network import Network
+from ontokit.training.objective import Objective
+from ontokit.training.schema import Schema
+from ontokit.training.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_HEAD_RATE = 2e-3
+_LEAST_STEPS = 100  # in an epoch, if the batch can shrink that far
+_LEAST_BATCH = 4
+_LINK_PASSES = 2  # over the pairs in an epoch, about
+
+
+def fit(
+    network: Network,
+    lessons: Lessons,
+    schema: Schema,
+    settings: Settings,
+    score: Callable[[Network], float] | None,
+    checkpoint: Path,
+) -> None:
+    """Leave in `network` the epoch with the best `score`, or the last. Resumes `checkpoint`."""
+    objective = Objective(network, lessons, schema, settings)
+    steps = len(list(_steps(lessons, settings, 0)))
+    optimizer = _optimizer(network, settings)
+    total = steps * settings.epochs
+    schedule = get_linear_schedule_with_warmup(optimizer, total // 12, total)
+    parts: dict[str, Any] = {"network": network, "optimizer": optimizer, "schedule": schedule}
+    state: dict[str, Any] = {"scores": []}
+    if checkpoint.exists():
+        state = torch.load(checkpoint, network.radius.device, weights_only=True)
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+        log.info("%s: resuming after epoch %d", checkpoint.stem, len(state["scores"]))
+    scores = state["scores"]
+    while (epoch := len(scores)) < settings.epochs:
+        if scores and epoch - np.argmax(scores) > settings.patience:
+            break
+        torch.manual_seed(settings.seed * 1000 + epoch)
+        network.train()
+        title = f"{checkpoint.stem}, epoch {epoch + 1}/{settings.epochs}"
+        for step in tqdm(_steps(lessons, settings, epoch), title, steps, False, disable=None):
+            objective(*step).backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        scores.append(score(network) if score else epoch)
+        log.info("%s%s", title, f": {scores[-1]:.1f} on dev" if score else "")
+        if scores[-1] == max(scores):
+            state["best"] = {name: value.clone() for name, value in network.state_dict().items()}
+        with replacing(checkpoint) as stream:
+            torch.save(state | {name: part.state_dict() for name, part in parts.items()}, stream)
+    network.load_state_dict(state["best"])
+
+
+def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
+    encoder = [weight for weight in network.encoder.parameters() if weight.requires_grad]
+    heads = [w for name, w in network.named_parameters() if not name.startswith("encoder.")]
+    rate = settings.learning_rate * min(1, 384 / network.encoder.config.hidden_size) ** 2
+    groups = [{"params": encoder, "lr": rate}, {"params": heads, "lr": _HEAD_RATE}]
+    return torch.optim.AdamW(groups, fused=True)
+
+
+def _steps(
+    lessons: Lessons, settings: Settings, epoch: int
+) -> Iterator[tuple[Ints, list[PairLesson]]]:
+    """Every sentence with a target once, each batch beside a few documents' pairs."""
+    random = np.random.default_rng([settings.seed, epoch])
+    windows = np.unique(lessons.window_of(np.flatnonzero(lessons.known.any(1))))
+    lengths = np.diff(lessons.windows[windows, :2])[:, 0]
+    windows = windows[np.argsort(lengths + random.uniform(0, 6, len(windows)))]
+    size = min(settings.batch_size, max(_LEAST_BATCH, len(windows) // _LEAST_STEPS))
+    count = max(1, -(-len(windows) // size), len(lessons.pairs) // settings.link_batch)
+    batches = np.array_split(windows, count)
+    each = min(settings.link_batch, -(-_LINK_PASSES * len(lessons.pairs) // count))
+    pairs = np.resize(random.permutation(len(lessons.pairs)), (count, each))
+    for batch, some in zip(random.permutation(count), pairs, strict=True):
+        yield batches[batch], [lessons.pairs[n] for n in set(some.tolist())]

@@ -1,0 +1,43 @@
+"""Everything that can be chosen about training. Equations are those of the OntoED paper."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Settings:
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # a name on the hub, or a folder
+    layers: int | None = None  # keep only the encoder's first layers
+    epochs: int = 5
+    patience: int = 3  # epochs without a better dev score before training stops
+    learning_rate: float = 2e-4  # for an encoder 384 wide; wider ones get proportionally less
+    batch_size: int = 64  # sentences in a step; a small corpus gets fewer
+    link_batch: int = 4  # documents whose pairs join a step, at most
+    seed: int = 0
+
+    # With teachers, that many whole encoders are trained first, and the model learns their mean.
+    teachers: int = 0
+    teacher_epochs: int = 5
+    teacher_share: float = 0.85  # of a target, where there is a label too
+
+    # Eq 11 is alpha * (gamma * triggers + (1 - gamma) * pairs) + beta * ontology + rules.
+    alpha: float = 2.0
+    gamma: float = 0.5
+    beta: float = 0.0
+    keep: float = 1.0  # lambda of Eq 7: how much of a prototype is its own
+    psi: tuple[float, float, float] = (0.5, 0.5, 1.0)  # sub-property, inverse, transitive
+    rules: Literal["none", "matrix", "grounded"] = "none"
+    inference: bool = False  # learn also from the links between types that the axioms give
+    unlabelled_types: bool = False  # give prototypes to types without labels, by Eq 6
+
+    # The least confidence of a link that is written, by relation. Others are tuned on dev.
+    link_thresholds: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def paper(cls) -> "Settings":
+        """The weights of the paper's section 4.3."""
+        return cls(alpha=1.5, gamma=0.5, beta=1.0, keep=0.5, rules="matrix", inference=True)
+
+    @property
+    def learns_ontology(self) -> bool:
+        return self.beta > 0 or self.keep < 1 or self.rules == "matrix"

@@ -1,0 +1,101 @@
+"""From labelled records to a network and its config."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import torch
+from torch.nn.functional import normalize
+
+from ontokit.corpus import Document
+from ontokit.evaluation.judge import Judge
+from ontokit.population.config import Config
+from ontokit.population.encoding import encode
+from ontokit.training.distillation import distil
+from ontokit.training.embedding import OntologyEmbedding
+from ontokit.training.encoder import Encoder
+from ontokit.training.lessons import Lessons
+from ontokit.training.loop import fit
+from ontokit.training.network import DIMENSION, Network, TorchBackend
+from ontokit.training.schema import Schema
+from ontokit.training.settings import Settings
+from ontokit.training.tuning import tune
+
+log = logging.getLogger(__name__)
+
+Sources = Sequence[Sequence[Document]]
+
+
+class Trainer:
+    def __init__(self, schema: Schema, train: Sources, dev: Sources, settings: Settings) -> None:
+        self.schema, self.settings = schema, settings
+        self.encoder = Encoder(settings.encoder)
+        self._documents = [document for source in train for document in source]
+        self.config = schema.config(self._documents, self.encoder, settings.unlabelled_types)
+        judge = Judge(schema.entailment, self.config.outcomes)
+        self.lessons = Lessons(train, self.config, self.encoder.tokenizer, judge)
+        self.dev = Lessons(dev, self.config, self.encoder.tokenizer, judge)
+        if self.lessons.presumes_unlinked:
+            log.info("no pair is labelled as unrelated, so unlisted pairs are taken to be")
+
+    def run(self, checkpoints: Path) -> tuple[Network, Config]:
+        """Train the teachers, if any, and then the model; and set its thresholds."""
+        settings = self.settings
+        teachers = []
+        for number in range(1, settings.teachers + 1):
+            own = {"layers": None, "epochs": settings.teacher_epochs}
+            teaching = replace(settings, seed=settings.seed + 100 * number, **own)  # type: ignore[arg-type]
+            teachers.append(self.backend(self._fit(teaching, checkpoints / f"teacher {number}.pt")))
+        if teachers:
+            distil(self.lessons, teachers, settings.teacher_share)
+            # Smooth targets bear a bolder step.
+            settings = replace(settings, learning_rate=2 * settings.learning_rate)
+        network = self._fit(settings, checkpoints / "model.pt")
+        config, scores = tune(self.backend(network), self.dev, self.schema)
+        thresholds = config.link_thresholds | settings.link_thresholds
+        return network, replace(config, link_thresholds=thresholds, training={"dev": scores})
+
+    def backend(self, network: Network, config: Config | None = None) -> TorchBackend:
+        return TorchBackend(network, config or self.config, self.encoder.tokenizer)
+
+    def _fit(self, settings: Settings, checkpoint: Path) -> Network:
+        torch.manual_seed(settings.seed)
+        network = Network(self.encoder.load(settings.layers), self.config)
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._start_prototypes(network.to(device))
+        if settings.learns_ontology:
+            network.embedding = OntologyEmbedding(
+                self.schema.ontologies, self.config.types, self._documents, DIMENSION, settings
+            ).to(device)
+        judged = bool(tune(self.backend(network), self.dev, self.schema)[1])
+        fit(
+            network,
+            self.lessons,
+            self.schema,
+            settings,
+            self._score if judged else None,
+            checkpoint,
+        )
+        return network
+
+    def _score(self, network: Network) -> float:
+        scores = tune(self.backend(network), self.dev, self.schema)[1]
+        log.debug("%s", scores)
+        return fmean(scores.values())
+
+    @torch.no_grad()
+    def _start_prototypes(self, network: Network) -> None:
+        """Eq 1, on trigger vectors: each prototype starts at the mean of its type's examples."""
+        labels = self.lessons.targets[:, : len(self.config.types)] > 0.5
+        if not labels.nnz:
+            return
+        wanted = np.flatnonzero(labels.sum(1))
+        words = encode(self.backend(network), self.lessons.pieces, np.inf, wanted)
+        vectors = network.trigger_vectors(torch.from_numpy(words.vectors).to(network.radius.device))
+        # Untrained vectors all lean one way, which says nothing about their types.
+        sums = labels[words.positions].T @ (vectors - vectors.mean(0)).cpu().numpy()
+        means = normalize(torch.from_numpy(sums).to(vectors))
+        network.prototypes.copy_(torch.where(means.any(1, keepdim=True), means, network.prototypes))

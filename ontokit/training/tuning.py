@@ -1,0 +1,76 @@
+"""Scores a network on dev data, and finds there the thresholds that it should decide by."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ontokit.evaluation.judge import Bools, Judge
+from ontokit.population.config import Config
+from ontokit.population.encoding import Words, encode
+from ontokit.population.pieces import Floats
+from ontokit.training.lessons import Lessons
+from ontokit.training.network import TorchBackend
+from ontokit.training.schema import Schema
+
+_CUTS = np.arange(0.1, 0.96, 0.025).round(3)
+_UNTUNED = 0.5
+_LEAST_EXAMPLES = 10
+
+# Closure multiplies mistakes, so for links precision counts twice as much as recall.
+_LINK_BETA = 0.5
+
+
+def tune(backend: TorchBackend, dev: Lessons, schema: Schema) -> tuple[Config, dict[str, float]]:
+    """The config with its best thresholds, and the F-score of each thing that dev can judge."""
+    config = backend.config
+    wanted = [np.flatnonzero(dev.targets.sum(1)), *(lesson.positions for lesson in dev.pairs)]
+    words = encode(backend, dev.pieces, _CUTS[0], np.concatenate(wanted))
+    targets, known = dev.targets[words.positions].toarray(), dev.known[words.positions]
+    scores: dict[str, float] = {}
+    inventories = list(config.inventories)
+    for number, columns in enumerate(config.type_columns):
+        guess, truth = (each[known[:, number], columns] for each in (words.scores, targets))
+        right = truth[np.arange(len(truth)), guess.argmax(1)] > 0
+        if best := _best_cut(guess.max(1), right, int(truth.any(1).sum()), beta=1):
+            inventories[number] = replace(inventories[number], threshold=best[0])
+            scores[f"inventory {number + 1}"] = best[1]
+    if known[:, -1].any():
+        guess, truth = (t[known[:, -1], config.realis_columns] for t in (words.scores, targets))
+        scores["realis"] = 100 * float(np.mean(guess.argmax(1) == truth.argmax(1)))
+    thresholds = dict.fromkeys((name for name, _ in config.outcomes), _UNTUNED)
+    for name, (cut, score) in _link_cuts(backend, dev, schema, words).items():
+        thresholds[name], scores[name] = cut, score
+    return replace(config, inventories=tuple(inventories), link_thresholds=thresholds), scores
+
+
+def _link_cuts(
+    backend: TorchBackend, dev: Lessons, schema: Schema, words: Words
+) -> dict[str, tuple[float, float]]:
+    if not dev.pairs:
+        return {}
+    outcomes = backend.config.outcomes
+    beliefs = [
+        backend.link(words.vectors[words.rows(each.positions)], each.pairs, each.features)
+        for each in dev.pairs
+    ]
+    confidence = np.concatenate(beliefs) @ schema.entailment.matrix(outcomes, outcomes)
+    allowed = np.concatenate([lesson.allowed for lesson in dev.pairs])
+    true, false = Judge(schema.entailment, outcomes).verdicts(allowed, outcomes)
+    cuts = {}
+    for name in dict(outcomes):
+        judged = (true | false) & [other == name for other, _ in outcomes]
+        if best := _best_cut(confidence[judged], true[judged], true[judged].sum(), _LINK_BETA):
+            cuts[name] = best
+    return cuts
+
+
+def _best_cut(
+    confidence: Floats, right: Bools, gold: int, beta: float
+) -> tuple[float, float] | None:
+    """The cut with the best F-score, smoothed over its neighbours, and its own score."""
+    if gold < _LEAST_EXAMPLES:
+        return None
+    passing = confidence >= _CUTS[:, None]
+    scores = 100 * (1 + beta**2) * (passing & right).sum(1) / (beta**2 * gold + passing.sum(1))
+    best = np.convolve(np.pad(scores, 2, "edge"), np.ones(5), "valid").argmax()
+    return float(_CUTS[best]), round(float(scores[best]), 2)

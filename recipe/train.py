@@ -1,0 +1,34 @@
+"""Retrains the shipped model: python recipe/train.py ../shared"""
+
+import argparse
+import logging
+from pathlib import Path
+
+import corpora
+
+import ontokit
+from ontokit.population.model import SHIPPED
+from ontokit.training import Settings
+
+SETTINGS = Settings(layers=4, epochs=6, teachers=4, teacher_epochs=4)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder that holds data/")
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("ontokit").setLevel(logging.INFO)
+    data = arguments.shared / "data"
+    ontokit.train(
+        *corpora.training(data),
+        dev=corpora.dev(data),
+        ontology=["maven", "ontoevent"],
+        settings=SETTINGS,
+        output=arguments.output,
+    )
+
+
+if __name__ == "__main__":
+    main()
