@@ -1,5 +1,6 @@
 """`ontokit query`"""
 
+import signal
 import sys
 from typing import Annotated, Literal
 
@@ -40,5 +41,7 @@ def query(
             raise QueryError(f"--param {pair!r}: give each parameter once, as NAME=VALUE")
         parameters[name] = value
     text = sys.stdin.read() if query == "-" else query
+    # Python cannot interrupt Oxigraph in the middle of a query, and a kill is always safe.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with EventGraph(graph).results(text, parameters) as (results, prefixes):
         write_results(results, sys.stdout.buffer, format, prefixes)
