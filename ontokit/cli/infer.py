@@ -1,6 +1,8 @@
 """`ontokit infer`: add what follows from the axioms."""
 
+import gc
 import logging
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -58,6 +60,9 @@ def infer(
 
 def _close_files(files: list[Path], output: Path, limit: int) -> None:
     syntax_of(output)  # A wrong name is refused before the work, not after it.
+    # This process makes no cycles and does no linear algebra: both would only slow its start.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from ontokit.reasoning import Closure
 
     closure = Closure.of_files(*files, limit=limit)
@@ -65,3 +70,4 @@ def _close_files(files: list[Path], output: Path, limit: int) -> None:
         log.info("axioms not used: %s", "; ".join(map(str, closure.unused)))
     closure.write(output)
     log.info("wrote the input and %s inferred triples to %s", f"{closure.count:,}", output)
+    gc.freeze()  # Spares the last collection, at exit.

@@ -12,25 +12,27 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import chain, count, pairwise
-from operator import attrgetter
+from itertools import chain, count, islice, pairwise, repeat
 from pathlib import Path
 
-from pyoxigraph import BlankNode, Quad, RdfFormat, Triple, parse
+from pyoxigraph import Quad, RdfFormat, Triple, parse, serialize
 
-# The terms' spellings, each with a space after it, and three 32-bit indexes into them a triple.
+# The terms' spellings, and for each triple three 32-bit indexes into them.
 Numbered = tuple[list[bytes], bytes]
 
 _SHARE = 4 << 20  # The fewest bytes that are worth a process.
-_CHUNK = 1 << 20
+_CHUNK = 1 << 18
+_BLOCK = 1024  # Triples. Few enough to stay in the processor's cache.
 
 
-def number(triples: Iterable[Triple | Quad], scope: str = "") -> Numbered:
-    """`scope` goes before each blank node's label."""
-    numbers: dict[object, int] = defaultdict(count().__next__)
-    terms = chain.from_iterable(map(attrgetter("subject", "predicate", "object"), triples))
-    indexes = array("I", map(numbers.__getitem__, terms))
-    return [f"{_spell(term, scope)} ".encode() for term in numbers], indexes.tobytes()
+def number(triples: Iterable[Triple | Quad]) -> Numbered:
+    """Oxigraph spells a block canonically faster than it makes a Python object for each term."""
+    numbers: dict[bytes, int] = defaultdict(count().__next__)
+    stream, indexes = iter(triples), array("I")
+    while block := serialize(islice(stream, _BLOCK), format=RdfFormat.N_TRIPLES):
+        terms = map(bytes.split, block.split(b" .\n")[:-1], repeat(b" "), repeat(2))
+        indexes.fromlist(list(map(numbers.__getitem__, chain.from_iterable(terms))))
+    return list(numbers), indexes.tobytes()
 
 
 def number_file(path: Path) -> list[Numbered] | None:
@@ -60,7 +62,12 @@ def number_file(path: Path) -> list[Numbered] | None:
 
 def _number_share(path: Path, start: int, end: int, scope: str) -> Numbered:
     quads = (parse(lines, RdfFormat.N_TRIPLES) for lines in _lines(path, start, end))
-    return number(chain.from_iterable(quads), scope)
+    terms, indexes = number(chain.from_iterable(quads))
+    # Blank nodes must be the same in every share, and apart from those of other files.
+    if any(map(bytes.startswith, terms, repeat(b"<<"))):
+        raise SyntaxError("triple terms may hold blank nodes")
+    blank = f"_:{scope}".encode()
+    return [blank + term[2:] if term[0] == blank[0] else term for term in terms], indexes
 
 
 def _lines(path: Path, start: int, end: int) -> Iterator[bytes]:
@@ -72,14 +79,6 @@ def _lines(path: Path, start: int, end: int) -> Iterator[bytes]:
             block := file.read(min(left, _CHUNK)) + file.readline()
         ):
             yield block
-
-
-def _spell(term: object, scope: str) -> str:
-    if type(term) is BlankNode:
-        return f"_:{scope}{term.value}"
-    if type(term) is Triple:
-        return f"<<( {' '.join(_spell(part, scope) for part in term)} )>>"
-    return str(term)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Terms:
         self._named = self._blank = np.empty(0, bool)
 
     def __getitem__(self, term: object) -> int:
-        return self._numbers[f"{term} ".encode()]
+        return self._numbers[str(term).encode()]
 
     def read(self, triples: Iterable[Triple | Quad]) -> Rows:
         return self._renumber(*number(triples))
@@ -77,7 +77,7 @@ class Terms:
 
     def _catch_up(self) -> None:
         if len(self._words) < len(self._numbers):
-            fresh = list(islice(self._numbers, len(self._words), None))
+            fresh = [term + b" " for term in islice(self._numbers, len(self._words), None)]
             self._words = np.append(self._words, np.array(fresh, object))
             starts = np.array(fresh, "S2")
             initials = starts.astype("S1")
