@@ -1,0 +1,111 @@
+"""Times `ontokit infer --closure` beside Nemo and reasonable, file to file, as whole processes.
+
+    pip install nemo-python reasonable
+    python benchmarks/closure.py
+
+Prints a Markdown table in about six minutes. Needs 5 GB of temporary disk.
+"""
+
+import argparse
+import compileall
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from closure_data import chain_of, connected, documents, save
+
+import ontokit
+
+PEERS = Path(__file__).with_name("closure_peers.py")
+BOTH = ("nemo", "reasonable")
+# name: the statements, how many of them, and the peers to run
+WORKLOADS = {
+    "events-100k": (documents, 100_000, BOTH),
+    "events-1m": (documents, 1_000_000, BOTH),
+    "events-10m": (documents, 10_000_000, ()),
+    "chain-2000": (lambda: chain_of(2_000), None, BOTH),
+    "connected-100k": (lambda: connected(100_000), None, BOTH),
+    "chain-100k": (lambda: chain_of(100_000), None, ()),
+}
+
+
+@dataclass(frozen=True, order=True)
+class Run:
+    seconds: float
+    cpu: float
+    megabytes: float
+    fault: str | None
+
+
+def run(command: list[object], limit: float) -> Run:
+    with tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, command)], stderr=errors)
+        (timer := threading.Timer(limit, process.kill)).start()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        timer.cancel()
+        errors.seek(0)
+        message = errors.read().strip().rpartition("\n")[2] or "failed"
+    fault = "stopped" if seconds >= limit else message if process.returncode else None
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, fault)
+
+
+def measure(tool: str, source: Path, limit: float) -> tuple[Run, tuple[int, int] | None]:
+    """The median of up to nine runs, fewer if they are slow; and what the last one wrote."""
+    output, runs = source.with_name("closed.nt"), []
+    ours = ["-m", "ontokit", "infer", "--closure", source, "-o", output]
+    while len(runs) < 9 and (len(runs) % 2 == 0 or sum(each.seconds for each in runs) < 8):
+        output.unlink(missing_ok=True)
+        runs.append(run(ours if tool == "ontokit" else [PEERS, tool, source, output], limit))
+        if runs[-1].fault:
+            return runs[-1], None
+    return sorted(runs)[len(runs) // 2], fingerprint(output)
+
+
+def fingerprint(path: Path) -> tuple[int, int]:
+    """The number of lines, and a hash of them that ignores their order."""
+    lines = total = 0
+    with path.open("rb") as file:
+        while block := file.readlines(1 << 20):
+            lines, total = lines + len(block), total + sum(map(hash, block))
+    return lines, total
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS)
+    parser.add_argument("--limit", type=float, default=50, help="seconds that a peer may take")
+    options = parser.parse_args()
+    # pip compiled the peers' libraries when it installed them, and would do the same for ours.
+    compileall.compile_dir(Path(ontokit.__file__).parent, quiet=1)
+    print("| Input | Tool | Seconds | CPU seconds | Peak MB | Times ontokit's | Output |")
+    print("|---|---|---:|---:|---:|---:|---|")
+    for name in options.only:
+        statements, size, peers = WORKLOADS[name]
+        with tempfile.TemporaryDirectory() as folder:
+            source = save(statements(), Path(folder, "input.nt"), size)
+            results = {"ontokit": measure("ontokit", source, 600)}
+            results |= {peer: measure(peer, source, options.limit) for peer in peers}
+        ours, expected = results["ontokit"]
+        for tool, (result, written) in results.items():
+            note = f"`{result.fault}`" if written is None else f"{written[0]:,} triples"
+            if written and tool != "ontokit":
+                note += ", the same" if written == expected else ", not the same"
+            over = "> " * (result.fault == "stopped")
+            ratio = f"{over}{result.seconds / ours.seconds:.1f}" if written or over else ""
+            print(
+                f"| {name} | {tool} | {over}{result.seconds:.2f} | {result.cpu:.2f} "
+                f"| {result.megabytes:,.0f} | {ratio} | {note} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
