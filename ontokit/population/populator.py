@@ -11,12 +11,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ontokit.corpus import Document, Source, read_corpus
-from ontokit.errors import CorpusError, ModelError
+from ontokit.errors import CorpusError
 from ontokit.graph import EventGraph
 from ontokit.ontology import Ontology
-from ontokit.population.extractor import Extractor
-from ontokit.population.model import Model
-from ontokit.population.runtime import OnnxBackend
+from ontokit.population.detector import Setup
+from ontokit.population.model import SHIPPED
 
 log = logging.getLogger(__name__)
 
@@ -55,18 +54,14 @@ class Populator:
         model: str | Path | None = None,
         *,
         links: bool = True,
+        examples: Source | None = None,
+        device: str = "cpu",
     ) -> None:
-        stored = Model(model)
-        ontology = ontology or stored.ontology()
-        self.ontology = ontology if isinstance(ontology, Ontology) else Ontology.load(ontology)
-        self.model_id = f"ontoed-{stored.digest}" + ("" if links else "-no-links")
-        self.extractor = Extractor(OnnxBackend(stored), self.ontology, links)
-        known = set(self.extractor.names.values())
-        unknown = [each.name for each in self.ontology.types if each.name not in known]
-        if not known:
-            raise ModelError(f"the model knows no type of {self.ontology.name}; train one for it")
-        if unknown:
-            log.warning("the model cannot find %d types: %s", len(unknown), ", ".join(unknown[:20]))
+        if isinstance(ontology, str | Path):
+            ontology = Ontology.load(ontology)
+        folder = Path(model or SHIPPED).expanduser()
+        self.detector = Setup(folder, ontology, links, examples, device).load()
+        self.ontology, self.model_id = self.detector.ontology, self.detector.id
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
@@ -118,7 +113,7 @@ class Populator:
         with ThreadPoolExecutor(cores) as batches, ThreadPoolExecutor(ahead) as chunks:
             pending: deque[Future[list[Document]]] = deque()
             for chunk in _chunked(documents):
-                pending.append(chunks.submit(self.extractor.extract, chunk, given, batches.map))
+                pending.append(chunks.submit(self.detector.extract, chunk, given, batches.map))
                 if len(pending) > ahead:
                     yield pending.popleft().result()
             while pending:

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from ontokit.errors import ModelError
+from ontokit.population.encoding import Backend
 from ontokit.population.model import GRAPHS, Model
 from ontokit.population.pieces import Floats, Ints, load_tokenizer
 from ontokit.population.weights import Tensors, for_runtime
@@ -19,6 +20,11 @@ from ontokit.reasoning import replacing
 log = logging.getLogger(__name__)
 
 _TOKENIZER = "tokenizer"
+
+
+def open_backend(model: Model, device: str = "cpu") -> Backend:
+    """What runs `model` on `device`."""
+    return OnnxBackend(model)
 
 
 class OnnxBackend:

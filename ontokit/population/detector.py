@@ -1,0 +1,54 @@
+"""What `Populator` needs of a model, and how a model's folder says which method made it."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol
+
+from ontokit.corpus import Document, Source
+from ontokit.errors import ModelError
+from ontokit.ontology import Ontology
+from ontokit.population.encoding import Mapper
+from ontokit.population.model import CONFIG, SHIPPED
+
+# Each module has `load_detector(setup) -> Detector`, and is imported only for a model of its own.
+_METHODS = {"ontoed": "ontokit.population.ontoed", "nugget": "ontokit.nugget"}
+
+
+class Detector(Protocol):
+    """A model at work under an ontology. Several threads call it at once."""
+
+    ontology: Ontology
+    id: str  # changes with anything that could change a result, the ontology aside
+
+    def extract(
+        self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
+    ) -> list[Document]:
+        """Each document with its events in text order, and its links, whatever its neighbours.
+
+        With `given` they keep their triggers. `mapper` is a `map` that may use several cores.
+        """
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Which detector to make. With no `ontology`, it has the one that it was trained for."""
+
+    folder: Path = SHIPPED
+    ontology: Ontology | None = None
+    links: bool = True
+    examples: Source | None = None
+    device: str = "cpu"
+
+    def load(self) -> Detector:
+        """The detector, made by the method that the folder's config names."""
+        method = "ontoed"  # It also says what is wrong with a folder that holds no model.
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            method = str(json.loads((self.folder / CONFIG).read_bytes())["method"])
+        if method not in _METHODS:
+            raise ModelError(f"{self.folder / CONFIG} names the unknown method {method!r}")
+        detector: Detector = import_module(_METHODS[method]).load_detector(self)
+        return detector
