@@ -51,7 +51,7 @@ def run(command: list[object], limit: float) -> Run:
         seconds = time.perf_counter() - start
         timer.cancel()
         errors.seek(0)
-        message = errors.read().strip().rpartition("\n")[2] or "failed"
+        message = errors.read().strip().partition("\n")[0] or "failed"
     fault = "stopped" if seconds >= limit else message if process.returncode else None
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, fault)

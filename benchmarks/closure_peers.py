@@ -1,5 +1,6 @@
 """Closes one N-Triples file with a peer: closure_peers.py nemo|reasonable INPUT OUTPUT."""
 
+import resource
 import shutil
 import sys
 from pathlib import Path
@@ -32,4 +33,5 @@ def reasonable(source: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_DATA, (8 << 30, 8 << 30))  # Or a chain takes all memory.
     {"nemo": nemo, "reasonable": reasonable}[sys.argv[1]](*map(Path, sys.argv[2:]))

@@ -110,7 +110,7 @@ class Chart:
         if rule.transitive:
             single, deeper = bool(taken), False
         else:
-            single = question.single and len(rule.body) == 1 and rule.cls is None
+            single = question.single and rule.copies
             deeper = bool(taken) and rule.axiom is not None
         part = self._ask(rest[0], nodes[-1], single, question.depth + deeper)
         part.waiting.append(walk)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ontokit.errors import ReasoningError
 from ontokit.ontology.axioms import Node
+from ontokit.ontology.index import reach
 from ontokit.reasoning.pairs import (
     Pairs,
     Relation,
@@ -72,8 +73,7 @@ class Fixpoint:
     def _apply(self, rule: Rule) -> bool:
         head = self._relations[rule.head]
         try:
-            room = self._limit + len(self._given)
-            added = len(head.add(self._conclusions(rule, room)))
+            added = len(head.add(self._conclusions(rule)))
             self._count += added
             if self._count > self._limit:
                 raise TooMany
@@ -86,7 +86,7 @@ class Fixpoint:
             self._seen[rule] = [len(head.additions)] * 2
         return added > 0
 
-    def _conclusions(self, rule: Rule, room: int) -> Pairs:
+    def _conclusions(self, rule: Rule) -> Pairs:
         seen = self._seen[rule]
         logs = [self._relations[step.property].additions for step in rule.body]
         self._seen[rule] = [len(log) for log in logs]
@@ -97,14 +97,24 @@ class Fixpoint:
             return union([])
         if rule.transitive:
             self._edges[rule] += news[0]
-            return transitive_closure(union(self._edges[rule]), room)
+            return transitive_closure(union(self._edges[rule]), self._room(rule.head))
         if rule.mutual:
             pairs = union(logs[0])
             return without(pairs, without(pairs, flip(pairs)))
         if rule.cls is not None:
             end = objects if rule.body[0].backwards else subjects
             return union(pack(end(pairs), self._terms[rule.cls]) for pairs in news[0])
+        room = self._limit + len(self._given)  # Partial walks are not kept.
         return union(self._walk(rule.body, i, union(parts), room) for i, parts in news.items())
+
+    def _room(self, link: Node) -> int:
+        """How large a property may grow, given that its inverses and parents will be as large."""
+        copies = reach(
+            [link],
+            lambda node: (r.head for r in self._readers[node] if r.copies),
+        )
+        held = sum(self._relations[copy].size for copy in copies)
+        return (self._limit - self._count + held) // len(copies)
 
     def _walk(self, body: tuple[Step, ...], position: int, new: Pairs, room: int) -> Pairs:
         """The ends of the walks along `body` that use one of the `new` pairs at `position`."""

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, count, islice, pairwise, repeat
 from pathlib import Path
+from typing import cast
 
 from pyoxigraph import Quad, RdfFormat, Triple, parse, serialize
 
@@ -28,7 +29,7 @@ _BLOCK = 1024  # Triples. Few enough to stay in the processor's cache.
 def number(triples: Iterable[Triple | Quad]) -> Numbered:
     """Oxigraph spells a block canonically faster than it makes a Python object for each term."""
     numbers: dict[bytes, int] = defaultdict(count().__next__)
-    stream, indexes = iter(triples), array("I")
+    stream, indexes = cast(Iterator[Quad], iter(triples)), array("I")
     while block := serialize(islice(stream, _BLOCK), format=RdfFormat.N_TRIPLES):
         terms = map(bytes.split, block.split(b" .\n")[:-1], repeat(b" "), repeat(2))
         indexes.fromlist(list(map(numbers.__getitem__, chain.from_iterable(terms))))

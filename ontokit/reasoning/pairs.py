@@ -112,6 +112,7 @@ class Relation:
 
     def __init__(self, given: Pairs = EMPTY) -> None:
         self.additions = [given]
+        self.size = len(given)
         self._runs = [_Run(given)]
 
     def add(self, pairs: Pairs) -> Pairs:
@@ -120,6 +121,7 @@ class Relation:
             pairs = without(pairs, run.pairs)
         if len(pairs):
             self.additions.append(pairs)
+            self.size += len(pairs)
             merged = [pairs]
             while self._runs and len(self._runs[-1].pairs) <= 4 * sum(map(len, merged)):
                 merged.append(self._runs.pop().pairs)

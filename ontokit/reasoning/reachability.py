@@ -15,7 +15,7 @@ from ontokit.reasoning.pairs import (
     without,
 )
 
-_SAMPLE = 64
+_SAMPLES = (64, 256, 1024, 2048)  # More nodes are drawn only while the answer is in doubt.
 
 
 def transitive_closure(edges: Pairs, room: int) -> Pairs:
@@ -72,6 +72,11 @@ def _surely_more(edges: Pairs, room: int) -> bool:
         return False
     graph: PyDiGraph[None, None] = PyDiGraph()
     graph.extend_from_edge_list(list(zip(*ends.reshape(2, -1).tolist(), strict=True)))
-    sample = np.random.default_rng(0).integers(len(nodes), size=_SAMPLE)
-    reach = [len(descendants(graph, node)) for node in sample.tolist()]
-    return bool((np.mean(reach) - 6 * np.std(reach) / _SAMPLE**0.5) * len(nodes) > room)
+    random, reach = np.random.default_rng(0), list[int]()
+    for more in _SAMPLES:
+        sample = random.integers(len(nodes), size=more).tolist()
+        reach += [len(descendants(graph, node)) for node in sample]
+        excess = np.mean(reach) - room / len(nodes)
+        if abs(excess) > 6 * np.std(reach) / len(reach) ** 0.5:
+            return bool(excess > 0)
+    return False

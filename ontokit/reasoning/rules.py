@@ -51,6 +51,11 @@ class Rule:
     mutual: bool = False
 
     @property
+    def copies(self) -> bool:
+        """Whether each pair of the body is one of the head, either way round."""
+        return len(self.body) == 1 and self.cls is None
+
+    @property
     def transitive(self) -> bool:
         return self.body == (Step(self.head), Step(self.head))
 

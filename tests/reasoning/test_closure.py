@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode, Triple
 
 from ontokit.errors import ReasoningError
 from ontokit.ontology import read_rdf
-from ontokit.ontology.axioms import PropertyChain, SubClass, Transitive, read_axioms
+from ontokit.ontology.axioms import Inverse, PropertyChain, SubClass, Transitive, read_axioms
 from ontokit.ontology.vocabulary import OWL, RDF
 from ontokit.reasoning import Closure, pairs
 
@@ -125,6 +125,9 @@ def test_the_limit_counts_new_triples_exactly():
     assert Closure(chain, [Transitive(P)], limit=4950).count == 4950
     with pytest.raises(ReasoningError, match=r"4,949 triples.*<urn:x:p>"):
         Closure(chain, [Transitive(P)], limit=4949)
+    assert Closure(chain, [Transitive(P), Inverse(P, Q)], limit=10_000).count == 10_000
+    with pytest.raises(ReasoningError, match=r"<urn:x:p> \(rule prp-trp"):
+        Closure(chain, [Transitive(P), Inverse(P, Q)], limit=9_999)
 
 
 @pytest.mark.parametrize(
