@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import gelu, normalize
 from transformers import PreTrainedModel
 
@@ -16,6 +17,9 @@ from ontokit.training.embedding import OntologyEmbedding
 
 DIMENSION = 256  # of trigger vectors and prototypes
 SHARPNESS = 6.0  # logits for a unit of squared distance
+
+# Not cuDNN's, which builds a new plan for every shape of batch.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Network(nn.Module):
@@ -39,7 +43,7 @@ class Network(nn.Module):
 
     def hidden(self, ids: Tensor) -> Tensor:
         """Hidden vectors for ids that are padded with -1."""
-        with fast_precision(ids.device):
+        with fast_precision(ids.device), sdpa_kernel(_ATTENTION):
             hidden: Tensor = self.encoder(ids.clamp(min=0), ids >= 0).last_hidden_state
         return hidden.float()
 
@@ -76,8 +80,8 @@ class PairHead(nn.Module):
     def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
         """Mentions [n, width], pairs [P, 2] and their features to logits [P, outcomes]."""
         mentions = self.mention(vectors)
-        a, from_a = (part[pairs[:, 0]] for part in self.earlier(mentions).chunk(2, -1))
-        b, from_b = (part[pairs[:, 1]] for part in self.later(mentions).chunk(2, -1))
+        a, from_a = (part.index_select(0, pairs[:, 0]) for part in self.earlier(mentions).chunk(2, -1))
+        b, from_b = (part.index_select(0, pairs[:, 1]) for part in self.later(mentions).chunk(2, -1))
         mixed = from_a + from_b + self.product(a * b) + self.place(features).sum(1)
         logits: Tensor = self.outcome(gelu(mixed))
         return logits

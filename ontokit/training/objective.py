@@ -57,8 +57,8 @@ class Objective:
         ids, positions = lessons.pieces.batch(lessons.windows[windows])
         cells = np.flatnonzero((positions >= 0) & lessons.known[positions].any(-1))
         rows = positions.ravel()[cells]
-        hidden = self._network.hidden(self._tensor(ids)).flatten(0, 1)[self._tensor(cells)]
-        logits = self._network.logits(hidden)
+        hidden = self._network.hidden(self._tensor(ids)).flatten(0, 1)
+        logits = self._network.logits(hidden.index_select(0, self._tensor(cells)))
         known = self._tensor(lessons.known[rows]).float() @ self._member
         targets = self._tensor(lessons.targets[rows].toarray()) * known
         loss = binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
@@ -105,7 +105,8 @@ class Objective:
         hidden = [self._network.hidden(self._tensor(ids)).flatten(0, 1) for ids, _ in batches]
         kept = np.concatenate([cells.ravel() for _, cells in batches])
         order = np.argsort(kept)
-        return torch.cat(hidden)[self._tensor(order[np.searchsorted(kept[order], positions)])]
+        rows = order[np.searchsorted(kept[order], positions)]
+        return torch.cat(hidden).index_select(0, self._tensor(rows))
 
     def _tensor(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self._device, non_blocking=True)
