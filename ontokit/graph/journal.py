@@ -6,7 +6,8 @@ where the header is a comment. A later file overrides an earlier one.
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +16,8 @@ from uuid import uuid4
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
+from ontokit.graph.decisions import Decision
+from ontokit.graph.locks import hold
 from ontokit.reasoning.output import replacing
 
 
@@ -44,14 +47,15 @@ class Entry:
     events: int
     relations: int
     offset: int
+    decisions: tuple[Decision, ...] = ()
 
     @property
     def size(self) -> int:
         return 1 + self.events + self.relations
 
     @property
-    def version(self) -> tuple[str, int]:
-        return self.batch.path.name, self.offset
+    def version(self) -> tuple[str | int, ...]:
+        return self.batch.path.name, self.offset, *map(repr, self.decisions)
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class Snapshot:
     files: list[str] = field(default_factory=list)
     documents: dict[str, Entry] = field(default_factory=dict)
     statements: list[Statements] = field(default_factory=list)
+    decisions: dict[str, tuple[Decision, ...]] = field(default_factory=dict)
     written: int = 0
 
     def apply(self, path: Path) -> None:
@@ -81,10 +86,15 @@ class Snapshot:
         if "batch" in header:
             batch = Batch(path, **header["batch"])
             for row in header["documents"]:
-                entry = Entry(batch, self.written, *row)
+                entry = Entry(batch, self.written, *[*row, self.decisions.get(row[0], ())])
                 self.documents.pop(entry.id, None)  # so that they stay in the order of writing
                 self.documents[entry.id] = entry
                 self.written += entry.size
+        if "decision" in header:
+            name = (decision := Decision.from_record(header["decision"])).document
+            self.decisions[name] = (*self.decisions.get(name, ()), decision)
+            if name in self.documents:
+                self.documents[name] = replace(self.documents[name], decisions=self.decisions[name])
         if "statements" in header:
             self.statements.append(Statements(path, **header["statements"]))
         for name in header.get("remove_documents", ()):
@@ -94,7 +104,7 @@ class Snapshot:
 
 
 class Journal:
-    """Anyone may read it at any time; only the holder of the writer's lock appends."""
+    """Anyone may read it at any time; only decisions are appended without the writer's lock."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -123,13 +133,20 @@ class Journal:
         body: bytes = b"",
         suffix: str = ".jsonl",
     ) -> None:
-        """Write the file that follows `snapshot`, and move `snapshot` past it."""
-        # The random part keeps a cache from mistaking another history for its own.
-        path = self.path / f"{len(snapshot.files) + 1:08}-{uuid4().hex[:8]}{suffix}"
-        with replacing(path) as stream:
-            stream.write(b"#" * (suffix == ".nt") + encode(header))
-            stream.write(body)
-        snapshot.apply(path)
+        """Write the next file, and move `snapshot` past it and past any decisions before it."""
+        with self.turn():
+            files = self.files()
+            # The random part keeps a cache from mistaking another history for its own.
+            files.append(f"{len(files) + 1:08}-{uuid4().hex[:8]}{suffix}")
+            with replacing(self.path / files[-1]) as stream:
+                stream.write(b"#" * (suffix == ".nt") + encode(header))
+                stream.write(body)
+        for name in files[len(snapshot.files) :]:
+            snapshot.apply(self.path / name)
+
+    def turn(self) -> AbstractContextManager[None]:
+        """Held while one file is written, so that a reviewer need not wait for a whole run."""
+        return hold(self.path.parent / "locks" / "journal", f"a write to {self.path}")
 
     def _names(self) -> Iterator[str]:
         return (path.name for path in self.path.glob("[0-9]*") if path.suffix in (".jsonl", ".nt"))

@@ -88,8 +88,9 @@ def locked(folder: Folder) -> Iterator[Snapshot]:
     """Be the graph's only writer. Gives the graph as it is now."""
     folder.prepare()
     with folder.lock("writer", "another process to finish writing to"):
-        for unfinished in folder.journal.path.glob(".*"):
-            unfinished.unlink()
+        with folder.journal.turn():
+            for unfinished in folder.journal.path.glob(".*"):
+                unfinished.unlink()
         yield folder.journal.snapshot()
 
 
