@@ -1,11 +1,10 @@
-"""Streams documents through a model, on all cores, into a graph."""
+"""Streams documents through a model into a graph."""
 
 import logging
-import os
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from tqdm import tqdm
@@ -16,12 +15,9 @@ from ontokit.graph import EventGraph
 from ontokit.ontology import Ontology
 from ontokit.population.detector import Setup
 from ontokit.population.model import SHIPPED
+from ontokit.population.pipeline import Workers, run, threads
 
 log = logging.getLogger(__name__)
-
-# Enough sentences that many have the same length, and few enough to lose little in a crash.
-_CHUNK_CHARACTERS = 200_000
-_CHUNK_DOCUMENTS = 2_000
 
 
 @dataclass
@@ -34,6 +30,11 @@ class Summary:
     unchanged: int = 0
     errors: list[str] = field(default_factory=list)
 
+    def count(self, documents: list[Document]) -> None:
+        self.documents += len(documents)
+        self.events += sum(len(document.events) for document in documents)
+        self.links += sum(len(document.relations) for document in documents)
+
     def __str__(self) -> str:
         counts = {"document": self.documents, "event": self.events, "link": self.links}
         parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
@@ -45,7 +46,9 @@ class Summary:
 class Populator:
     """Finds the events of `ontology` in text, with the model in the folder `model` or our own.
 
-    By default the ontology is the model's, which for ours is `ontoevent`.
+    By default the ontology is the model's, which for ours is `ontoevent`. `examples` are labelled
+    records that teach it types. A `device` other than "cpu" is one of torch's, such as "cuda".
+    `ray` is the address of a Ray cluster to do the reading, or "local".
     """
 
     def __init__(
@@ -56,26 +59,30 @@ class Populator:
         links: bool = True,
         examples: Source | None = None,
         device: str = "cpu",
+        ray: str | None = None,
     ) -> None:
         if isinstance(ontology, str | Path):
             ontology = Ontology.load(ontology)
         folder = Path(model or SHIPPED).expanduser()
-        self.detector = Setup(folder, ontology, links, examples, device).load()
+        examples = list(examples) if isinstance(examples, Iterator) else examples
+        self._setup, self._ray = Setup(folder, ontology, links, examples, device), ray
+        # On Ray it is the workers that have the device.
+        self.detector = replace(self._setup, device="cpu" if ray else device).load()
         self.ontology, self.model_id = self.detector.ontology, self.detector.id
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
-        return next(self.read([{"text": text}]))
+        with threads(self.detector) as workers:
+            chunks = run(workers, read_corpus([{"text": text}], labels=False))
+            return next(chain.from_iterable(chunks))
 
     def read(self, *sources: Source) -> Iterator[Document]:
         """Each document of some files or records, with its events and links. Nothing is stored."""
-        for chunk in self._chunks(read_corpus(*sources, labels=False)):
-            yield from chunk
+        return self._read(read_corpus(*sources, labels=False))
 
     def annotate(self, *sources: Source) -> Iterator[Document]:
         """As `read`, but documents keep their own triggers, and gain realis and links."""
-        for chunk in self._chunks(read_corpus(*sources), given=True):
-            yield from chunk
+        return self._read(read_corpus(*sources), given=True)
 
     def populate(self, *sources: Source, graph: EventGraph | str | Path = "kg") -> Summary:
         """Read into `graph` whatever it does not hold yet. A bad record is logged and passed by."""
@@ -94,44 +101,27 @@ class Populator:
         documents = read_corpus(*sources, on_error=report, labels=False)
         with (
             graph.writer(self.ontology, self.model_id) as writer,
+            self._workers() as workers,
             tqdm(desc="reading", unit=" documents", disable=None, delay=1, leave=False) as bar,
         ):
-            for chunk in self._chunks(filter(fresh, documents)):
-                writer.add(chunk)
-                summary.documents += len(chunk)
-                summary.events += sum(len(document.events) for document in chunk)
-                summary.links += sum(len(document.relations) for document in chunk)
-                bar.update(len(chunk))
+            try:
+                for chunk in run(workers, filter(fresh, documents)):
+                    writer.add(chunk)
+                    summary.count(chunk)
+                    bar.update(len(chunk))
+            except (KeyboardInterrupt, OSError):
+                log.warning("stopped; the graph is whole, and the same command goes on from here")
+                raise
         return summary
 
-    def _chunks(
-        self, documents: Iterable[Document], given: bool = False
-    ) -> Iterator[list[Document]]:
-        """Several chunks are under way at once, so one's Python work overlaps another's batches."""
-        cores = _cores()
-        ahead = 2 + cores // 4
-        with ThreadPoolExecutor(cores) as batches, ThreadPoolExecutor(ahead) as chunks:
-            pending: deque[Future[list[Document]]] = deque()
-            for chunk in _chunked(documents):
-                pending.append(chunks.submit(self.detector.extract, chunk, given, batches.map))
-                if len(pending) > ahead:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+    def _read(self, documents: Iterable[Document], given: bool = False) -> Iterator[Document]:
+        with self._workers() as workers:
+            for chunk in run(workers, documents, given):
+                yield from chunk
 
+    def _workers(self) -> AbstractContextManager[Workers]:
+        if not self._ray:
+            return threads(self.detector)
+        from ontokit.population.cluster import ray_workers
 
-def _chunked(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    chunk: list[Document] = []
-    size = 0
-    for document in documents:
-        chunk.append(document)
-        size += len(document.text)
-        if size >= _CHUNK_CHARACTERS or len(chunk) >= _CHUNK_DOCUMENTS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return ray_workers(self._ray, self._setup, self.detector)

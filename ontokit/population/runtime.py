@@ -2,6 +2,7 @@
 
 import logging
 import os
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +24,21 @@ _TOKENIZER = "tokenizer"
 
 
 def open_backend(model: Model, device: str = "cpu") -> Backend:
-    """What runs `model` on `device`."""
-    return OnnxBackend(model)
+    """What runs `model` on `device`: ONNX Runtime on "cpu", and torch on any other."""
+    if device == "cpu":
+        return OnnxBackend(model)
+    try:
+        backend: Backend = import_module("ontokit.training.device").DeviceBackend(model, device)
+    except ImportError as error:
+        raise ModelError(
+            f"the device {device!r} needs `pip install 'ontokit[train]'`: {error}"
+        ) from None
+    return backend
+
+
+def cache_folder() -> Path:
+    """Where what is made from a model is kept."""
+    return Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit"))
 
 
 class OnnxBackend:
@@ -54,8 +68,7 @@ class OnnxBackend:
 
 
 def _assembled(model: Model) -> Tensors:
-    folder = Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit"))
-    path = folder / f"{model.digest}.safetensors"
+    path = cache_folder() / f"{model.digest}.safetensors"
     try:
         return load_file(path)
     except (OSError, SafetensorError):
@@ -64,7 +77,7 @@ def _assembled(model: Model) -> Tensors:
     tensors = {n: for_runtime(n, weights) for names in model.graph_weights.values() for n in names}
     tensors[_TOKENIZER] = np.frombuffer(model.tokenizer().encode(), dtype=np.uint8)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as stream:
             stream.write(save(tensors))
     except OSError as error:

@@ -1,0 +1,124 @@
+"""Workers on a Ray cluster. They only extract: the corpus and the graph stay with the driver."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+from ontokit.corpus import read_corpus
+from ontokit.errors import ModelError, OntokitError
+from ontokit.ontology import Ontology
+from ontokit.population.detector import Detector, Setup
+from ontokit.population.pipeline import Chunk, Workers, core_count
+
+try:
+    import ray
+    from ray.exceptions import RayError
+except ImportError:
+    raise OntokitError("running on Ray needs `pip install 'ontokit[ray]'`") from None
+
+_LOOPBACK = re.compile(r"local|(localhost|127\.0\.0\.1):\d+")
+_RETRIES = 5
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    """All that a worker needs to make the driver's detector, with no file system in common."""
+
+    id: str
+    setup: Setup
+    files: dict[Path, bytes]
+    ontology: tuple[Any, ...]
+
+    def open(self) -> tuple[Detector, TemporaryDirectory[str]]:
+        folder = TemporaryDirectory(prefix="ontokit-")
+        for name, content in self.files.items():
+            (path := folder.name / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        logging.getLogger("ontokit").setLevel(logging.ERROR)  # The driver has said it all.
+        setup = replace(self.setup, folder=Path(folder.name), ontology=Ontology(*self.ontology))
+        if (detector := setup.load()).id != self.id:
+            raise ModelError(f"a Ray worker made the model {detector.id} in place of {self.id}")
+        return detector, folder
+
+
+@contextmanager
+def ray_workers(address: str, setup: Setup, detector: Detector) -> Iterator[Workers]:
+    """The cluster at `address`, as workers for the `detector` that `setup` makes."""
+    paths = filter(Path.is_file, setup.folder.rglob("*"))
+    examples = None if setup.examples is None else list(read_corpus(setup.examples))
+    parcel = _Parcel(
+        detector.id,
+        replace(setup, ontology=None, examples=examples),
+        {path.relative_to(setup.folder): path.read_bytes() for path in paths},
+        (detector.ontology.name, detector.ontology.triples, detector.ontology.root),
+    )
+    unit = "GPU" if setup.device.startswith("cuda") else "CPU"
+    # Without max_calls=0, Ray would end a GPU's worker after each chunk.
+    task = ray.remote(num_gpus=int(unit == "GPU"), max_calls=0, max_retries=_RETRIES)(_extract)
+    with connected(address):
+        if unit == "GPU" and unit not in ray.cluster_resources():
+            raise OntokitError(f"the Ray cluster at {address} has no GPU")
+        stored = ray.put(parcel)
+        tasks: dict[Future[Chunk], Any] = {}
+
+        def submit(chunk: Chunk, given: bool) -> Future[Chunk]:
+            reference = task.remote([stored], chunk, given)
+            tasks[future := reference.future()] = reference
+            future.add_done_callback(tasks.pop)
+            return future  # type: ignore[no-any-return]
+
+        try:
+            yield Workers(submit, lambda: 2 * int(ray.cluster_resources().get(unit, 1)))
+        except RayError as error:
+            raise OntokitError(f"Ray failed: {getattr(error, 'cause', error)}") from None
+        finally:
+            for reference in list(tasks.values()):
+                ray.cancel(reference)
+
+
+@contextmanager
+def connected(address: str) -> Iterator[None]:
+    """Join the cluster at `address`, or start a `local` one, unless the caller has joined one."""
+    if ray.is_initialized():
+        yield
+        return
+    with ExitStack() as stack:
+        stack.enter_context(patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"))
+        if _LOOPBACK.fullmatch(address):
+            # Otherwise Ray looks up its route to a public address, and listens on that interface.
+            stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
+            stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+        options: dict[str, Any] = {}
+        if address == "local":
+            # Even with the dashboard and usage statistics off, this server asks the clouds'
+            # metadata addresses where it is. So does the search for TPUs.
+            stack.enter_context(patch("ray._private.node.Node.start_api_server"))
+            options = {"include_dashboard": False, "resources": {"TPU": 0}}
+            options |= {"num_cpus": core_count(), "object_store_memory": 2**28}
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        except (ConnectionError, ValueError, RuntimeError) as error:
+            raise OntokitError(f"cannot join a Ray cluster at {address}: {error}") from None
+        yield
+
+
+def _extract(parcel: list[Any], chunk: Chunk, given: bool) -> Chunk:
+    """The parcel's reference comes in a list, which keeps Ray from fetching it for every chunk."""
+    return _opened(*parcel)[0].extract(chunk, given)
+
+
+@lru_cache(maxsize=1)
+def _opened(reference: Any) -> tuple[Detector, object]:
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"  # A worker has one core.
+    parcel: _Parcel = ray.get(reference)
+    return parcel.open()

@@ -1,0 +1,40 @@
+"""A long document is read in sections, so that memory and waiting do not grow with its length."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ontokit.corpus import Document, Event, Relation, split_sentences
+
+# About 35,000 words. No link leads from one section to another.
+SECTION = 200_000
+
+
+def cut(document: Document) -> Iterator[Document]:
+    """The sections, whose texts add up to the document's. Labelled triggers keep it in one."""
+    text, start = document.text, 0
+    while len(text) - start > SECTION and not document.events:
+        ahead = text[start : start + SECTION]
+        *_, (last_sentence, _) = (0, 0), *split_sentences(ahead)
+        length = last_sentence or ahead.rfind(" ") + 1 or SECTION
+        yield Document(document.id, ahead[:length])
+        start += length
+    yield replace(document, text=text[start:]) if start else document
+
+
+def join(sections: Sequence[Document]) -> Document:
+    """The inverse of `cut`, with the events and links that were found in each section."""
+    if len(sections) == 1:
+        return sections[0]
+    events: list[Event] = []
+    links: list[Relation] = []
+    shift = 0
+    for section in sections:
+        ids = {event.id: f"e{n}" for n, event in enumerate(section.events, len(events) + 1)}
+        for event in section.events:
+            start, end = event.start + shift, event.end + shift
+            sentence = event.sentence and (event.sentence[0] + shift, event.sentence[1] + shift)
+            events.append(replace(event, id=ids[event.id], start=start, end=end, sentence=sentence))
+        links += (replace(x, head=ids[x.head], tail=ids[x.tail]) for x in section.relations)
+        shift += len(section.text)
+    text = "".join(section.text for section in sections)
+    return replace(sections[-1], text=text, events=tuple(events), relations=tuple(links))
