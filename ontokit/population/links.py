@@ -62,12 +62,8 @@ class LinkDecoder:
         self._steps = [_steps(atom, self.atoms, entailment) for atom in self.atoms]
         self._transitive = [name in entailment.transitive for name, _ in self.atoms]
         # outranks[i, j]: atom i says all that atom j says, and more.
-        self._outranks = np.array(
-            [
-                [b in entailment[a] and a not in entailment[b] for b in self.atoms]
-                for a in self.atoms
-            ]
-        )
+        entails = entailment.matrix(self.atoms, self.atoms)[1:] > 0
+        self._outranks = entails & ~entails.T
 
     def decode(self, pairs: Ints, probabilities: Floats) -> list[tuple[int, int, str, float]]:
         """(head, tail, relation, confidence), with the mentions numbered as in `pairs`."""
