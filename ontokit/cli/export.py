@@ -24,6 +24,10 @@ def export(
         bool | None,
         typer.Option(help="With or without inferences. By default a closed graph's RDF has them."),
     ] = None,
+    reviewed: Annotated[
+        bool,
+        typer.Option("--reviewed", help="Only the reviewed sentences, for --examples and `train`."),
+    ] = False,
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Write the graph, or a slice of it, to a file."""
@@ -35,4 +39,5 @@ def export(
         documents=document or (),
         min_confidence=min_confidence,
         inferred=inferred,
+        reviewed=reviewed,
     )

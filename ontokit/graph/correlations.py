@@ -24,17 +24,21 @@ from ontokit.reasoning.wording import Wording
 
 
 class Correlations:
-    """What a view supports: the links that are `kept`, and those `refused` for closing a cycle."""
+    """What a view supports: the links that are `kept`, and those `refused` for closing a cycle.
 
-    def __init__(self, view: View) -> None:
+    Without `learn` they are as last learned, and `current` says whether that was from this view.
+    """
+
+    def __init__(self, view: View, *, learn: bool = True) -> None:
         self._view = view
         cache = view.folder.cache / "correlations.json"
         key = digest(encode([view.files, view.ontology.digest]))
         try:
             held, *groups = json.loads(cache.read_bytes())
         except (FileNotFoundError, ValueError):
-            held = None
-        if held != key:
+            held, groups = None, [[], []]
+        self.current = learn or held == key
+        if learn and held != key:
             groups = [list(map(asdict, group)) for group in self._learn()]
             cache.parent.mkdir(exist_ok=True)
             with replacing(cache) as stream:

@@ -59,7 +59,7 @@ def in_force(decisions: Iterable[Decision], text: str) -> dict[Span, Decision]:
 
 
 def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Document:
-    """`document` as decided. A rejected mention takes its links with it; a retyped one keeps them."""
+    """`document` as decided. A rejected mention loses its links; a retyped one keeps them."""
     events = [event for event in document.events if (event.start, event.end) not in decisions]
     renamed = {event.id: event.id for event in events}
     for span, decision in decisions.items():

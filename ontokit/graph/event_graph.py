@@ -1,17 +1,19 @@
 """The public face of a graph. Parts are imported on use, so that a query starts fast."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontokit.corpus import Document
-from ontokit.errors import QueryError
-from ontokit.graph import queries, sparql
+from ontokit.errors import GraphError, QueryError
+from ontokit.graph import queries, review, sparql
+from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
 from ontokit.graph.index import open_index
 from ontokit.graph.inference import Inference
+from ontokit.graph.journal import Snapshot
 from ontokit.graph.results import Answer, to_python
 from ontokit.graph.selection import Selection, with_subtypes
 from ontokit.graph.summary import summarise
@@ -23,6 +25,7 @@ from ontokit.reasoning import LIMIT, Proof
 if TYPE_CHECKING:
     import rdflib
 
+    from ontokit.graph.browsing import Browser
     from ontokit.graph.validation.report import Report
     from ontokit.reasoning.lifting import Correlation
 
@@ -35,6 +38,7 @@ class EventGraph:
     def __init__(self, path: str | Path = "kg") -> None:
         self.path = Path(path)
         self._folder = Folder(self.path)
+        self._seen: Snapshot | None = None
 
     def __repr__(self) -> str:
         return f"EventGraph({str(self.path)!r})"
@@ -75,6 +79,36 @@ class EventGraph:
     def info(self) -> dict[str, Any]:
         """What the graph holds, and which models and files it came from."""
         return summarise(View(self._folder))
+
+    def accept(self, mention: str) -> Decision:
+        """Confirm a mention as it is. Decisions hold whatever a model later makes of the text."""
+        return review.Review.of(self._look(), mention).accept()
+
+    def reject(self, mention: str) -> Decision:
+        """Decide that a mention is no event. Its links go with it."""
+        return review.Review.of(self._look(), mention).reject()
+
+    def retype(self, mention: str, *types: str) -> Decision:
+        """Give a mention these types in place of its own."""
+        return review.Review.of(self._look(), mention).retype(types)
+
+    def add(self, document: str, start: int, end: int, type: str) -> Decision:
+        """Add an event on a span of a document."""
+        return review.Review(self._look(), document, start, end).add(type)
+
+    def undo(self, mention: str) -> Decision:
+        """Take back the decisions on a mention."""
+        return review.Review.of(self._look(), mention).undo()
+
+    def decisions(self) -> list[Decision]:
+        """The decisions in force, oldest first."""
+        return review.decisions(self._look())
+
+    def browser(self) -> "Browser":
+        """For many quick looks at a graph that may be changing: what the workbench shows."""
+        from ontokit.graph.browsing import Browser
+
+        return Browser(self._look)
 
     def infer(self, limit: int = LIMIT) -> int:
         """Close the graph under its axioms and keep it closed. Counts the inferred triples."""
@@ -117,14 +151,22 @@ class EventGraph:
 
     @contextmanager
     def results(
-        self, query: str | Path, parameters: Mapping[str, object]
+        self,
+        query: str | Path | queries.Query,
+        parameters: Mapping[str, object],
+        indexing: Callable[[bool], None] = lambda _: None,
     ) -> Iterator[tuple[sparql.Results, dict[str, str]]]:
-        """As `query`, but a stream of RDF terms to read inside the block, with the prefixes."""
+        """As `query`, but a stream of RDF terms to read inside the block, with the prefixes.
+
+        `indexing` hears when work on the index, whose time is not the query's, starts and ends.
+        """
         text = queries.query_text(query)
         view = View(self._folder)
         text = queries.bind(text, parameters, view)
         sparql.check(text, view.prefixes)
+        indexing(True)
         with open_index(view) as store:
+            indexing(False)
             try:
                 yield store.query(text, prefixes=view.prefixes), view.prefixes
             except RuntimeError as error:
@@ -138,15 +180,19 @@ class EventGraph:
         documents: Iterable[str] = (),
         min_confidence: float = 0.0,
         inferred: bool | None = None,
+        reviewed: bool = False,
     ) -> None:
         """Write the graph, or the slice that passes the filters, in the format of the extension.
 
         `types` include their subtypes. By default a closed graph has its inferences, but not in
-        `.jsonl`, whose relations would be taken for labels.
+        `.jsonl`, whose relations would be taken for labels. With `reviewed`, the records are the
+        sentences with decisions, to learn from.
         """
         from ontokit.graph.export import export
 
-        view = View(self._folder)
+        if reviewed and (inferred or Path(path).suffix.lower() != ".jsonl"):
+            raise GraphError("--reviewed writes records with no inferences: name a .jsonl file")
+        view = (review.ReviewedSentences if reviewed else View)(self._folder)
         iris = with_subtypes(view.ontology, _several(types))
         view.select(Selection(iris, frozenset(_several(documents)), min_confidence))
         export(view, Path(path), inferred)
@@ -168,6 +214,12 @@ class EventGraph:
         from ontokit.graph.adapters import to_owlready
 
         return to_owlready(*self._contents(inferred))
+
+    def _look(self) -> View:
+        """The graph now, for callers who come often."""
+        view = View(self._folder, self._seen)
+        self._seen = view.snapshot
+        return view
 
     def _contents(self, inferred: bool | None) -> tuple[View, Inference | None]:
         view = View(self._folder)

@@ -16,16 +16,20 @@ from ontokit.reasoning import Proof, prove
 
 def explain(view: View, subject: str, predicate: str, value: str) -> Proof:
     """Prove a statement from what the graph states, whether or not it has been closed."""
-    statement = Triple(
+    statement = statement_of(view, subject, predicate, value)
+    prover = partial(proof_of, view, Inference(view))
+    return with_evidence(view, statement, prover) if view.correlated else prover(statement)
+
+
+def statement_of(view: View, subject: str, predicate: str, value: str) -> Triple:
+    """The triple of three terms as they are typed."""
+    return Triple(
         _resource(subject, view), _resource(predicate, view), parse_term(value, view.prefixes)
     )
-    if view.correlated:
-        return with_evidence(view, statement, partial(_prove, view))
-    return _prove(view, statement)
 
 
-def _prove(view: View, statement: Triple) -> Proof:
-    inference = Inference(view)
+def proof_of(view: View, inference: Inference, statement: Triple) -> Proof:
+    """A proof by the axioms, with no regard to learned links."""
     named = map(owner, OWNED.findall(str(statement).encode()))
     entries = view.entries_of([*named, *(entry.id for entry in inference.linked)])
     premises = Store()

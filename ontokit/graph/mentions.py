@@ -3,10 +3,11 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from ontokit.corpus import Document, Event
+from ontokit.graph.decisions import Decision, Span
 from ontokit.graph.journal import Batch, digest
 from ontokit.graph.nodes import DOCUMENT, MODEL, SENTENCE, escaped, mention_iri, span_iri
 from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, XSD
@@ -30,7 +31,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def document_lines(document: Document, batch: Batch) -> Iterator[str]:
+def document_lines(
+    document: Document, batch: Batch, decided: Mapping[Span, Decision]
+) -> Iterator[str]:
     """What the graph states about a document, its sentences and its mentions."""
     name = escaped(document.id)
     node = f"<{DOCUMENT}{name}>"
@@ -47,7 +50,11 @@ def document_lines(document: Document, batch: Batch) -> Iterator[str]:
     for mention, events in mentions.items():
         yield from _about_mention(mention, events, batch)
         yield f"{mention} {_DERIVED} {node} .\n"
-        if model:
+        verdict = None
+        if decided and (decision := decided.get((events[0].start, events[0].end))):
+            verdict = decision.verdict
+            yield f'{mention} {OK.review} "{verdict}" .\n'
+        if model and verdict != "added":
             yield f"{mention} {_ATTRIBUTED} {model} .\n"
         if span := events[0].sentence:
             sentence = sentences[span] = f"<{span_iri(SENTENCE, name, *span)}>"

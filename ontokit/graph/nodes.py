@@ -40,6 +40,12 @@ def mention_iri(document_id: str, event: Event) -> str:
     return span_iri(MENTION, escaped(document_id), event.start, event.end)
 
 
+def mention_span(iri: str) -> tuple[str, int, int] | None:
+    """The document's id and the offsets in a mention's IRI, which may be written `mention:...`."""
+    found = re.fullmatch(rf"<?(?:{MENTION}|mention:)(.+)_([0-9]{{1,18}})-([0-9]{{1,18}})>?", iri)
+    return (unquote(found[1]), int(found[2]), int(found[3])) if found else None
+
+
 def owner(node: bytes) -> str:
     """The id of the document that a match of `OWNED` belongs to."""
     namespace, name = node[1:-1].decode().rsplit(":", 1)

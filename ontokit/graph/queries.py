@@ -8,7 +8,7 @@ from os.path import isfile
 from pathlib import Path
 from unicodedata import east_asian_width
 
-from ontokit.errors import GraphError, QueryError
+from ontokit.errors import QueryError
 from ontokit.graph.mentions import literal
 from ontokit.graph.nodes import DOCUMENT, escaped
 from ontokit.graph.terms import parse_term
@@ -24,11 +24,17 @@ _TOKEN = re.compile(
 
 
 @dataclass(frozen=True)
-class NamedQuery:
+class Query:
+    """SPARQL text that is never taken for the name of a file."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class NamedQuery(Query):
     """A query that ships with ontokit. Its first line is a comment that says what it answers."""
 
     name: str
-    text: str
 
     @property
     def description(self) -> str:
@@ -43,7 +49,7 @@ class NamedQuery:
 def named_queries() -> dict[str, NamedQuery]:
     """The named queries, by name."""
     files = sorted((REASONING / "queries").glob("*.rq"))
-    return {path.stem: NamedQuery(path.stem, path.read_text("utf-8")) for path in files}
+    return {path.stem: NamedQuery(path.read_text("utf-8"), path.stem) for path in files}
 
 
 def _declared(text: str) -> dict[str, tuple[str, str]]:
@@ -51,8 +57,10 @@ def _declared(text: str) -> dict[str, tuple[str, str]]:
     return {name: (kind, default) for name, kind, default in _DECLARATION.findall(text)}
 
 
-def query_text(query: str | Path) -> str:
+def query_text(query: str | Path | Query) -> str:
     """The SPARQL that a name, a file or the text itself stands for."""
+    if isinstance(query, Query):
+        return query.text
     named = named_queries()
     if isinstance(query, str) and (name := query.lower().replace("_", "-")) in named:
         return named[name].text
@@ -91,9 +99,7 @@ def _term(kind: str, value: str, view: View) -> str:
             name = value.strip("<>").removeprefix("ev:").removeprefix(view.ontology.namespace)
             return f"<{view.ontology.type(name).iri}>"
         case "document":
-            if value not in view.entries:
-                raise GraphError(f"{view.folder.path} has no document {value!r}")
-            return f"<{DOCUMENT}{escaped(value)}>"
+            return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"
         case "word":
             return literal(_whole_word(value))
         case "realis":

@@ -1,4 +1,4 @@
-"""What a graph holds, from the journal's headers alone."""
+"""What a graph holds, from the journal's headers and the reviewed documents alone."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,14 +15,19 @@ def summarise(view: View) -> dict[str, Any]:
     for each in view.snapshot.statements:
         statements[each.source] += each.triples
     read = [entry.batch for entry in entries if entry.batch.model]
+    untouched = [entry for entry in entries if not entry.decisions]
+    reviewed = list(view.reviewed(entry for entry in entries if entry.decisions))
     return {
         "ontology": view.ontology.name,
         "types": len(view.ontology.types),
         "documents": len(entries),
-        "events": sum(entry.events for entry in entries),
-        "relations": sum(entry.relations for entry in entries),
+        "events": sum(entry.events for entry in untouched)
+        + sum(len(each.events) for each, _, _ in reviewed),
+        "relations": sum(entry.relations for entry in untouched)
+        + sum(len(each.relations) for each, _, _ in reviewed),
         "closed": view.closed,
         "correlated": view.correlated,
+        "decisions": sum(len(decided) for _, _, decided in reviewed),
         "documents_by_model": dict(Counter(batch.model for batch in read)),
         "documents_loaded": len(entries) - len(read),
         "documents_read_with_an_older_ontology": sum(

@@ -5,13 +5,16 @@ documents, which come in chunks so that no step needs them all in memory.
 """
 
 from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, tee
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
+from ontokit.graph.decisions import Decision, Span, corrected, in_force
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import Batch, Entry, Snapshot, read_documents
 from ontokit.graph.mentions import document_lines, shared_lines, type_line
@@ -24,9 +27,12 @@ CHUNK = 10_000
 
 
 class View:
-    """What the graph states now, or the part of it that `selection` picks."""
+    """What the graph states now, or the part of it that `selection` picks.
 
-    def __init__(self, folder: Folder) -> None:
+    It reads only the journal files that an `earlier` snapshot has not.
+    """
+
+    def __init__(self, folder: Folder, earlier: Snapshot | None = None) -> None:
         self.folder = folder
         self.ontology = folder.ontology()
         manifest = folder.manifest()
@@ -34,6 +40,7 @@ class View:
         self.files = folder.journal.files()
         self.prefixes = {**PREFIXES, "ev": self.ontology.namespace, **NODE_PREFIXES}
         self.selection = EVERYTHING
+        self._earlier = earlier
 
     def select(self, selection: Selection) -> None:
         """Narrow a fresh view to a slice of the graph."""
@@ -44,13 +51,25 @@ class View:
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        return self.folder.journal.snapshot(self.files)
+        earlier, self._earlier = self._earlier, None
+        if not earlier or earlier.files != self.files[: len(earlier.files)]:
+            return self.folder.journal.snapshot(self.files)
+        snapshot = copied(earlier)
+        for name in self.files[len(earlier.files) :]:
+            snapshot.apply(self.folder.journal.path / name)
+        return snapshot
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
         """The documents in view, in the order of writing."""
         wanted = self.selection.documents
         return {k: v for k, v in self.snapshot.documents.items() if not wanted or k in wanted}
+
+    def entry(self, document: str) -> Entry:
+        """The entry of a document that the user named."""
+        if document not in self.entries:
+            raise GraphError(f"{self.folder.path} has no document {document!r}")
+        return self.entries[document]
 
     def entries_of(self, ids: Iterable[str]) -> list[Entry]:
         """Those of `ids` that are in view."""
@@ -61,15 +80,28 @@ class View:
         groups = groupby(self.entries.values(), lambda entry: entry.position // CHUNK)
         return [list(group) for _, group in groups]
 
+    def reviewed(
+        self, entries: Iterable[Entry]
+    ) -> Iterator[tuple[Document, Batch, dict[Span, Decision]]]:
+        """Whole documents as their reviewer left them, each with the decisions in force."""
+        entries, to_read = tee(entries)
+        for entry, (document, batch) in zip(entries, read_documents(to_read), strict=True):
+            if decided := in_force(entry.decisions, document.text):
+                document = corrected(document, decided)
+                types = dict(pair for decision in decided.values() for pair in decision.types)
+                batch = replace(batch, types={**types, **batch.types})
+            yield document, batch, decided
+
     def documents(self, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
-        for document, batch in read_documents(entries):
+        for document, batch, _ in self.reviewed(entries):
             yield self.selection.apply(document, batch.types), batch
 
     def lines(self, entries: Iterable[Entry]) -> Iterator[str]:
         """The triples of some documents. A slice leaves out the documents that it has emptied."""
-        for document, batch in self.documents(entries):
+        for whole, batch, decided in self.reviewed(entries):
+            document = self.selection.apply(whole, batch.types)
             if document.events or not self.selection.drops_events:
-                yield from document_lines(document, batch)
+                yield from document_lines(document, batch, decided)
 
     def stated(self, entries: Iterable[Entry]) -> bytes:
         """`lines`, as one block."""
@@ -102,6 +134,11 @@ class View:
         types = (*self.ontology.types, *self.ontology.supertypes)
         puns = (type_line(each.iri).encode() for each in types)
         return list(dict.fromkeys([*self.schema, *puns, *in_use, *self.statements]))
+
+
+def copied(snapshot: Snapshot) -> Snapshot:
+    """A snapshot that can move on and leave `snapshot` where it is."""
+    return Snapshot(**{name: copy(value) for name, value in vars(snapshot).items()})
 
 
 def quads(lines: Iterable[bytes]) -> Iterator[Quad]:

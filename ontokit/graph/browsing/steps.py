@@ -1,0 +1,29 @@
+"""A proof as a list of steps, with triggers in place of the IRIs of mentions."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from ontokit.reasoning import Proof
+
+
+@dataclass(frozen=True)
+class Step:
+    """A statement and why it holds. Its premises follow it, one level deeper."""
+
+    depth: int
+    terms: tuple[str, ...]
+    reason: str
+    source: str | None
+
+
+def steps(proof: Proof, name: Callable[[object], str]) -> Iterator[Step]:
+    """Each statement, in the words of `name`. None is proved twice."""
+    stack, proved = [(proof, 0)], set()
+    while stack:
+        each, depth = stack.pop()
+        again = each.statement in proved and bool(each.premises or each.source)
+        proved.add(each.statement)
+        stack += [] if again else [(premise, depth + 1) for premise in reversed(each.premises)]
+        terms = (t if isinstance(t, tuple) else (t,) for t in each.statement)
+        words = tuple(", ".join(map(name, members)) for members in terms)
+        yield Step(depth, words, *(("see above", None) if again else (each.reason, each.source)))

@@ -1,0 +1,112 @@
+"""A row for each mention and each document, in columns that a search can sweep in milliseconds.
+
+They are cached chunk by chunk, so a change to the graph costs only its own chunk.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from ontokit.graph.browsing.reading import mentions
+from ontokit.graph.journal import Entry, digest, encode
+from ontokit.graph.view import View
+from ontokit.reasoning import replacing
+
+_LAYOUT = 1  # Part of each cache file's name.
+_DOCUMENT = pl.Schema({"document": pl.Int64, "date": pl.String, "words": pl.String})
+_MENTION = pl.Schema(
+    {
+        **_DOCUMENT,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "trigger": pl.String,
+        "types": pl.String,
+        "realis": pl.String,
+        "confidence": pl.Float64,
+        "verdict": pl.String,
+        "decided": pl.String,
+    }
+)
+
+
+class Part(NamedTuple):
+    """`document` is an entry's position. `words` are a mention's sentence, or a document's name."""
+
+    mentions: pl.DataFrame
+    documents: pl.DataFrame
+
+
+class Tables:
+    """The tables of a view, which share their unchanged parts with `earlier` ones."""
+
+    def __init__(self, view: View, earlier: "Tables | None") -> None:
+        cache = view.folder.cache / "search"
+        held = earlier.parts if earlier else {}
+        self.parts: dict[str, Part] = {}
+        for chunk in view.chunks():
+            name = digest(encode([_LAYOUT, [entry.version for entry in chunk]]))
+            self.parts[name] = held.get(name) or _cached(view, chunk, cache / name)
+        for path in cache.glob("[!.]*"):
+            if path.stem not in self.parts:
+                path.unlink(missing_ok=True)
+        parts = list(self.parts.values()) or [_build(view, [])]
+        self.mentions, self.documents = (pl.concat(each) for each in zip(*parts, strict=True))
+
+
+def searchable(text: pl.Expr) -> pl.Expr:
+    """In lower case with one space around each word, so that finding a word is finding a string.
+
+    Chinese and Japanese mark no word's edge, so there each character is a word.
+    """
+    wide = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+    spaced = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(wide, " $0 ")
+    return (" " + spaced + " ").str.replace_all(r"\W+", " ")
+
+
+def _cached(view: View, chunk: list[Entry], stem: Path) -> Part:
+    paths = [stem.with_suffix(f".{name}") for name in Part._fields]
+    with suppress(OSError, pl.exceptions.PolarsError):
+        return Part(*(pl.read_parquet(path.read_bytes()) for path in paths))
+    part = _build(view, chunk)
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    for table, path in zip(part, paths, strict=True):
+        with replacing(path) as stream:
+            table.write_parquet(stream, compression="lz4")
+    return part
+
+
+def _build(view: View, chunk: list[Entry]) -> Part:
+    names = []
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for entry, (document, _, decided) in zip(chunk, view.reviewed(chunk), strict=True):
+            text, place = _whole(document.text), (entry.position, document.date)
+            names.append((*place, _whole(f"{document.id} {document.title or ''}")))
+            for each in mentions(document, decided):
+                span = each.start, each.end
+                labels = " ".join(each.types), each.realis, each.confidence, each.verdict
+                time = decided[span].time if each.verdict else None
+                yield *place, text[slice(*each.sentence)], *span, text[slice(*span)], *labels, time
+
+    # A month or a year runs from its `first` day to its `last`, as numbers such as 20240500.
+    digits = pl.col("date").str.replace_all("-", "")
+    derived = {
+        "words": searchable(pl.col("words")),
+        "first": digits.str.pad_end(8, "0").cast(pl.Int32, strict=False),
+        "last": digits.str.pad_end(8, "9").cast(pl.Int32, strict=False),
+    }
+    found = pl.DataFrame(list(rows()), _MENTION, orient="row").with_columns(
+        pl.col("types", "realis", "verdict").cast(pl.Categorical),
+        trigger=searchable(pl.col("trigger")),
+        **derived,
+    )
+    documents = pl.DataFrame(names, _DOCUMENT, orient="row").with_columns(**derived)
+    return Part(found.drop("date"), documents.drop("date"))
+
+
+def _whole(text: str) -> str:
+    """Polars cannot hold half a character."""
+    return text.encode(errors="replace").decode()

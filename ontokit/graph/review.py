@@ -1,0 +1,152 @@
+"""Records a reviewer's decisions, and turns them into records to learn from."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+
+from ontokit.corpus import Document, Event, split_sentences
+from ontokit.errors import GraphError
+from ontokit.graph.decisions import Decision, Span, Verdict, in_force
+from ontokit.graph.journal import Batch, Entry, read_documents
+from ontokit.graph.nodes import mention_span
+from ontokit.graph.view import View, copied
+
+
+class Review:
+    """One span of one document, about to be decided."""
+
+    def __init__(self, view: View, document: str, start: int, end: int) -> None:
+        self._view, self._span = view, (start, end)
+        self._entry = view.entry(document)
+        [(self._document, self._batch, decisions)] = view.reviewed([self._entry])
+        if not 0 <= start < end <= len(self._document.text):
+            raise GraphError(f"document {document!r} has no text from {start} to {end}")
+        self._last = decisions.get(self._span)
+        self._events = self._on_span(self._document)
+
+    @classmethod
+    def of(cls, view: View, mention: str) -> "Review":
+        """The review of a mention that the graph has, or that was rejected."""
+        if not (place := mention_span(mention)):
+            raise GraphError(f"{mention!r} is not a mention's IRI, such as mention:d1_4-9")
+        review = cls(view, *place)
+        if not review._events and not review._last:
+            raise GraphError(f"{view.folder.path} has no mention {mention}")
+        return review
+
+    def accept(self) -> Decision:
+        """Keep the types that the span has, or if it was rejected, those that it had."""
+        last = self._last
+        return self._keep(last.types if last and not self._events else self._types)
+
+    def reject(self) -> Decision:
+        return self._record("rejected", self._last.types if self._last else self._types)
+
+    def retype(self, names: Iterable[str]) -> Decision:
+        if not (types := self._known(names)):
+            raise GraphError("a mention needs a type; reject it if it is no event")
+        return self._keep(types)
+
+    def add(self, name: str) -> Decision:
+        """A span that is a mention already gains the type."""
+        trigger = self._document.text[slice(*self._span)]
+        if trigger != trigger.strip():
+            raise GraphError(f"the trigger {trigger!r} begins or ends with white space")
+        return self._keep((*self._types, *self._known([name])))
+
+    def undo(self) -> Decision:
+        if not self._last:
+            raise GraphError("there is no decision on this mention to undo")
+        return self._record(None, ())
+
+    @property
+    def _types(self) -> list[tuple[str, str]]:
+        return [(each.type, self._batch.types[each.type]) for each in self._events if each.type]
+
+    def _known(self, names: Iterable[str]) -> list[tuple[str, str]]:
+        types = (self._view.ontology.type(name.removeprefix("ev:")) for name in names)
+        return [(each.name, each.iri) for each in types]
+
+    def _keep(self, types: Sequence[tuple[str, str]]) -> Decision:
+        """The verdict says how `types` differ from what was read."""
+        [(original, _)] = read_documents([self._entry])
+        if not (read := self._on_span(original)):
+            return self._record("added", types)
+        same = {each.type for each in read if each.type} == {name for name, _ in types}
+        return self._record("accepted" if same else "retyped", types)
+
+    def _record(self, verdict: Verdict | None, types: Sequence[tuple[str, str]]) -> Decision:
+        start, end = self._sentence()
+        earlier: list[Event | Decision] = [*self._events, *filter(None, [self._last])]
+        decision = Decision(
+            self._entry.id,
+            *self._span,
+            verdict,
+            tuple(dict.fromkeys(types)),
+            realis=next((each.realis for each in earlier if each.realis), None),
+            sentence=self._document.text[start:end],
+            sentence_start=start,
+            time=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        )
+        self._view.folder.journal.append(
+            copied(self._view.snapshot), {"decision": asdict(decision)}
+        )
+        return decision
+
+    def _sentence(self) -> Span:
+        """The sentence that the span's neighbours have, or else the splitter's."""
+        start, end = self._span
+        if self._last:
+            return self._last.sentence_span
+        known = [each.sentence for each in (*self._events, *self._document.events) if each.sentence]
+        if found := next((s for s in known if s[0] <= start and end <= s[1]), None):
+            return found
+        touched = [s for s in split_sentences(self._document.text) if s[0] < end and start < s[1]]
+        return min([start, *(s[0] for s in touched)]), max([end, *(s[1] for s in touched)])
+
+    def _on_span(self, document: Document) -> list[Event]:
+        return [each for each in document.events if (each.start, each.end) == self._span]
+
+
+def decisions(view: View) -> list[Decision]:
+    """The decisions in force, oldest first."""
+    entries = [entry for entry in view.entries.values() if entry.decisions]
+    texts = (document.text for document, _ in read_documents(entries))
+    each = (in_force(entry.decisions, text) for entry, text in zip(entries, texts, strict=True))
+    return sorted((found for own in each for found in own.values()), key=lambda found: found.time)
+
+
+class ReviewedSentences(View):
+    """A view whose documents are the sentences with decisions, as records to learn from."""
+
+    def documents(self, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
+        for document, batch, decided in self.reviewed(e for e in entries if e.decisions):
+            for span in sorted({decision.sentence_span for decision in decided.values()}):
+                record = _sentence_record(document, span, decided)
+                record = self.selection.apply(record, batch.types)
+                if record.events or record.complete:
+                    yield record, batch
+
+
+def _sentence_record(document: Document, span: Span, decided: dict[Span, Decision]) -> Document:
+    """Only a complete record can teach that a word is no trigger, so one with a rejection is.
+
+    Its undecided triggers go without a type, which says that nothing is known of them.
+    """
+    start, end = span
+    complete = any(d.verdict == "rejected" and d.sentence_span == span for d in decided.values())
+    events: dict[tuple[int, int, str | None], Event] = {}
+    for event in document.events:
+        settled = (event.start, event.end) in decided
+        if start <= event.start and event.end <= end and (settled or complete):
+            place, name = (event.start - start, event.end - start), event.type if settled else None
+            events[*place, name] = Event(event.id, *place, event.trigger, name)
+    return replace(
+        document,
+        id=f"{document.id}_{start}-{end}",
+        text=document.text[start:end],
+        events=tuple(events.values()),
+        relations=(),
+        complete=complete,
+        exhaustive=(),
+    )
