@@ -58,6 +58,11 @@ class Folder:
         """Hold one of the folder's locks."""
         return hold(self.path / "locks" / name, f"{waiting_for} {self.path}", shared=shared)
 
+    def exporting(self) -> AbstractContextManager[None]:
+        """Keep a writer from erasing the records that a view made in this block stands for."""
+        self.manifest()
+        return self.lock("export", "a writer to erase old records in", shared=True)
+
     def prepare(self) -> None:
         """Make room for a graph, but never among the user's own files."""
         ours = self.exists() or (self.path / "locks").is_dir()

@@ -12,9 +12,9 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import Entry
-from ontokit.graph.nodes import OWNED, subject_owner
+from ontokit.graph.nodes import DOCUMENT, escaped, subject_owner
 from ontokit.graph.view import CHUNK, View, quads
-from ontokit.ontology.vocabulary import OWL
+from ontokit.ontology.vocabulary import NIF, OWL, PROV
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +79,7 @@ class Target:
 
     def _delete(self, store: Store, entries: list[Entry], held: Contents) -> None:
         """Delete all that is said about the documents' nodes, and the scores of their links."""
-        for term in set(OWNED.findall(self._view.stated(entries))):
-            node = NamedNode(term[1:-1].decode())
+        for node in {node for entry in entries for node in _nodes(store, entry.id)}:
             scores = store.quads_for_pattern(None, OWL.annotatedSource, node)
             ours = [q.subject for q in scores if f"{q} .\n".encode() not in held.shared]
             for subject in (node, *ours):
@@ -99,6 +98,16 @@ class Target:
                 block += inferred
             if block:
                 yield block
+
+
+def _nodes(store: Store, document: str) -> Iterator[NamedNode]:
+    """A document, its mentions and their sentences. Its record may have been erased by now."""
+    node = NamedNode(DOCUMENT + escaped(document))
+    mentions = [quad.subject for quad in store.quads_for_pattern(None, PROV.wasDerivedFrom, node)]
+    sentences = (q.object for m in mentions for q in store.quads_for_pattern(m, NIF.sentence, None))
+    for each in (node, *mentions, *sentences):
+        if isinstance(each, NamedNode) and subject_owner(str(each).encode()) == document:
+            yield each
 
 
 def _load(store: Store, blocks: Iterable[bytes]) -> None:

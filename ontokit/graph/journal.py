@@ -1,13 +1,13 @@
-"""The truth about a graph's data: numbered files, each written once and whole.
+"""The truth about a graph's data: numbered files, each written whole.
 
 A file's first line is its header. Records follow in a `.jsonl` file, and triples in an `.nt` file,
-where the header is a comment. A later file overrides an earlier one.
+where the header is a comment. A later file overrides an earlier one, whose record is then emptied.
 """
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager, suppress
 from hashlib import blake2b
 from itertools import groupby
 from pathlib import Path
@@ -16,91 +16,12 @@ from uuid import uuid4
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
-from ontokit.graph.decisions import Decision
 from ontokit.graph.locks import hold
+from ontokit.graph.snapshot import Batch as Batch
+from ontokit.graph.snapshot import Entry as Entry
+from ontokit.graph.snapshot import Snapshot as Snapshot
+from ontokit.graph.snapshot import decode
 from ontokit.reasoning.output import replacing
-
-
-@dataclass(frozen=True, eq=False)
-class Batch:
-    """A file of records, the model and ontology that read them, and the IRIs of their names."""
-
-    path: Path
-    model: str | None
-    ontology: str
-    types: Mapping[str, str]
-    relations: Mapping[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One version of a document.
-
-    `position` counts the documents, events and relations written before it, and `offset` the bytes
-    between it and its batch's header.
-    """
-
-    batch: Batch
-    position: int
-    id: str
-    content: str
-    events: int
-    relations: int
-    offset: int
-    decisions: tuple[Decision, ...] = ()
-
-    @property
-    def size(self) -> int:
-        return 1 + self.events + self.relations
-
-    @property
-    def version(self) -> tuple[str | int, ...]:
-        return self.batch.path.name, self.offset, *map(repr, self.decisions)
-
-
-@dataclass(frozen=True)
-class Statements:
-    """A file of the user's own triples, and where they came from."""
-
-    path: Path
-    source: str
-    content: str
-    triples: int
-
-
-@dataclass
-class Snapshot:
-    """What the graph holds after some of the journal's files."""
-
-    files: list[str] = field(default_factory=list)
-    documents: dict[str, Entry] = field(default_factory=dict)
-    statements: list[Statements] = field(default_factory=list)
-    decisions: dict[str, tuple[Decision, ...]] = field(default_factory=dict)
-    written: int = 0
-
-    def apply(self, path: Path) -> None:
-        """Move on by one file."""
-        with path.open("rb") as stream:
-            header = _decode(path, stream.readline().removeprefix(b"#"))
-        self.files.append(path.name)
-        if "batch" in header:
-            batch = Batch(path, **header["batch"])
-            for row in header["documents"]:
-                entry = Entry(batch, self.written, *[*row, self.decisions.get(row[0], ())])
-                self.documents.pop(entry.id, None)  # so that they stay in the order of writing
-                self.documents[entry.id] = entry
-                self.written += entry.size
-        if "decision" in header:
-            name = (decision := Decision.from_record(header["decision"])).document
-            self.decisions[name] = (*self.decisions.get(name, ()), decision)
-            if name in self.documents:
-                self.documents[name] = replace(self.documents[name], decisions=self.decisions[name])
-        if "statements" in header:
-            self.statements.append(Statements(path, **header["statements"]))
-        for name in header.get("remove_documents", ()):
-            del self.documents[name]
-        if sources := header.get("remove_statements"):
-            self.statements = [each for each in self.statements if each.source not in sources]
 
 
 class Journal:
@@ -141,6 +62,7 @@ class Journal:
             with replacing(self.path / files[-1]) as stream:
                 stream.write(b"#" * (suffix == ".nt") + encode(header))
                 stream.write(body)
+            self._sync()
         for name in files[len(snapshot.files) :]:
             snapshot.apply(self.path / name)
 
@@ -148,18 +70,42 @@ class Journal:
         """Held while one file is written, so that a reviewer need not wait for a whole run."""
         return hold(self.path.parent / "locks" / "journal", f"a write to {self.path}")
 
+    def _sync(self) -> None:
+        """Make the new name outlast a power cut. Not every system can open a folder."""
+        with suppress(OSError):
+            descriptor = os.open(self.path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
     def _names(self) -> Iterator[str]:
-        return (path.name for path in self.path.glob("[0-9]*") if path.suffix in (".jsonl", ".nt"))
+        names = os.listdir(self.path) if self.path.is_dir() else []  # noqa: PTH208
+        return (name for name in names if name[0].isdigit() and name.endswith((".jsonl", ".nt")))
 
 
 def read_documents(entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
-    """The documents that `entries` stand for."""
+    """The documents that `entries` stand for.
+
+    One that a writer has erased meanwhile comes as it is now: replaced, or else empty.
+    """
+    now: Snapshot | None = None
     for batch, group in groupby(entries, lambda entry: entry.batch):
         with batch.path.open("rb") as stream:
-            start = len(stream.readline())
-            for entry in group:
-                stream.seek(start + entry.offset)
-                yield Document.from_record(_decode(batch.path, stream.readline())), batch
+            records = stream.readlines()[1:]
+        for entry in group:
+            record = records[entry.line] if entry.line < len(records) else b""
+            if record != b"\n":
+                yield Document.from_record(decode(batch.path, record)), batch
+                continue
+            if not now or ((seen := now.documents.get(entry.id)) and seen.version == entry.version):
+                now = Journal(batch.path.parent).snapshot()
+            if not (later := now.documents.get(entry.id)):
+                yield Document(entry.id, ""), batch
+            elif (later.batch.path, later.line) == (batch.path, entry.line):
+                raise GraphError(f"{batch.path} is damaged: {entry.id!r} has no record")
+            else:
+                yield from read_documents([later])
 
 
 def content_hash(document: Document) -> str:
@@ -176,10 +122,3 @@ def digest(data: bytes) -> str:
 def encode(value: object) -> bytes:
     """One line of JSON."""
     return json.dumps(value, separators=(",", ":")).encode() + b"\n"
-
-
-def _decode(path: Path, line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except ValueError as error:
-        raise GraphError(f"{path} is damaged: {error}") from None

@@ -5,15 +5,18 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate
+from pathlib import Path
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
+from ontokit.graph.erasure import erase
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import Snapshot, content_hash, encode
 from ontokit.ontology import Ontology
 
 log = logging.getLogger(__name__)
+
+_NAMED = 5
 
 
 class Writer:
@@ -27,6 +30,8 @@ class Writer:
         self._ontology = ontology
         self._model = model
         self._kept = 0
+        self.replaced = 0  # documents that took the place of different ones
+        self._first_replaced: list[str] = []
 
     def is_current(self, document: Document) -> bool:
         """Whether reading `document` would only repeat work, or overwrite the user's own labels."""
@@ -38,6 +43,19 @@ class Writer:
             return True
         return (entry.batch.model, entry.batch.ontology) == (self._model, self._ontology.digest)
 
+    def clash(self, document: Document) -> str | None:
+        """Why `document` may not replace its namesake: row numbers start again in every file."""
+        old = self.snapshot.documents.get(document.id)
+        if not (old and old.source and document.source and document.id.isdigit()):
+            return None
+        if old.source == document.source or old.content == content_hash(document):
+            return None
+        return (
+            f"{document.source}: the graph has a different document {document.id!r}, from "
+            f"{old.source}; add --ids-per-file to keep both, or `ontokit remove {document.id}` "
+            "to replace it"
+        )
+
     def add(self, documents: Iterable[Document]) -> None:
         """Store all of `documents` or none. Each replaces any document with the same id."""
         documents = list(documents)
@@ -45,8 +63,12 @@ class Writer:
             return
         types = {event.type for each in documents for event in each.events if event.type}
         relations = {link.type for each in documents for link in each.relations}
-        lines = [encode(each.to_record()) for each in documents]
-        offsets = accumulate(map(len, lines), initial=0)
+        rows = [
+            [each.id, content_hash(each), len(each.events), len(each.relations), each.source]
+            for each in documents
+        ]
+        olds = ((self.snapshot.documents.get(row[0]), row[1]) for row in rows)
+        replaced = [old for old, content in olds if old and old.content != content]
         header = {
             "batch": {
                 "model": self._model,
@@ -54,12 +76,15 @@ class Writer:
                 "types": {name: self._ontology.type(name).iri for name in sorted(types)},
                 "relations": {k: v for k, v in self._ontology.relations.items() if k in relations},
             },
-            "documents": [
-                [each.id, content_hash(each), len(each.events), len(each.relations), offset]
-                for each, offset in zip(documents, offsets, strict=False)
-            ],
+            "documents": rows,
         }
-        self._folder.journal.append(self.snapshot, header, b"".join(lines))
+        records = b"".join(encode(each.to_record()) for each in documents)
+        self._folder.journal.append(self.snapshot, header, records)
+        self.replaced += len(replaced)
+        self._first_replaced += (
+            repr(old.id) + (f" (from {Path(old.source).name!r})" if old.source else "")
+            for old in replaced[: _NAMED - len(self._first_replaced)]
+        )
 
     def add_statements(self, source: str, content: str, triples: bytes) -> None:
         """Store the user's own N-Triples, read from the file `source` with the hash `content`."""
@@ -67,7 +92,12 @@ class Writer:
         self._folder.journal.append(self.snapshot, {"statements": origin}, triples, ".nt")
 
     def report(self) -> None:
-        """Say what in the graph this model and ontology did not read."""
+        """Say what in the graph this model and ontology did not read, and what was replaced."""
+        if self.replaced:
+            names = ", ".join(self._first_replaced) + ", ..." * (self.replaced > _NAMED)
+            log.warning(
+                "replaced %d different documents with the same id: %s", self.replaced, names
+            )
         if self._kept:
             log.info("%d documents keep the labels that were loaded with them", self._kept)
         batches = (entry.batch for entry in self.snapshot.documents.values())
@@ -91,7 +121,14 @@ def locked(folder: Folder) -> Iterator[Snapshot]:
         with folder.journal.turn():
             for unfinished in folder.journal.path.glob(".*"):
                 unfinished.unlink()
-        yield folder.journal.snapshot()
+        snapshot = folder.journal.snapshot()
+        try:
+            yield snapshot
+        except GraphError:
+            # A `remove` that was killed is refused when it is run again, and must still finish.
+            erase(folder, snapshot)
+            raise
+        erase(folder, snapshot)
 
 
 @contextmanager

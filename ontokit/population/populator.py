@@ -28,6 +28,7 @@ class Summary:
     events: int = 0
     links: int = 0
     unchanged: int = 0
+    replaced: int = 0
     errors: list[str] = field(default_factory=list)
 
     def count(self, documents: list[Document]) -> None:
@@ -39,8 +40,9 @@ class Summary:
         counts = {"document": self.documents, "event": self.events, "link": self.links}
         parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
         unchanged = f"; {self.unchanged:,} already there" * bool(self.unchanged)
+        replaced = f"; {self.replaced:,} replaced" * bool(self.replaced)
         faults = f"; faults in the input: {len(self.errors):,}" * bool(self.errors)
-        return f"read {', '.join(parts)}{unchanged}{faults}"
+        return f"read {', '.join(parts)}{unchanged}{replaced}{faults}"
 
 
 class Populator:
@@ -94,6 +96,9 @@ class Populator:
             log.error("%s", error)
 
         def fresh(document: Document) -> bool:
+            if clash := writer.clash(document):
+                report(CorpusError(clash))
+                return False
             current = writer.is_current(document)
             summary.unchanged += current
             return not current
@@ -112,6 +117,7 @@ class Populator:
             except (KeyboardInterrupt, OSError):
                 log.warning("stopped; the graph is whole, and the same command goes on from here")
                 raise
+        summary.replaced = writer.replaced
         return summary
 
     def _read(self, documents: Iterable[Document], given: bool = False) -> Iterator[Document]:

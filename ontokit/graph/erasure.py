@@ -1,0 +1,48 @@
+"""Takes what was removed or replaced off the disk. After a crash the next writer finishes this."""
+
+import shutil
+from pathlib import Path
+
+from ontokit.graph.folder import Folder
+from ontokit.graph.journal import encode
+from ontokit.graph.snapshot import Snapshot, decode
+from ontokit.reasoning.output import replacing
+
+
+def erase(folder: Folder, snapshot: Snapshot) -> None:
+    """Empty the journal's outdated records, and drop the caches that may quote them."""
+    if not snapshot.outdated:
+        return
+    with (
+        folder.lock("export", "an export to finish with"),
+        folder.lock("index", "queries to finish with"),
+    ):
+        # Caches go first, since only the journal remembers that there is something to erase.
+        if snapshot.text_gone:
+            _drop_caches(folder)
+        for path in sorted(snapshot.outdated, reverse=True):
+            content = _without_outdated(path, snapshot)
+            with folder.journal.turn(), replacing(path) as stream:
+                stream.write(content)
+    snapshot.outdated, snapshot.text_gone = set(), False
+
+
+def _without_outdated(path: Path, snapshot: Snapshot) -> bytes:
+    first, *records = path.read_bytes().splitlines(True)
+    header = decode(path, first.removeprefix(b"#"))
+    if "batch" not in header:
+        return b"#" * first.startswith(b"#") + encode({})
+    entries = (snapshot.documents.get(name) for name, *_ in header["documents"])
+    kept = {entry.line for entry in entries if entry and entry.batch.path == path}
+    header["batch"]["erased"] = [line for line in range(len(records)) if line not in kept]
+    return encode(header) + b"".join(x if n in kept else b"\n" for n, x in enumerate(records))
+
+
+def _drop_caches(folder: Folder) -> None:
+    # Oxigraph keeps every string that it has ever stored, so the whole index has to go.
+    (folder.cache / "index" / "state.json").unlink(missing_ok=True)
+    shutil.rmtree(folder.cache / "index", ignore_errors=True)
+    for path in folder.cache.rglob("[!.]*"):
+        # An inferred triple is three names, unless some axiom copies a literal.
+        if path.is_file() and (path.parent.name != "inferred" or b'"' in path.read_bytes()):
+            path.unlink(missing_ok=True)
