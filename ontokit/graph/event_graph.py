@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontokit.corpus import Document
+from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError, QueryError
 from ontokit.graph import queries, review, sparql
 from ontokit.graph.decisions import Decision
@@ -61,11 +61,11 @@ class EventGraph:
         """Open the graph, or create it, to add what a model reads. Other writers wait."""
         return writing(self._folder, ontology, model_id)
 
-    def load(self, *paths: str | Path, ontology: Ontology | None = None) -> None:
+    def load(self, *sources: Source, ontology: Ontology | None = None) -> None:
         """Add RDF files or labelled records as they are, creating the graph if there is none."""
         from ontokit.graph.loading import load
 
-        load(self._folder, [Path(path) for path in dict.fromkeys(paths)], ontology)
+        load(self._folder, sources, ontology)
 
     def remove(self, *names: str) -> None:
         """Remove documents by id, or the statements of loaded RDF files by path: all or none."""
