@@ -1,38 +1,26 @@
 """Turns a user's record into a `Document`, or says what is wrong with it."""
 
-import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
-from hashlib import sha256
 from typing import Any
 
 import msgspec
 
-from ontokit.corpus.records import FIELDS, Document, Event
+from ontokit.corpus.limits import MAX_TEXT
+from ontokit.corpus.records import Document, Event
 
-_LABELS = ("events", "relations", "complete", "exhaustive")
 
-
-def to_document(record: object, labels: bool) -> Document:
-    """Check `record` and raise `ValueError` with the cause. Its date stays as it was written."""
-    if not isinstance(record, Mapping):
-        raise ValueError('a record must be an object such as {"id": "d1", "text": "..."}')
-    fields: dict[str, Any] = {"metadata": {}}
-    for key, value in record.items():
-        name = str(key).strip().lower()
-        if name not in FIELDS or (name != key and name in record):
-            fields["metadata"][key] = value
-        elif value is not None and (labels or name not in _LABELS):
-            fields[name] = value
-    if "text" not in fields:
-        others = ", ".join(repr(key) for key, value in record.items() if value is not None)
-        raise ValueError(f'the record has no "text"; its fields are: {others or "none"}'[:300])
+def to_document(fields: dict[str, Any]) -> Document:
+    """Check `fields` and raise `ValueError` with the cause. The date stays as it was written."""
+    fields = {"id": "", **fields}
+    if isinstance(fields["text"], str) and len(fields["text"]) > MAX_TEXT:
+        raise ValueError(f"a text may have {MAX_TEXT:,} characters at most; split it")
     for name in ("id", "date", "title", "url"):
-        if (value := _as_text(fields.pop(name, ""))) != "":
+        if (value := _as_text(fields.get(name, ""))) != "" or name == "id":
             fields[name] = value
-    if "id" not in fields:
-        content = [fields.get(name) for name in ("text", "date", "title", "url")]
-        fields["id"] = sha256(json.dumps(content, default=str).encode()).hexdigest()[:16]
+        else:
+            fields.pop(name, None)
     for name, ids in (("events", ("id",)), ("relations", ("head", "tail"))):
         if isinstance(items := fields.get(name), list):
             fields[name] = [_with_text_ids(item, ids, n) for n, item in enumerate(items, 1)]
@@ -40,7 +28,9 @@ def to_document(record: object, labels: bool) -> Document:
         document = msgspec.convert(fields, Document, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(str(error).replace("$.", "")) from None
-    document = replace(document, events=tuple(_event(e, document.text) for e in document.events))
+    if document.events:
+        events = tuple(_event(event, document.text) for event in document.events)
+        document = replace(document, events=events)
     _check_links(document)
     return document
 
@@ -56,22 +46,48 @@ def _with_text_ids(item: object, ids: tuple[str, ...], number: int) -> object:
     if not isinstance(item, Mapping):
         return item
     given = {name: _as_text(item[name]) for name in ids if name in item}
-    return {"id": f"e{number}", "trigger": "", **item, **given}
+    merged = {**item, **given}
+    return {"id": f"e{number}", "trigger": ""} | {k: v for k, v in merged.items() if v is not None}
 
 
 def _event(event: Event, text: str) -> Event:
-    span = f"{event.start}-{event.end}"
+    span, found = f"{event.start}-{event.end}", text[event.start : event.end]
     if not 0 <= event.start < event.end <= len(text):
-        raise ValueError(f"event {event.id!r}: {span} is no span of {len(text)} characters of text")
-    found = text[event.start : event.end]
+        size = f"{len(text)} characters of text"
+        fix = f"; the trigger is {event.trigger!r}{_fix(event, text)}" if event.trigger else ""
+        raise ValueError(f"event {event.id!r}: {span} is no span of {size}{fix}")
     if event.trigger not in ("", found):
-        starts = (text.rfind(event.trigger, 0, event.end), text.find(event.trigger, event.start))
-        near = min((s for s in starts if s >= 0), key=lambda s: abs(s - event.start), default=None)
-        fix = "" if near is None else f", which is at {near}-{near + len(event.trigger)}"
-        raise ValueError(f"event {event.id!r}: {span} is {found!r}, not {event.trigger!r}{fix}")
+        wrong = f"{span} is {found[:60]!r}, not {event.trigger!r}"
+        raise ValueError(f"event {event.id!r}: {wrong}{_fix(event, text)}")
     if event.sentence and not 0 <= event.sentence[0] <= event.start < event.sentence[1]:
         raise ValueError(f"event {event.id!r} is not inside its sentence, {list(event.sentence)}")
     return replace(event, trigger=found)
+
+
+def _fix(event: Event, text: str) -> str:
+    """Where the trigger probably is, and the way of counting that would explain the mistake."""
+    for flags in re.NOFLAG, re.IGNORECASE:
+        matches = re.finditer(re.escape(event.trigger.strip() or " "), text, flags)
+        if near := min(matches, key=lambda m: abs(m.start() - event.start), default=None):
+            break
+    else:
+        return ", which is not in the text"
+    start, end = near.span()
+    before = text[:start]
+    habits = {
+        "UTF-16 units, not characters": len(before.encode("utf-16-le")) // 2,
+        "bytes, not characters": len(before.encode()),
+        "from 1, not from 0": start + 1,
+        "words, not characters": len(before.split()),
+        "CRLF as one character": start - before.count("\r\n"),
+    }
+    why = next(
+        (f": its offsets count {how}" for how, at in habits.items() if at == event.start), ""
+    )
+    if start == event.start:
+        why = ": the end is exclusive" * (event.end == end - 1)
+    spelt = f" as {near[0]!r}" * (near[0] != event.trigger)
+    return f", which is at {start}-{end}{spelt}{why}"
 
 
 def _check_links(document: Document) -> None:

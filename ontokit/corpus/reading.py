@@ -1,26 +1,32 @@
-"""Streams documents out of JSON Lines files. A bad record costs only itself."""
+"""Streams checked documents out of any corpus. A bad record costs only itself."""
 
-import gzip
 import json
-import os
-import re
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ontokit.corpus.checking import to_document
-from ontokit.corpus.dates import iso_date
+from ontokit.corpus.dates import AmbiguousDate, iso_date
+from ontokit.corpus.fields import sort_fields
+from ontokit.corpus.files import check_exists, file_id, files, read_file
+from ontokit.corpus.formats.datasets import unpack
+from ontokit.corpus.language import is_foreign
 from ontokit.corpus.records import Document
+from ontokit.corpus.seen import Seen
+from ontokit.corpus.sources import Corpus, Found, Source
+from ontokit.corpus.streams import is_named
 from ontokit.errors import CorpusError, OntokitError
 
-# A file, or records that are already in memory.
-Source = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Document]
+log = logging.getLogger(__name__)
 
-MAX_LINE = 50_000_000
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
+# A wrong field name fails every record alike. Past this many, such faults are only counted.
+_REPEATS_SHOWN = 100
+_NOTICES_SHOWN = 3
 
 
 def read_corpus(
@@ -29,96 +35,147 @@ def read_corpus(
     labels: bool = True,
     check: Callable[[Document], Document] | None = None,
 ) -> Iterator[Document]:
-    """The documents of `sources`, each id once.
+    """The documents of `sources`, each id once. A `Corpus` among them says how to read its own.
 
     A fault is raised with its file and line, or else handed to `on_error`, and reading goes on.
-    Without `labels`, events and relations are ignored. `check` may change or refuse a document.
+    Without `labels`, events and relations are ignored, and text that is not English is flagged.
+    `check` may change or refuse a document.
     """
+    corpora = [each if isinstance(each, Corpus) else Corpus(each) for each in sources]
+    for corpus in corpora:
+        check_exists(corpus)
+    return _Reading(on_error, labels, check).documents(corpora)
 
-    def fault(place: str, cause: object) -> None:
-        error = CorpusError(f"{place}: {cause}")
-        if on_error is None:
-            raise error from None
-        on_error(error)
 
-    def documents() -> Iterator[Document]:
-        seen: dict[str, int] = {}
-        for place, record in (found for source in sources for found in _records(source, fault)):
+@dataclass
+class _Reading:
+    on_error: Callable[[CorpusError], object] | None
+    labels: bool
+    check: Callable[[Document], Document] | None
+    causes: Counter[str] = field(default_factory=Counter)
+    notices: Counter[str] = field(default_factory=Counter)
+
+    def documents(self, corpora: list[Corpus]) -> Iterator[Document]:
+        with closing(Seen()) as seen:
+            for corpus in corpora:
+                for path, records in self._parts(corpus):
+                    yield from self._part(records, corpus, path, seen)
+        for cause, count in self.causes.items():
+            if count > _REPEATS_SHOWN:
+                self._report(f"{count - _REPEATS_SHOWN:,} more records: {cause}")
+        for what, count in self.notices.items():
+            if count > _NOTICES_SHOWN:
+                log.warning("in %s documents in all, %s", f"{count:,}", what)
+
+    def _parts(self, corpus: Corpus) -> Iterator[tuple[Path | None, Iterable[Found]]]:
+        if corpus.path is None:
+            given = cast(Iterable[object], corpus.source)
+            plain = (each.to_record() if isinstance(each, Document) else each for each in given)
+            numbered = (Found(f"record {n}", each) for n, each in enumerate(plain, 1))
+            yield None, unpack(numbered, corpus, self.labels)
+        else:
+            for path in files(corpus.path, corpus.format):
+                yield path if is_named(path) else None, read_file(path, corpus, self.labels)
+
+    def _part(
+        self, records: Iterable[Found], corpus: Corpus, path: Path | None, seen: Seen
+    ) -> Iterator[Document]:
+        source = str(path.resolve()) if path else None
+        prefix = file_id(path) if path and corpus.ids_per_file else None
+        for found in records:
+            checked = self._checked(found, corpus)
+            if not (document := checked and self._dated(checked, found.place, corpus)):
+                continue
+            if prefix and document.id not in ("", prefix):
+                document = replace(document, id=f"{prefix}/{document.id}")
+            if name := self._name(document, found.place, seen):
+                if not document.text.strip():
+                    self._notice(found.place, "the text is empty")
+                elif not self.labels and is_foreign(document.text):
+                    self._notice(found.place, "the text is not English, so expect wrong events")
+                yield replace(document, id=name, source=source)
+
+    def _checked(self, found: Found, corpus: Corpus) -> Document | None:
+        def build(fields: dict[str, Any]) -> Document:
+            document = to_document(fields)
+            return self.check(document) if self.check else document
+
+        fields: dict[str, Any] = {}
+        try:
+            if isinstance(found.record, ValueError):
+                raise found.record
+            return build(fields := sort_fields(found.record, corpus, self.labels))
+        except (ValueError, OntokitError) as cause:
+            faults = [(found.place, cause)]
+        # Where each event has a line of its own, those at fault are found one by one.
+        for event in fields.get("events", ()) if found.places else ():
             try:
-                document = to_document(record, labels)
-                document = check(document) if check else document
+                build(fields | {"events": [event], "relations": []})
             except (ValueError, OntokitError) as cause:
-                fault(place, cause)
-                continue
-            content = hash((document.text, document.date, document.title, document.events))
-            if document.id in seen:
-                if seen[document.id] != content:
-                    fault(place, f"an earlier, different document has the id {document.id!r}")
-                continue
-            seen[document.id] = content
-            try:
-                document = replace(document, date=document.date and iso_date(document.date))
-            except ValueError as cause:
-                fault(
-                    place, f"{cause} (the document is read without a date)" if on_error else cause
-                )
-                kept = {**document.metadata, "date_as_written": document.date}
-                document = replace(document, date=None, metadata=kept)
-            yield document
+                faults.append((found.places[event["id"]], cause))
+        for fault in faults[1:] or faults:
+            self._fault(*fault)
+        return None
 
-    # A mistyped name is reported now, not after hours spent on the files before it.
-    for source in sources:
-        if isinstance(source, str | os.PathLike):
-            if not Path(source).exists():
-                raise CorpusError(f"{str(source)[:200]}: there is no such file")
-            if Path(source).is_dir():
-                raise CorpusError(f"{source} is a folder; name the JSON Lines files in it")
-    return documents()
+    def _dated(self, document: Document, place: str, corpus: Corpus) -> Document | None:
+        if document.date is None:
+            if corpus.date_field not in ("date", ""):
+                self._notice(place, f"there is no date in {corpus.date_field!r}")
+            return document
+        try:
+            return replace(document, date=iso_date(document.date, corpus.day_first))
+        except ValueError as cause:
+            # Its id would be made from its date, so a second run would add it a second time.
+            if isinstance(cause, AmbiguousDate) and not document.id:
+                self._fault(place, cause)
+                return None
+            self._fault(place, f"{cause} (read without a date)" if self.on_error else cause)
+        kept = {**document.metadata, "date_as_written": document.date}
+        return replace(document, date=None, metadata=kept)
+
+    def _name(self, document: Document, place: str, seen: Seen) -> str | None:
+        """The document's id, unless that is taken. One without an id is named by its content."""
+        main = document.text, document.date, document.title, document.url
+        metadata = json.dumps(document.metadata, sort_keys=True) if document.metadata else ""
+        content = hash((main, metadata, document.events, document.relations))
+        name = document.id or _digest(main)
+        earlier = seen.earlier(name, content, _printable(place))
+        if earlier and earlier[0] != content and not document.id:
+            name = _digest(replace(document, id=name).to_record())
+            earlier = seen.earlier(name, content, _printable(place))
+        if earlier is None:
+            return name
+        if earlier[0] == content:
+            self._notice(place, "an earlier document is repeated, and is read once")
+        else:
+            self._fault(
+                place,
+                f"an earlier, different document has the id {name!r} ({earlier[1]}); "
+                "if each file has its own ids, give --ids-per-file",
+            )
+        return None
+
+    def _fault(self, place: str, cause: object) -> None:
+        self.causes[str(cause)] += 1
+        if self.causes[str(cause)] <= _REPEATS_SHOWN:
+            self._report(f"{place}: {cause}")
+
+    def _report(self, message: str) -> None:
+        error = CorpusError(_printable(message))
+        if self.on_error is None:
+            raise error from None
+        self.on_error(error)
+
+    def _notice(self, place: str, what: str) -> None:
+        self.notices[what] += 1
+        if self.notices[what] <= _NOTICES_SHOWN:
+            log.warning("%s: %s", _printable(place), what)
 
 
-def _records(source: Source, fault: Callable[[str, object], None]) -> Iterator[tuple[str, object]]:
-    if not isinstance(source, str | os.PathLike):
-        for number, record in enumerate(source, 1):
-            yield f"record {number}", record.to_record() if isinstance(record, Document) else record
-        return
-    number = 0
-    try:
-        for number, line in enumerate(_lines(Path(source)), 1):
-            if line := line.strip().lstrip("\ufeff"):
-                try:
-                    yield f"{source}:{number}", _parse(line)
-                except ValueError as cause:
-                    fault(f"{source}:{number}", cause)
-    except (OSError, EOFError, ValueError, zlib.error) as cause:
-        fault(f"{source}:{number + 1}", cause)
+def _digest(content: object) -> str:
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _lines(path: Path) -> Iterator[str]:
-    """Raises `ValueError` for a fault of the whole file, which would repeat on every line."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
-            if number == 1 and "\0" in line[:100]:
-                raise ValueError("this is UTF-16 or a binary file; save it as JSON Lines in UTF-8")
-            if number == 1 and (line.strip() in ("{", "[") or line.startswith("[{")):
-                raise ValueError("this is not JSON Lines, which has one whole record on each line")
-            yield line
-            while len(line) == MAX_LINE and not line.endswith("\n"):
-                line = stream.readline(MAX_LINE)
-
-
-def _parse(line: str) -> object:
-    if len(line) >= MAX_LINE - 1:
-        raise ValueError(f"a record may have {MAX_LINE:,} characters at most")
-    if not line.isascii() and (byte := _SURROGATE.search(line)):
-        raise ValueError(f"column {byte.start() + 1} is not UTF-8; save the file as UTF-8")
-    try:
-        record = json.loads(line.removesuffix(","), strict=False, parse_constant=lambda _: None)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"not a JSON record: {error.msg} (column {error.colno})") from None
-    except RecursionError:
-        raise ValueError("the record is nested too deeply") from None
-    if "\\ud" in line or "\\uD" in line:
-        # Half an emoji, left where a text was cut, is no character and cannot be stored.
-        record = json.loads(_SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False)))
-    return record
+def _printable(message: str) -> str:
+    """File names and fields are users' text too, and must not steer a terminal."""
+    return message if message.isprintable() else repr(message)[1:-1]

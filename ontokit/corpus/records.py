@@ -35,6 +35,7 @@ class Document:
 
     `date` is ISO 8601: a day, or just a month or a year. `complete` says that unmarked words are
     not triggers, and `exhaustive` names the relations for which unlisted pairs are negatives.
+    `source` is the file that it was read from, which is no part of its content.
     """
 
     id: str
@@ -47,6 +48,7 @@ class Document:
     complete: bool = True
     exhaustive: tuple[str, ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    source: str | None = field(default=None, compare=False, repr=False)
 
     def to_record(self) -> dict[str, Any]:
         """The JSON form, without the fields that say nothing."""
@@ -71,7 +73,7 @@ class Document:
         return cls(**known, metadata={k: v for k, v in record.items() if k not in FIELDS})
 
 
-FIELDS = frozenset(Document.__slots__) - {"metadata"}
+FIELDS = frozenset(Document.__slots__) - {"metadata", "source"}
 
 
 def _event(sentence: list[int] | None = None, **fields: Any) -> Event:

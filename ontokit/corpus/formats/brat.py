@@ -1,0 +1,111 @@
+"""brat standoff (https://brat.nlplab.org/standoff.html), and BioNLP's .a2 files."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ontokit.corpus.formats.links import link_name
+from ontokit.corpus.sources import Corpus, Found
+from ontokit.corpus.streams import read_text
+
+STANDOFF = (".ann", ".a2")
+
+_SPAN = re.compile(r"(T\S+)\s+(\S+)\s+(\d+ \d+(?:;\d+ \d+)*)(?:\s(.*))?")
+_EVENT = re.compile(r"(E\S+)\s+([^\s:]+):(\S+).*")
+_RELATION = re.compile(r"R\S+\s+(\S+)\s+[^\s:]+:(\S+)\s+[^\s:]+:(\S+).*")
+_ATTRIBUTE = re.compile(r"[AM]\S+\s+(\S+)\s+(\S+)(?:\s+(\S+))?.*")
+_UNUSED = re.compile(r"(N\S+|#\S*|\*)\s.*|")
+
+
+def annotations_of(path: Path) -> Path | None:
+    """The annotations that `path` is, or that lie beside it."""
+    if path.suffix.lower() in STANDOFF:
+        return path
+    return _beside(path, STANDOFF) if path.suffix.lower() == ".txt" else None
+
+
+def text_of(path: Path) -> Path | None:
+    """The text that the annotations in `path` are about."""
+    return _beside(path, (".txt",))
+
+
+def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
+    """The document that the annotations in `path` belong to, or their faults."""
+    if not (beside := text_of(path)):
+        raise ValueError(f"its text, {path.with_suffix('.txt').name}, is not beside it")
+    text = read_text(beside, corpus.encoding)
+    root = corpus.path if corpus.path and corpus.path.is_dir() else path.parent
+    record = {"id": path.relative_to(root).with_suffix("").as_posix(), "text": text}
+    if not labels:
+        yield Found(str(beside), record)
+        return
+    found: dict[re.Pattern[str], list[tuple[str, Any]]] = {
+        kind: [] for kind in (_SPAN, _EVENT, _RELATION, _ATTRIBUTE, _UNUSED)
+    }
+    for number, line in enumerate(re.split("\r\n?|\n", read_text(path, corpus.encoding)), 1):
+        if not (parsed := next(filter(None, (k.fullmatch(line.strip()) for k in found)), None)):
+            yield Found(f"{path}:{number}", ValueError(f"not a brat annotation: {line[:60]!r}"))
+            return
+        found[parsed.re].append((f"{path}:{number}", parsed.groups()))
+
+    spans = {name: (place, *rest) for place, (name, *rest) in found[_SPAN]}
+    listed = found[_EVENT]
+    if not listed and path.suffix.lower() == ".ann" and not _has_events(path.parent):
+        listed = [(place, (name, kind, name)) for name, (place, kind, *_) in spans.items()]
+    # Offsets count in the file as brat saw it, which may be before Windows changed its line ends.
+    plain = text.replace("\r\n", "\n")
+    text = max(text, plain, key=lambda t: sum(_fits(t, *span[2:]) for span in spans.values()))
+
+    events: dict[tuple[str, str], dict[str, Any]] = {}
+    named, places = {}, {}
+    for place, (name, kind, trigger) in listed:
+        if trigger not in spans:
+            yield Found(place, ValueError(f"{name} has the trigger {trigger}, which no line gives"))
+            return
+        place, _, offsets, words = spans[trigger]
+        ends = [int(each) for each in re.split("[ ;]", offsets)]
+        event = {"id": name, "start": min(ends), "end": max(ends), "type": kind}
+        if not _fits(text, offsets, words):
+            event["trigger"] = words
+        # An event is repeated for each set of its arguments.
+        named[name] = event = events.setdefault((offsets, kind), event)
+        named.setdefault(trigger, event)
+        places[event["id"]] = place
+    for _, (attribute, name, value) in found[_ATTRIBUTE]:
+        if attribute.lower() == "realis" and value and name in named:
+            named[name]["realis"] = value.lower()
+    links = dict.fromkeys(
+        (named[head]["id"], named[tail]["id"], link_name(kind) or kind)
+        for _, (kind, head, tail) in found[_RELATION]
+        if head in named and tail in named
+    )
+    labelled = {
+        "text": text,
+        "events": sorted(events.values(), key=lambda event: (event["start"], event["end"])),
+        "relations": [{"head": head, "tail": tail, "type": kind} for head, tail, kind in links],
+    }
+    yield Found(str(path), record | labelled, places)
+
+
+def _beside(path: Path, endings: tuple[str, ...]) -> Path | None:
+    names = (path.with_suffix(each) for ending in endings for each in (ending, ending.upper()))
+    return next(filter(Path.is_file, names), None)
+
+
+def _fits(text: str, offsets: str, words: str | None) -> bool:
+    """brat writes a span's fragments, and its lines, with a space between them."""
+    fragments = (text[slice(*map(int, each.split()))] for each in offsets.split(";"))
+    return not words or " ".join(fragments).split() == words.split()
+
+
+def _has_events(folder: Path) -> bool:
+    """A collection with no event lines at all marks its triggers as plain spans."""
+    return _scan(folder.resolve(), folder.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _scan(folder: Path, _version: int) -> bool:
+    texts = (each.read_bytes().replace(b"\0", b"") for each in folder.glob("*.ann"))
+    return any(re.search(rb"(?m)^E\S+\s", text) for text in texts)

@@ -1,0 +1,110 @@
+"""OntoEvent: instances of one trigger each, under their type, their document or their link."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ontokit.corpus.formats.links import link_name
+from ontokit.corpus.formats.tokens import token_span
+from ontokit.corpus.sources import Found
+from ontokit.corpus.streams import is_named
+
+_DEEPEST = 4
+
+
+@dataclass(frozen=True, order=True)
+class _Mention:
+    number: int
+    sentence: str
+    span: tuple[int, int]
+    type: str
+
+
+@dataclass
+class _Article:
+    title: object = None
+    places: dict[_Mention, str] = field(default_factory=dict)
+    links: dict[tuple[_Mention, _Mention, str], None] = field(default_factory=dict)
+
+
+def has_instances(record: object) -> bool:
+    """Whether `record` is an instance, or holds some."""
+    return any(_walk(record, ()))
+
+
+class Instances:
+    """Gathers instances, whose articles are scattered over the file, into documents."""
+
+    def __init__(self, labels: bool) -> None:
+        self._labels = labels
+        self._articles: dict[str, _Article] = defaultdict(_Article)
+
+    def add(self, place: str, record: object) -> Iterator[Found]:
+        """Take the instances in `record`, and give the faults."""
+        heads: dict[tuple[object, ...], tuple[_Article, _Mention]] = {}
+        for path, instance in _walk(record, ()):
+            own = f"{place}, at {''.join(f'[{step!r}]' for step in path)}" if path else place
+            try:
+                mention = self._mention(instance)
+                article = self._articles[str(instance["doc_id"])]
+            except KeyError as error:
+                yield Found(own, ValueError(f"this OntoEvent instance has no {error}"))
+            except (ValueError, TypeError, AttributeError) as error:
+                yield Found(own, ValueError(error))
+            else:
+                article.title = instance.get("doc_title")
+                article.places.setdefault(mention, own)
+                match path:
+                    case (str(label), int(), int()) if link := link_name(label):
+                        home, head = heads.setdefault(path[:2], (article, mention))
+                        if home is not article:
+                            yield Found(own, ValueError("a link cannot join two documents"))
+                        elif head != mention:
+                            article.links[head, mention, link] = None
+
+    def documents(self, path: Path | None) -> Iterator[Found]:
+        """Each article's listed sentences, one a line. Splits share articles, so ids name both."""
+        prefix = f"{path.name.partition('.')[0]}/" if path and is_named(path) else ""
+        for name, article in self._articles.items():
+            starts: dict[tuple[int, str], int] = {}
+            ids = {mention: f"e{n}" for n, mention in enumerate(sorted(article.places), 1)}
+            events, length = [], 0
+            for mention, event in ids.items():
+                start = starts.setdefault((mention.number, mention.sentence), length)
+                length = start + len(mention.sentence) + 1
+                span = {"start": start + mention.span[0], "end": start + mention.span[1]}
+                sentence = start, length - 1
+                events.append({"id": event, **span, "type": mention.type, "sentence": sentence})
+            record = {
+                "id": prefix + name,
+                "title": article.title,
+                "text": "\n".join(sentence for _, sentence in starts),
+                "events": events,
+                "relations": [
+                    {"head": ids[head], "tail": ids[tail], "type": link}
+                    for head, tail, link in article.links
+                ],
+                "complete": False,
+            }
+            places = {ids[mention]: place for mention, place in article.places.items()}
+            yield Found(next(iter(places.values())), record, places)
+
+    def _mention(self, instance: dict[str, Any]) -> _Mention:
+        number, sentence = int(instance["sent_id"]), instance["event_mention"].rstrip()
+        if not self._labels:
+            return _Mention(number, sentence, (0, 0), "")
+        at = instance["trigger_pos"]
+        start, end = (at, at + 1) if isinstance(at, int) else at
+        tokens = instance["event_mention_tokens"]
+        span = token_span(sentence, tokens, start, end, instance["trigger"])
+        return _Mention(number, sentence, span, str(instance["event_type"]))
+
+
+def _walk(value: object, path: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], Any]]:
+    if isinstance(value, dict) and "event_mention" in value:
+        yield path, value
+    elif isinstance(value, dict | list) and len(path) < _DEEPEST:
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _walk(inner, (*path, key))

@@ -1,0 +1,58 @@
+"""Where records come from, and how their fields are to be read."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from ontokit.corpus.records import Document
+
+Format = Literal["json", "csv", "tsv", "parquet", "txt", "brat", "tbf"]
+Plain = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Document]
+
+STDIN = Path("-")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A file, a folder, `-` for standard input or some records, and how to read them.
+
+    `day_first` says whether 01/02/2024 is in February (True) or January (False). `ids_per_file`
+    puts the file's name before each id, for files that each count from 1.
+    """
+
+    source: Plain
+    _: KW_ONLY
+    text_field: str = "text"
+    id_field: str = "id"
+    date_field: str = "date"
+    day_first: bool | None = None
+    encoding: str | None = None
+    format: Format | None = None
+    ids_per_file: bool = False
+
+    @property
+    def path(self) -> Path | None:
+        """The file or folder, unless the records are in memory."""
+        return Path(self.source) if isinstance(self.source, str | os.PathLike) else None
+
+
+Source = Plain | Corpus
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A record as a format gives it, or the `ValueError` that kept it from being read.
+
+    `places` has the place of each event, by id, where that is not the record's own.
+    """
+
+    place: str
+    record: object
+    places: Mapping[str, str] = field(default_factory=dict)
+
+
+def same_name(written: object, wanted: str) -> bool:
+    """Whether a field is the one wanted, apart from case and the spaces around it."""
+    return str(written).strip().casefold() == wanted.strip().casefold()

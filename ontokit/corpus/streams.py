@@ -1,0 +1,101 @@
+"""A file or standard input, gzipped or not, as bytes and as lines of text."""
+
+import gzip
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from io import BufferedReader, TextIOWrapper
+from pathlib import Path
+from typing import Any
+
+from ontokit.corpus.limits import MAX_RECORD, MAX_TEXT
+from ontokit.corpus.sources import STDIN
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+_PIECE = 1 << 16
+
+
+def is_named(path: Path) -> bool:
+    """Whether `path` is a file whose name lasts, unlike a pipe or `/dev/stdin`."""
+    return path != STDIN and path.is_file() and path.parent.as_posix() not in ("/dev", "/dev/fd")
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BufferedReader]:
+    """The content of `path`, unpacked."""
+    with ExitStack() as stack:
+        stream: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
+        if stream.peek(2).startswith(b"\x1f\x8b"):
+            stream = stack.enter_context(gzip.open(stream))
+        yield stream
+
+
+@contextmanager
+def open_text(
+    path: Path, encoding: str | None, newline: str | None = None
+) -> Iterator[Iterator[str]]:
+    """The lines of `path`, a long one in several pieces. `undecoded` finds bad bytes in them."""
+    with open_bytes(path) as binary:
+        encoding = encoding or json.detect_encoding(binary.peek(4))
+        text = TextIOWrapper(binary, encoding, "surrogateescape", newline)
+        try:
+            first = text.readline(_PIECE).removeprefix("\ufeff")
+            if first[:100].count("\0") > 2 or first.startswith(("%PDF-", "PK\3\4")):
+                raise ValueError("this is a binary file, not text; save it as text, CSV or JSON")
+            yield _pieces(first, text)
+        finally:
+            text.detach()
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """One document's text, with its line ends as they are stored."""
+    with open_text(path, encoding, newline="") as pieces:
+        return whole(pieces)
+
+
+def whole(pieces: Iterable[str]) -> str:
+    """All of `pieces` as one text, or a `ValueError` as soon as that is too long."""
+    parts, size = [], 0
+    for piece in pieces:
+        if (size := size + len(piece)) > MAX_TEXT:
+            raise ValueError(f"a text may have {MAX_TEXT:,} characters at most; split the file")
+        parts.append(piece)
+    if fault := undecoded(text := "".join(parts)):
+        raise fault
+    return text
+
+
+def lines(pieces: Iterable[str]) -> Iterator[str]:
+    """Whole lines. One that is too long is cut just past the limit."""
+    parts: list[str] = []
+    size = 0
+    for piece in pieces:
+        ended = piece.endswith("\n")
+        if size <= MAX_RECORD:
+            parts.append(piece)
+            size += len(piece)
+            if ended or size > MAX_RECORD:
+                yield "".join(parts)
+                parts = []
+        size *= not ended
+    if parts:
+        yield "".join(parts)
+
+
+def undecoded(text: str) -> ValueError | None:
+    """The fault to report if `text` holds a byte that its encoding does not have."""
+    if text.isascii() or not (byte := SURROGATE.search(text)):
+        return None
+    near = SURROGATE.sub("?", text[max(byte.start() - 15, 0) : byte.end() + 15])
+    return ValueError(
+        f"the encoding is wrong at {near!r}: save the file as UTF-8, or name its encoding "
+        "(a spreadsheet's is often --encoding cp1252)"
+    )
+
+
+def _pieces(first: str, text: TextIOWrapper) -> Iterator[str]:
+    yield first
+    yield from iter(lambda: text.readline(_PIECE), "")
