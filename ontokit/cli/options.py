@@ -1,13 +1,17 @@
 """Options that several verbs share."""
 
+from collections.abc import Callable
+from functools import partial, wraps
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from ontokit.errors import OntologyError
 
 if TYPE_CHECKING:
+    from ontokit.corpus import Corpus
     from ontokit.ontology import Ontology
 
 DEFAULT_GRAPH = Path("kg")
@@ -17,7 +21,7 @@ OntologyOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FILE",
-        help="ontoevent, maven or an OWL file. By default the graph's, or else the model's.",
+        help="ontoevent, maven or an OWL file. By default the graph's, or one that fits.",
     ),
 ]
 RootOption = Annotated[
@@ -26,6 +30,56 @@ RootOption = Annotated[
 ModelOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A folder that `train` wrote.")
 ]
+ExamplesOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Labelled records to learn types from, with no training."),
+]
+
+# What `reads_corpora` hands to a verb: a path with the user's reading options.
+AsCorpus = Callable[[Path], "Corpus"]
+
+_reading = partial(typer.Option, rich_help_panel="Reading files")
+_READING = {
+    "text_field": (str, "text", _reading(metavar="NAME", help="The field with the text.")),
+    "id_field": (str, "id", _reading(metavar="NAME", help="The field with the id.")),
+    "date_field": (str, "date", _reading(metavar="NAME", help="The field with the date.")),
+    "day_first": (
+        bool | None,
+        None,
+        _reading("--day-first/--month-first", help="How to read 01/02/2024."),
+    ),
+    "encoding": (str | None, None, _reading(metavar="NAME", help="If not Unicode, say cp1252.")),
+    "format": (
+        Literal["json", "csv", "tsv", "parquet", "txt", "brat", "tbf"] | None,
+        None,
+        _reading(help="Where a file's name does not say."),
+    ),
+    "ids_per_file": (
+        bool,
+        False,
+        _reading("--ids-per-file", help="Put the file's name before each id."),
+    ),
+}
+
+
+def reads_corpora(verb: Callable[..., None]) -> Callable[..., None]:
+    """Give `verb` the reading options in place of its parameter `corpus`, an `AsCorpus`."""
+
+    @wraps(verb)
+    def run(**given: Any) -> None:
+        from ontokit.corpus import Corpus
+
+        chosen = {name: given.pop(name) for name in _READING}
+        verb(**given, corpus=partial(Corpus, **chosen))
+
+    own = [each for each in signature(verb).parameters.values() if each.name != "corpus"]
+    added = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])
+        for name, (kind, default, option) in _READING.items()
+    ]
+    run.__signature__ = signature(verb).replace(parameters=own + added)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in own + added}
+    return run
 
 
 def named_ontology(name: str | None, root: str | None) -> "Ontology | None":

@@ -1,16 +1,20 @@
 """Adds the user's own RDF and labelled records to a graph, as they are."""
 
 import logging
+import pickle
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from pyoxigraph import RdfFormat, serialize
 
-from ontokit.corpus import Document, Event, read_corpus, split_sentences
+from ontokit.corpus import Corpus, Document, Event, Source, read_corpus, split_sentences
+from ontokit.corpus.files import suffix
 from ontokit.errors import CorpusError, GraphError, OntologyError
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import digest, read_documents
@@ -23,39 +27,57 @@ log = logging.getLogger(__name__)
 _BATCH = 1000
 
 
-def load(folder: Folder, paths: Sequence[Path], ontology: Ontology | None) -> None:
+def load(folder: Folder, sources: Sequence[Source], ontology: Ontology | None) -> None:
     """Check every file, then add them. A bad record is reported and costs only itself."""
-    for path in paths:
-        if not path.is_file():
-            raise GraphError(f"cannot load {path}: it is missing, or is not a regular file")
-    corpora = [path for path in paths if not _is_rdf(path)]
-    statements = {path: _as_ntriples(path) for path in paths if path not in corpora}
+    corpora, statements = [], {}
+    for source in sources:
+        corpus = source if isinstance(source, Corpus) else Corpus(source)
+        if corpus.path and not corpus.format and _is_rdf(corpus.path):
+            statements[corpus.path] = _as_ntriples(corpus.path)
+        else:
+            corpora.append(corpus)
     faults: list[CorpusError] = []
-    documents = read_corpus(*corpora, on_error=faults.append) if corpora else ()
-    types = {event.type for document in documents for event in document.events if event.type}
-    ontology = _with_types(types, [ontology] if ontology else _candidates(folder))
-
-    with writing(folder, ontology, None) as writer:
-        for path, triples in statements.items():
-            _add_statements(writer, path, triples)
-        if corpora:
-            _add_records(writer, ontology, read_corpus(*corpora, on_error=lambda _: None))
+    types: set[str] = set()
+    # The records wait in a file of our own while their types are checked: a pipe is read once.
+    with TemporaryFile() as waiting:
+        for document in read_corpus(*corpora, on_error=faults.append):
+            types.update(event.type for event in document.events if event.type)
+            pickle.dump(document, waiting)
+        ontology = _with_types(types, [ontology] if ontology else _candidates(folder))
+        # A graph made for nothing would hold the corrected file to an ontology chosen blindly.
+        if statements or waiting.tell() or not faults:
+            with writing(folder, ontology, None) as writer:
+                for path, triples in statements.items():
+                    _add_statements(writer, path, triples)
+                if corpora:
+                    _add_records(writer, ontology, _admitted(waiting, writer, faults))
     for fault in faults:
         log.warning("%s", fault)
     if faults:
         raise CorpusError(f"the faults above ({len(faults)}) remain; everything else is loaded")
 
 
+def _admitted(waiting: BinaryIO, writer: Writer, faults: list[CorpusError]) -> Iterator[Document]:
+    end = waiting.tell()
+    waiting.seek(0)
+    while waiting.tell() < end:
+        if clash := writer.clash(document := pickle.load(waiting)):
+            faults.append(CorpusError(clash))
+        else:
+            yield document
+
+
 def _is_rdf(path: Path) -> bool:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix == ".json":
+    if suffix(path) == ".json" and path.is_file():
         with path.open("rb") as stream:
             head = stream.read(4096)
         return b'"@context"' in head or b'"@id"' in head
-    return suffix in EXTENSIONS
+    return suffix(path) in EXTENSIONS and not path.is_dir()
 
 
 def _as_ntriples(path: Path) -> bytes:
+    if not path.is_file():
+        raise GraphError(f"cannot load {path}: it is missing, or is not a regular file")
     return serialize(read_with_imports(path), format=RdfFormat.N_TRIPLES) or b""
 
 
