@@ -1,5 +1,6 @@
 """What a model predicts, and how its scores become decisions: the content of `model.json`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -7,6 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ontokit.ontology import type_key
 
 FORMAT = 1
 
@@ -52,6 +55,11 @@ class Config:
         """The columns of each inventory's types."""
         ends = list(accumulate(len(inventory.types) for inventory in self.inventories))
         return tuple(map(slice, [0, *ends], ends))
+
+    def columns_of(self, names: Iterable[str]) -> dict[str, int]:
+        """The column of each of `names` that is one of the types, however it is spelt."""
+        columns = {type_key(name): column for column, name in enumerate(self.types)}
+        return {name: columns[key] for name in names if (key := type_key(name)) in columns}
 
     def continuation_column(self, inventory: int) -> int:
         return len(self.types) + inventory

@@ -23,6 +23,9 @@ class Backend(Protocol):
     def encode(self, ids: Ints) -> tuple[Floats, Floats]:
         """Ids [batch, length] to probabilities [.., columns] and hidden vectors [.., width]."""
 
+    def word_embeddings(self) -> Floats:
+        """The encoder's vector for each piece, out of any context."""
+
     def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
         """The probability of "no relation" and of each outcome, for pairs of rows of `vectors`."""
 

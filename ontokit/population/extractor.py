@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontokit.corpus import Document, Event, Relation
-from ontokit.ontology import Ontology, type_key
+from ontokit.ontology import Ontology
 from ontokit.population.encoding import Backend, Mapper, Words, encode
 from ontokit.population.entailment import Entailment
 from ontokit.population.links import LinkDecoder
 from ontokit.population.pairs import candidate_pairs, pair_features
 from ontokit.population.pieces import Floats, Ints, Pieces
-from ontokit.population.triggers import TriggerDecoder
+from ontokit.population.triggers import Reviser, TriggerDecoder
 
 _PAIRS_AT_ONCE = 4096
 
@@ -27,11 +27,18 @@ class Reading:
 
 
 class Extractor:
-    def __init__(self, backend: Backend, ontology: Ontology, links: bool = True) -> None:
-        self.backend = backend
-        by_key = {type_key(each.name): each.name for each in ontology.types}
-        types = backend.config.types
-        self.names = {name: by_key[type_key(name)] for name in types if type_key(name) in by_key}
+    """`revise` sees every word, and adds the triggers of types that the network lacks."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        ontology: Ontology,
+        links: bool = True,
+        revise: Reviser | None = None,
+    ) -> None:
+        self.backend, self._revise = backend, revise
+        columns = backend.config.columns_of(each.name for each in ontology.types)
+        self.names = {backend.config.types[column]: name for name, column in columns.items()}
         self.triggers = TriggerDecoder(backend.config, self.names)
         self.links = LinkDecoder(backend.config, Entailment(ontology))
         self._scores_pairs = links and bool(backend.config.outcomes)
@@ -61,8 +68,9 @@ class Extractor:
             realis = dict(zip(words.positions.tolist(), self.triggers.realis(words), strict=True))
             mentions = [[(at, replace(e, realis=realis[at])) for at, e in own] for own in mentions]
         else:
-            words = encode(self.backend, pieces, self.triggers.floor, mapper=mapper)
-            mentions = self.triggers.events(pieces, words)
+            floor = 0 if self._revise else self.triggers.floor
+            words = encode(self.backend, pieces, floor, mapper=mapper)
+            mentions = self.triggers.events(pieces, words, self._revise)
         return [self._reading(pieces, index, own, words) for index, own in enumerate(mentions)]
 
     def _reading(

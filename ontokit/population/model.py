@@ -64,6 +64,11 @@ class Model:
         except SafetensorError as error:
             raise ModelError(f"the weights of {self.folder} are damaged: {error}") from None
 
+    def heads(self) -> Tensors:
+        """The weights that are not the encoder's, which need no base."""
+        stored = load_file(self.folder / WEIGHTS)
+        return {name: value for name, value in stored.items() if not name.startswith("encoder.")}
+
     def ontology(self) -> Ontology:
         """The ontology that the model was trained for."""
         name = self.config.ontology

@@ -61,6 +61,9 @@ class OnnxBackend:
         scores, vectors = self._sessions["encoder"].run(None, {"ids": ids})
         return scores, vectors
 
+    def word_embeddings(self) -> Floats:
+        return max((t for t in self._tensors.values() if t.dtype == np.float32), key=np.size)
+
     def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
         inputs = {"vectors": vectors, "pairs": pairs, "features": features}
         probabilities: Floats = self._sessions["links"].run(None, inputs)[0]

@@ -1,6 +1,7 @@
 """From each word's scores to events: their spans, types and realis."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +11,18 @@ from ontokit.population.encoding import Words
 from ontokit.population.pieces import Pieces
 
 _CONTINUES = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    """Some rows of `Words`, with types and their confidences. `main` speaks for the others."""
+
+    rows: range
+    main: int
+    types: list[tuple[str, float]]
+
+
+Reviser = Callable[[Pieces, Words, list[Trigger]], list[Trigger]]
 
 
 class TriggerDecoder:
@@ -30,33 +43,26 @@ class TriggerDecoder:
             self._companions.setdefault(second, []).append(first)
         self.floor = min([_CONTINUES, *(inventory.threshold for inventory in config.inventories)])
 
-    def events(self, pieces: Pieces, words: Words) -> list[list[tuple[int, Event]]]:
-        """For each text, its events with the position of each one's first piece."""
-        config = self._config
+    def events(
+        self, pieces: Pieces, words: Words, revise: Reviser | None = None
+    ) -> list[list[tuple[int, Event]]]:
+        """For each text, its events with the position of each one's main word."""
         found: list[list[tuple[int, Event]]] = [[] for _ in pieces.texts]
         positions = words.positions.tolist()
         sentences = pieces.sentence_of[words.positions]
         text_of = (np.searchsorted(pieces.first_sentence, sentences, "right") - 1).tolist()
-        after = pieces.next_word[words.positions]
         starts = pieces.offsets[words.positions, 0].tolist()
-        ends = pieces.offsets[after - 1, 1].tolist()
-        adjacent = (after[:-1] == words.positions[1:]) & (sentences[:-1] == sentences[1:])
-        continuing = words.scores[1:, len(config.types) : config.realis_columns.start] >= _CONTINUES
-        goes_on = [*(adjacent[:, None] & continuing).tolist(), [False] * len(config.inventories)]
+        ends = pieces.offsets[pieces.next_word[words.positions] - 1, 1].tolist()
         realis = self.realis(words)
-        last = -1
-        for row, (inventory, types) in sorted(self._hits(words).items()):
-            if row <= last:
-                continue
-            last = row
-            while goes_on[last][inventory]:
-                last += 1
-            events, end = found[text_of[row]], ends[last]
+        triggers = self._triggers(pieces, words)
+        for each in revise(pieces, words, triggers) if revise else triggers:
+            row, start, end = each.main, starts[each.rows[0]], ends[each.rows[-1]]
+            events = found[text_of[row]]
             # Some tokenizers count the space before a word as part of it.
-            if not (trigger := pieces.texts[text_of[row]][starts[row] : end].lstrip()):
+            if not (trigger := pieces.texts[text_of[row]][start:end].lstrip()):
                 continue
             sentence = pieces.sentences[sentences[row]]
-            for name, confidence in types:
+            for name, confidence in each.types:
                 fields = (trigger, name, realis[row], round(confidence, 3), sentence)
                 event = Event(f"e{len(events) + 1}", end - len(trigger), end, *fields)
                 events.append((positions[row], event))
@@ -68,6 +74,19 @@ class TriggerDecoder:
             return [None] * len(words.positions)
         best = words.scores[:, self._config.realis_columns].argmax(1)
         return [values[index] for index in best.tolist()]
+
+    def _triggers(self, pieces: Pieces, words: Words) -> list[Trigger]:
+        config = self._config
+        sentences, after = pieces.sentence_of[words.positions], pieces.next_word[words.positions]
+        adjacent = (after[:-1] == words.positions[1:]) & (sentences[:-1] == sentences[1:])
+        continuing = words.scores[1:, len(config.types) : config.realis_columns.start] >= _CONTINUES
+        goes_on = [[*each, False] for each in (adjacent[:, None] & continuing).T.tolist()]
+        triggers, last = [], -1
+        for row, (inventory, types) in sorted(self._hits(words).items()):
+            if row > last:
+                last = goes_on[inventory].index(False, row)
+                triggers.append(Trigger(range(row, last + 1), row, types))
+        return triggers
 
     def _hits(self, words: Words) -> dict[int, tuple[int, list[tuple[str, float]]]]:
         """By row, the inventory that claims the word, with its types and their confidences."""

@@ -108,6 +108,9 @@ class TorchBackend:
         logits = self.network.pairs(*map(self._tensor, (vectors, pairs, features)))
         return np.asarray(logits.softmax(-1).cpu())
 
+    def word_embeddings(self) -> Floats:
+        return np.asarray(self.network.encoder.get_input_embeddings().state_dict()["weight"].cpu())
+
     def _tensor(self, array: Ints | Floats) -> Tensor:
         return torch.from_numpy(array).to(self.network.radius.device)
 

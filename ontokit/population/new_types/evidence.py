@@ -1,0 +1,113 @@
+"""What a user has said about each type: in the ontology, and in labelled records."""
+
+import logging
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from ontokit.corpus import Document, Event, Source, read_corpus
+from ontokit.errors import CorpusError
+from ontokit.ontology import EventType, Ontology, type_key
+from ontokit.ontology.index import reach
+from ontokit.ontology.locator import built_ins
+from ontokit.ontology.vocabulary import BUILT_IN
+from ontokit.population.model import Model
+
+log = logging.getLogger(__name__)
+
+MAX_CHARACTERS = 1_000_000
+
+_MARK = re.compile(r"\[([^\[\]]*\w[^\[\]]*)\]")
+
+
+@dataclass(frozen=True)
+class Description:
+    """A type that needs a head. `unlike` are the seeds of the known types that it refines."""
+
+    name: str
+    label: str = ""
+    definition: str = ""
+    seeds: tuple[str, ...] = ()
+    examples: tuple[Document, ...] = ()
+    unlike: tuple[str, ...] = ()
+
+
+def read_examples(source: Source, ontology: Ontology) -> list[Document]:
+    """The records, with the ontology's names for their types."""
+    predicted = {each.name for each in ontology.types}
+
+    def named(event: Event) -> Event:
+        if event.type and (name := ontology.type(event.type).name) not in predicted:
+            raise CorpusError(f"{event.type!r} is a supertype; label one of the types under it")
+        return replace(event, type=name) if event.type else event
+
+    documents, size = [], 0
+    for each in read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events)))):
+        documents.append(Document("", each.text, events=each.events, complete=each.complete))
+        if (size := size + len(each.text)) > MAX_CHARACTERS:
+            raise CorpusError(
+                f"the examples have over {MAX_CHARACTERS:,} characters of text; "
+                "with that much, `ontokit train` gives a better model"
+            )
+    if not any(event.type for document in documents for event in document.events):
+        raise CorpusError('no record among the examples has an event with a "type"')
+    return documents
+
+
+def describe(
+    ontology: Ontology, model: Model, known: Mapping[str, int], records: list[Document]
+) -> list[Description]:
+    """The types that the model lacks, and those of which the user says more than it has heard."""
+    labelled = {event.type for document in records for event in document.events}
+    heard = _heard(ontology, model, known)
+    above = ancestors(ontology)
+    descriptions = []
+    for each in ontology.types:
+        if each.name in known:
+            old = heard.get(type_key(each.name), set())
+            seeds = tuple(seed for seed in each.seeds if seed not in old)
+            examples = _marked(each.name, [text for text in each.examples if text not in old])
+            if seeds or examples or each.name in labelled:
+                descriptions.append(Description(each.name, seeds=seeds, examples=examples))
+        else:
+            parents = [ontology.type(name) for name in sorted(above[each.name]) if name in known]
+            unlike = tuple(word for parent in parents for word in (parent.label, *parent.seeds))
+            examples = _marked(each.name, list(each.examples))
+            fields = (each.label, each.definition, each.seeds, examples, unlike)
+            descriptions.append(Description(each.name, *fields))
+    return descriptions
+
+
+def ancestors(ontology: Ontology) -> dict[str, set[str]]:
+    """The names of all the classes above each type."""
+    parents = {each.name: each.parents for each in (*ontology.supertypes, *ontology.types)}
+    return {t.name: reach(t.parents, parents.__getitem__) - {t.name} for t in ontology.types}
+
+
+def _heard(ontology: Ontology, model: Model, known: Mapping[str, int]) -> dict[str, set[str]]:
+    """The seeds and examples that came with the model or a built-in ontology, by type."""
+    own = [each for each in ontology.types if each.name in known and (each.seeds or each.examples)]
+    if not own:
+        return {}
+    sources = [n for n in built_ins() if any(t.iri.startswith(f"{BUILT_IN}{n}#") for t in own)]
+    types: list[EventType] = [each for name in sources for each in Ontology.load(name).types]
+    heard: dict[str, set[str]] = {}
+    for each in (*types, *model.ontology().types):
+        heard.setdefault(type_key(each.name), set()).update(each.seeds, each.examples)
+    return heard
+
+
+def _marked(name: str, examples: list[str]) -> tuple[Document, ...]:
+    """The sentences, each with an event wherever it has [brackets]."""
+    documents = []
+    for example in examples:
+        text, events = "", []
+        for number, part in enumerate(_MARK.split(example)):
+            if number % 2:
+                events.append(Event(f"e{number}", len(text), len(text + part), part, name))
+            text += part
+        if events:
+            documents.append(Document("", text, events=tuple(events), complete=False))
+        else:
+            log.warning("an example of %s has no trigger in [brackets]: %.60r", name, example)
+    return tuple(documents)

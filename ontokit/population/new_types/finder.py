@@ -1,0 +1,154 @@
+"""Finds the triggers of new types, and settles what they and the model's own types both claim."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ontokit.ontology import Ontology
+from ontokit.population.config import Config
+from ontokit.population.encoding import Words
+from ontokit.population.new_types.evidence import ancestors
+from ontokit.population.new_types.features import Features, Space
+from ontokit.population.new_types.heads import (
+    CUT,
+    LEFT,
+    MAIN,
+    RIGHT,
+    Heads,
+    confidence,
+    eventfulness,
+    joining_prior,
+    prior,
+)
+from ontokit.population.pieces import Floats, Ints, Pieces
+from ontokit.population.triggers import Trigger
+
+_PHRASE_SCORE = 0.5
+_LONGEST_REACH = 4  # words on each side of the main one
+_SURE = 0.7  # A new type this confident takes a word from a known one, however sure that is.
+
+
+class NewTypes:
+    """`columns` gives the model's column for each of the ontology's types that it knows."""
+
+    def __init__(
+        self,
+        heads: Heads,
+        digest: str,
+        ontology: Ontology,
+        config: Config,
+        columns: Mapping[str, int],
+        embeddings: Floats,
+    ) -> None:
+        self.names, self.digest = heads.names, digest
+        self._heads, self._config, self._columns = heads, config, columns
+        self._space = Space(embeddings, heads.embedding_centre, heads.hidden_centre)
+        self._stems = {stem: row for row, stem in enumerate(heads.stems)}
+        self._above = ancestors(ontology)
+        self._companions = {frozenset(pair) for pair in (*heads.companions, *config.companions)}
+
+    def scores(self, pieces: Pieces, words: Words) -> Floats:
+        """[words, types], given all the words of `pieces`. No type's score depends on another's."""
+        return self._read(Features(pieces, words, self._space))[0]
+
+    def revise(self, pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
+        """The `known` triggers and the new types' together, with no two on one word."""
+        if not len(words.positions):
+            return known
+        features = Features(pieces, words, self._space)
+        scores, stems, phrases = self._read(features)
+        holders: dict[int, Trigger] = {}
+        for trigger in known:
+            if types := [each for each in trigger.types if each[0] not in self.names]:
+                holders |= dict.fromkeys(trigger.rows, replace(trigger, types=types))
+        taken: set[int] = set()
+        best = scores.max(1)
+        rows = np.flatnonzero(best > CUT)
+        for row in rows[np.argsort(-best[rows], kind="stable")].tolist():
+            if row in taken:
+                continue
+            passing = np.flatnonzero(scores[row] > CUT).tolist()
+            types = self._choose([(self.names[n], confidence(scores[row, n])) for n in passing])
+            if row in holders and not self._wins(types[0], holders[row]):
+                continue
+            number = self.names.index(types[0][0])
+            span = phrases.get((row, number), range(row, row + 1))
+            span = range(row, row + 1) if taken.intersection(span) else span
+            ends = [
+                self._extend(features, stems, number, row, edge, side, taken)
+                for edge, side in ((span[0], LEFT), (span[-1], RIGHT))
+            ]
+            trigger = Trigger(range(ends[0], ends[1] + 1), row, types)
+            for beaten in [holders[each] for each in trigger.rows if each in holders]:
+                holders |= dict.fromkeys(beaten.rows, replace(beaten, types=[]))
+            holders |= dict.fromkeys(trigger.rows, trigger)
+            taken.update(trigger.rows)
+        return [each for row, each in sorted(holders.items()) if row == each.main and each.types]
+
+    def _read(self, features: Features) -> tuple[Floats, Ints, dict[tuple[int, int], range]]:
+        """The scores, each word's row of stem weights, and the phrases by main word and type."""
+        heads, said = self._heads, features.words.scores
+        stems = np.array([self._stems.get(stem, -1) for stem in features.stems])[features.form]
+        scores = features.times(heads.weights[:, MAIN]) + heads.stem_weights[stems, :, MAIN]
+        if heads.reach.any():
+            scores *= 1 + heads.reach * np.sqrt(eventfulness(self._config, said))[:, None]
+        for number, name in enumerate(self.names):
+            scores[:, number] += prior(self._config, said, self._columns.get(name))
+        phrases = {}
+        for number, span in self._phrases(features):
+            row = span[scores[span, number].argmax()]
+            scores[row, number] = max(scores[row, number], _PHRASE_SCORE)
+            phrases[row, number] = span
+        return scores, stems, phrases
+
+    def _phrases(self, features: Features) -> Iterator[tuple[int, range]]:
+        """Shorter ones first, so that the longest on a word has the last say."""
+        numbers = {stem: number for number, stem in enumerate(features.stems)}
+        text = np.array([numbers[stem] for stem in features.stems])[features.form]
+        for number, phrase in sorted(self._heads.phrases, key=lambda each: len(each[1])):
+            starts = np.flatnonzero(text[: 1 - len(phrase)] == numbers.get(phrase[0], -1))
+            for place, stem in enumerate(phrase[1:], 1):
+                together = features.sentence[starts + place] == features.sentence[starts]
+                starts = starts[together & (text[starts + place] == numbers.get(stem, -1))]
+            yield from ((number, range(start, start + len(phrase))) for start in starts.tolist())
+
+    def _choose(self, passing: list[tuple[str, float]]) -> list[tuple[str, float]]:
+        """The best of the types that no other refines, and then those that go with it."""
+        refined = {above for name, _ in passing for above in self._above[name]}
+        specific = [each for each in passing if each[0] not in refined] or passing
+        best, *rest = sorted(specific, key=lambda each: (-each[1], each[0]))
+        return [best, *(each for each in rest if {best[0], each[0]} in self._companions)]
+
+    def _wins(self, claim: tuple[str, float], holder: Trigger) -> bool:
+        name, belief = claim
+        return all(
+            other in self._above[name]
+            or (name not in self._above[other] and belief >= min(theirs, _SURE))
+            for other, theirs in holder.types
+        )
+
+    def _extend(
+        self,
+        features: Features,
+        stems: Ints,
+        number: int,
+        main: int,
+        edge: int,
+        side: int,
+        taken: set[int],
+    ) -> int:
+        """The trigger's last word on one side, going on from `edge`."""
+        step = 1 if side == RIGHT else -1
+        weights = self._heads.weights[number, side : side + 2].astype(np.float64)
+        for row in range(edge + step, main + step * (_LONGEST_REACH + 1), step):
+            if row in taken or not 0 <= row < len(features):
+                break
+            pair = np.array([row, main])
+            score = np.vdot(features.dense(pair), weights)
+            score += self._heads.stem_weights[stems[pair], number, [side, side + 1]].sum()
+            score += joining_prior(self._config, features.words.scores[[row]], side)[0]
+            if score <= 0 or features.sentence[row] != features.sentence[main]:
+                break
+            edge = row
+        return edge

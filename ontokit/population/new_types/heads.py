@@ -1,0 +1,75 @@
+"""What is learnt for new types, and how it scores words."""
+
+import json
+from dataclasses import dataclass, fields
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from ontokit.population.config import Config
+from ontokit.population.pieces import Floats
+
+# Fitting draws a trigger's score to 1 and leaves other words' at -1 or below.
+CUT = -0.1
+_SLOPE = 4.0  # logits for a unit of score
+_STOPS = -0.3  # the score for a word to join a trigger, before any evidence
+
+# A type has five heads. One finds the main word of a trigger. On each side of it, a word joins the
+# trigger by the sum of a head on that word and one on the main word.
+MAIN, LEFT, RIGHT = 0, 1, 3
+HEADS = 5
+
+
+@dataclass(frozen=True)
+class Heads:
+    """Linear heads for `names`. The last row of `stem_weights` is for the stems not listed."""
+
+    names: list[str]
+    stems: list[str]
+    phrases: list[tuple[int, list[str]]]  # a type, and stems that are its trigger wherever they are
+    companions: list[tuple[str, str]]  # types that the examples put on one trigger
+    weights: Floats  # [types, HEADS, features]
+    stem_weights: Floats  # [stems + 1, types, HEADS]
+    reach: Floats  # [types]: how much more a word scores if the model takes it for some trigger
+    embedding_centre: Floats
+    hidden_centre: Floats
+
+    def to_bytes(self) -> bytes:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {k: np.ascontiguousarray(v) for k, v in values.items() if not isinstance(v, list)}
+        lists = json.dumps({k: v for k, v in values.items() if k not in arrays}).encode()
+        return save({**arrays, "lists": np.frombuffer(lists, dtype=np.uint8)})
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Heads":
+        arrays = load(content)
+        return cls(**json.loads(arrays.pop("lists").tobytes()), **arrays)
+
+
+def confidence(score: float) -> float:
+    """One half at the cut."""
+    return float(1 / (1 + np.exp(_SLOPE * (CUT - score))))
+
+
+def prior(config: Config, scores: Floats, column: int | None) -> Floats:
+    """Where a type's head starts: at what the model says of it, if it has a `column` there."""
+    if column is None:
+        return np.full(len(scores), -1, dtype=np.float32)
+    threshold = config.inventories[config.column_groups[column]].threshold
+    belief = scores[:, column].clip(1e-6, 1 - 1e-6)
+    logit = np.log(belief / (1 - belief) * (1 - threshold) / threshold)
+    start: Floats = np.maximum(CUT + logit / _SLOPE, -1)
+    return start
+
+
+def joining_prior(config: Config, scores: Floats, side: int) -> Floats:
+    """Where the heads for a trigger's extent start: the model knows that "took place" is one."""
+    continues = scores[:, len(config.types) : config.realis_columns.start].max(1, initial=0)
+    start: Floats = _STOPS * (1 - 2 * continues * (side == RIGHT))
+    return start
+
+
+def eventfulness(config: Config, scores: Floats) -> Floats:
+    """The model's belief that each word is a trigger of some type."""
+    belief: Floats = scores[:, : len(config.types)].sum(1).clip(max=1)
+    return belief

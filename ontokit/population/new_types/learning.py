@@ -1,0 +1,60 @@
+"""From an ontology and examples to heads: fitted at first use, and then cached."""
+
+import logging
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from safetensors import SafetensorError
+
+from ontokit.corpus import Source
+from ontokit.ontology import Ontology
+from ontokit.population.encoding import Backend
+from ontokit.population.model import Model
+from ontokit.population.new_types.evidence import describe, read_examples
+from ontokit.population.new_types.finder import NewTypes
+from ontokit.population.new_types.fitting import Fitter
+from ontokit.population.new_types.heads import Heads
+from ontokit.population.new_types.material import Material
+from ontokit.population.new_types.neighbours import directions, neighbours
+from ontokit.population.runtime import cache_folder
+from ontokit.reasoning import replacing
+
+log = logging.getLogger(__name__)
+
+
+def learn_types(
+    model: Model, backend: Backend, ontology: Ontology, examples: Source | None = None
+) -> NewTypes | None:
+    """What finds the types that `model` lacks or that the user says more of, if there are any."""
+    known = model.config.columns_of(each.name for each in ontology.types)
+    records = [] if examples is None else read_examples(examples, ontology)
+    if not (descriptions := describe(ontology, model, known, records)):
+        return None
+    links = neighbours(ontology, known)
+    said = repr((model.digest, _method(), descriptions, records, links))
+    digest = sha256(said.encode(errors="replace")).hexdigest()[:12]
+    # Another device has slightly different vectors.
+    path = cache_folder() / f"types-{digest}-{type(backend).__name__}.safetensors"
+    embeddings = backend.word_embeddings()
+    try:
+        heads = Heads.from_bytes(path.read_bytes())
+    except (OSError, SafetensorError):
+        names = [each.name for each in descriptions]
+        log.info(
+            "learning %s%s", ", ".join(names[:5]), f" and {len(names) - 5} more" * bool(names[5:])
+        )
+        weights = model.heads()
+        material = Material(descriptions, records, backend, embeddings)
+        fitter = Fitter(material, model.config, weights["project.weight"])
+        heads = fitter.fit({n: known.get(n) for n in names}, directions(links, model, weights))
+        # The model's own cache has already said if the folder cannot be written.
+        with suppress(OSError), replacing(path) as stream:
+            stream.write(heads.to_bytes())
+    return NewTypes(heads, digest, ontology, model.config, known, embeddings)
+
+
+def _method() -> list[str]:
+    """This package's files, so that a cached head never outlives the code that fitted it."""
+    files = sorted(filter(Path.is_file, Path(__file__).parent.iterdir()))
+    return [path.read_text(encoding="utf-8") for path in files if path.suffix in (".py", ".txt")]
