@@ -19,6 +19,9 @@ from ontokit.ontology.vocabulary import NIF, OWL, PROV
 log = logging.getLogger(__name__)
 
 _LOADERS = min(os.cpu_count() or 1, 4)
+# Each load leaves files that overlap all the others', and RocksDB merges those again and again.
+# So loads grow with the job, up to about 500 MB of memory each.
+_LARGEST_LOAD = 2**26
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Target:
         self.axioms = self._inference.key if self._inference else None
         self.shared = frozenset(view.shared)
         if self._inference:
-            self._inference.complete()
+            self._inference.refresh()
             self.shared |= frozenset(self._inference.of_shared().splitlines(True))
         if view.correlated:
             self.shared |= frozenset(Correlations(view).lines())
@@ -114,12 +117,24 @@ def _load(store: Store, blocks: Iterable[bytes]) -> None:
     """Oxigraph loads without the interpreter's lock, so the next block is made meanwhile."""
     with ThreadPoolExecutor(_LOADERS) as pool:
         pending: deque[Future[None]] = deque()
-        for block in blocks:
+        for block in _joined(blocks):
             pending.append(pool.submit(store.bulk_load, block, RdfFormat.N_TRIPLES, lenient=True))
             if len(pending) > _LOADERS:
                 pending.popleft().result()
         for load in pending:
             load.result()
+
+
+def _joined(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    waiting: list[bytes] = []
+    size = loaded = 0
+    for block in blocks:
+        waiting.append(block)
+        if (size := size + len(block)) >= min(loaded / 4, _LARGEST_LOAD):
+            yield b"".join(waiting)
+            waiting, size, loaded = [], 0, loaded + size
+    if waiting:
+        yield b"".join(waiting)
 
 
 def _size(entries: Iterable[Entry]) -> int:

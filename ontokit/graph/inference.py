@@ -5,7 +5,6 @@ What is left is closed with the shared part: the ontology, the user's statements
 documents that those statements or an unusual axiom link to anything else.
 """
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -82,7 +81,7 @@ class Inference:
         """The logical axioms that no rule uses."""
         return unused_axioms(quads(self._schema))
 
-    def complete(self, total: float = math.inf) -> int:
+    def complete(self, total: int) -> int:
         """Close whatever has changed, forget what is outdated, and count the inferred triples."""
         chunks = self._view.chunks()
         count = 0
@@ -93,11 +92,17 @@ class Inference:
                     f"the closure would add more than {total:,} triples, largely with "
                     f"{most.decode()}; --limit allows more"
                 )
-        current = {self._shared_name, *map(self._chunk_name, chunks)}
-        for path in self._cache.glob("*.nt"):
-            if path.stem not in current:
-                path.unlink(missing_ok=True)
+        self.refresh()
         return count
+
+    def refresh(self) -> None:
+        """As `complete`, without reading what has not changed."""
+        current = {self._chunk_name(chunk): chunk for chunk in self._view.chunks()}
+        cached = {path.stem: path for path in self._cache.glob("*.nt")}
+        for name in current.keys() - cached.keys():
+            self.of_chunk(current[name])
+        for name in cached.keys() - current.keys() - {self._shared_name}:
+            cached[name].unlink(missing_ok=True)
 
     def _close_documents(self, entries: list[Entry]) -> Iterator[bytes]:
         if entries and not self._bridged:

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from ontokit.corpus import Document
@@ -78,7 +79,7 @@ class Writer:
             },
             "documents": rows,
         }
-        records = b"".join(encode(each.to_record()) for each in documents)
+        records = b"".join(map(_line, documents))
         self._folder.journal.append(self.snapshot, header, records)
         self.replaced += len(replaced)
         self._first_replaced += (
@@ -157,6 +158,18 @@ def remove(folder: Folder, names: Sequence[str]) -> None:
         header = {"remove_documents": ids, "remove_statements": sorted(files.values())}
         folder.journal.append(snapshot, header)
     log.info("removed %d documents and the statements of %d files", len(ids), len(files))
+
+
+def _line(document: Document) -> bytes:
+    """msgspec writes events as they are: as dictionaries, a long text's take hundreds of MB."""
+    import msgspec
+
+    record = replace(document, events=(), relations=()).to_record()
+    try:
+        labels = {"events": document.events, "relations": document.relations}
+        return msgspec.json.encode(record | labels) + b"\n"
+    except UnicodeEncodeError:  # Half a character can only be written as an escape.
+        return encode(document.to_record())
 
 
 def _check_change(folder: Folder, snapshot: Snapshot, new: Ontology) -> None:
