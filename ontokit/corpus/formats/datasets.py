@@ -20,7 +20,10 @@ def unpack(
         from ontokit.corpus.formats import maven, ontoevent
 
         if maven.is_maven(record):
-            yield Found(found.place, maven.convert(record, labels))
+            try:
+                yield Found(found.place, maven.convert(record, labels))
+            except ValueError as error:
+                yield Found(found.place, error)
         elif ontoevent.has_instances(record):
             instances = instances or ontoevent.Instances(labels)
             yield from instances.add(found.place, record)

@@ -3,8 +3,46 @@
 from itertools import accumulate, product
 from typing import Any
 
+import msgspec
+
 from ontokit.corpus.formats.links import link_name, vocabulary
 from ontokit.corpus.formats.tokens import token_span
+
+
+class _Sentence(msgspec.Struct):
+    sentence: str
+    tokens: list[str]
+
+
+class _Mention(msgspec.Struct):
+    id: str | int
+    trigger_word: str
+    sent_id: int
+    offset: tuple[int, int]
+
+
+class _Event(msgspec.Struct):
+    id: str | int
+    type: str
+    mention: list[_Mention]
+
+
+class _Time(msgspec.Struct):
+    id: str | int
+
+
+_Pairs = list[tuple[str | int, str | int]]
+
+
+class _Article(msgspec.Struct):
+    content: list[_Sentence] = []
+    sentences: list[str] = []
+    tokens: list[list[str]] = []
+    events: list[_Event] | None = None
+    TIMEX: list[_Time] = []
+    temporal_relations: dict[str, _Pairs] = {}
+    causal_relations: dict[str, _Pairs] = {}
+    subevent_relations: _Pairs = []
 
 
 def is_maven(record: dict[str, Any]) -> bool:
@@ -15,66 +53,57 @@ def is_maven(record: dict[str, Any]) -> bool:
     return False
 
 
-def convert(record: dict[str, Any], labels: bool) -> dict[str, Any] | ValueError:
-    """Our form of `record`, with a sentence on each line of its text."""
-    try:
-        return _convert(record, labels)
-    except KeyError as error:
-        return ValueError(f"this looks like MAVEN, but the field {error} is missing")
-    except (TypeError, AttributeError) as error:
-        return ValueError(f"this looks like MAVEN, but a field has the wrong shape: {error}")
-    except ValueError as error:
-        return error
-
-
-def _convert(record: dict[str, Any], labels: bool) -> dict[str, Any]:
-    if "content" in record:
-        pairs = [(each["sentence"], each["tokens"]) for each in record["content"]]
-    elif len(record["sentences"]) == len(record["tokens"]):
-        pairs = list(zip(record["sentences"], record["tokens"], strict=True))
-    else:
+def convert(record: dict[str, Any], labels: bool) -> dict[str, Any]:
+    """Our form of `record`, with a sentence on each line of its text. Raises `ValueError`."""
+    article = msgspec.convert(record, _Article, strict=False)
+    if len(article.sentences) != len(article.tokens):
         raise ValueError('"sentences" and "tokens" differ in length')
+    lines = article.content or list(map(_Sentence, article.sentences, article.tokens))
     result = {key: value for key, value in record.items() if not isinstance(value, list | dict)}
-    result["text"] = "\n".join(sentence for sentence, _ in pairs)
-    if not labels or "events" not in record:  # the test splits list only candidates
+    result["text"] = "\n".join(line.sentence for line in lines)
+    if not labels or article.events is None:  # the test splits list only candidates
         return result | {"complete": False}
+    exhaustive = vocabulary()["maven-ere"]["exhaustive"]
+    return result | {
+        "events": _events(article.events, lines),
+        "relations": _relations(article),
+        "exhaustive": [name for key, name in exhaustive.items() if key in record],
+    }
 
-    starts = list(accumulate((len(sentence) + 1 for sentence, _ in pairs), initial=0))
-    events: list[dict[str, Any]] = []
-    chains = {}
-    for event in record["events"]:
-        chains[event["id"]] = [mention["id"] for mention in event["mention"]]
-        for mention in event["mention"]:
-            index = mention["sent_id"]
+
+def _events(events: list[_Event], lines: list[_Sentence]) -> list[dict[str, Any]]:
+    starts = list(accumulate((len(line.sentence) + 1 for line in lines), initial=0))
+    found: list[dict[str, Any]] = []
+    for event in events:
+        for mention in event.mention:
+            index = mention.sent_id
             try:
-                if not 0 <= index < len(pairs):
-                    raise ValueError(f"there are only {len(pairs)} sentences, counted from 0")
-                (line, tokens), (first, last) = pairs[index], mention["offset"]
-                span = token_span(line, tokens, first, last, mention["trigger_word"])
+                if not 0 <= index < len(lines):
+                    raise ValueError(f"there are only {len(lines)} sentences, counted from 0")
+                line = lines[index]
+                span = token_span(line.sentence, line.tokens, mention.offset, mention.trigger_word)
             except ValueError as error:
-                raise ValueError(f"mention {mention['id']!r}, sentence {index}: {error}") from None
+                raise ValueError(f"mention {mention.id!r}, sentence {index}: {error}") from None
             start, end = (starts[index] + at for at in span)
-            sentence = starts[index], starts[index + 1] - 1
-            own = {"id": mention["id"], "start": start, "end": end, "sentence": sentence}
-            events.append(own | {"type": event["type"]})
-    # A link between two events holds between all their mentions. Those with times are left out.
-    chains |= {time["id"]: [] for time in record.get("TIMEX", ())}
-    relations = [
+            own = {"id": mention.id, "start": start, "end": end, "type": event.type}
+            found.append(own | {"sentence": (starts[index], starts[index + 1] - 1)})
+    return sorted(found, key=lambda event: (event["start"], event["end"]))
+
+
+def _relations(article: _Article) -> list[dict[str, Any]]:
+    """A link between two events holds between all their mentions. Times have no mentions here."""
+    chains = {event.id: [each.id for each in event.mention] for event in article.events or ()}
+    chains |= {time.id: [] for time in article.TIMEX}
+    links = [
+        (name, head, tail)
+        for label, pairs in (article.temporal_relations | article.causal_relations).items()
+        if (name := link_name(label))
+        for head, tail in pairs
+    ]
+    part_of = vocabulary()["maven-ere"]["subevent"]
+    links += [(part_of, part, whole) for whole, part in article.subevent_relations]
+    return [
         {"head": head, "tail": tail, "type": name}
-        for name, a, b in _links(record)
+        for name, a, b in dict.fromkeys(links)
         for head, tail in product(chains.get(a, [a]), chains.get(b, [b]))
     ]
-    exhaustive = [v for key, v in vocabulary()["maven-ere"]["exhaustive"].items() if key in record]
-    events.sort(key=lambda event: (event["start"], event["end"]))
-    return result | {"events": events, "relations": relations, "exhaustive": exhaustive}
-
-
-def _links(record: dict[str, Any]) -> list[tuple[str, str, str]]:
-    found = []
-    for group in "temporal_relations", "causal_relations":
-        for label, pairs in record.get(group, {}).items():
-            if name := link_name(label):
-                found += [(name, head, tail) for head, tail in pairs]
-    for whole, part in record.get("subevent_relations", ()):
-        found.append((vocabulary()["maven-ere"]["subevent"], part, whole))
-    return list(dict.fromkeys(found))

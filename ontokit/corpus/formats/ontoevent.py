@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from ontokit.corpus.formats.links import link_name
 from ontokit.corpus.formats.tokens import token_span
@@ -12,6 +13,17 @@ from ontokit.corpus.sources import Found
 from ontokit.corpus.streams import is_named
 
 _DEEPEST = 4
+
+
+class _Instance(msgspec.Struct):
+    doc_id: str | int
+    sent_id: int
+    event_mention: str
+    event_mention_tokens: list[str]
+    trigger: str
+    trigger_pos: tuple[int, int] | int
+    event_type: str
+    doc_title: object = None
 
 
 @dataclass(frozen=True, order=True)
@@ -44,17 +56,16 @@ class Instances:
     def add(self, place: str, record: object) -> Iterator[Found]:
         """Take the instances in `record`, and give the faults."""
         heads: dict[tuple[object, ...], tuple[_Article, _Mention]] = {}
-        for path, instance in _walk(record, ()):
+        for path, fields in _walk(record, ()):
             own = f"{place}, at {''.join(f'[{step!r}]' for step in path)}" if path else place
             try:
+                instance = msgspec.convert(fields, _Instance, strict=False)
                 mention = self._mention(instance)
-                article = self._articles[str(instance["doc_id"])]
-            except KeyError as error:
-                yield Found(own, ValueError(f"this OntoEvent instance has no {error}"))
-            except (ValueError, TypeError, AttributeError) as error:
-                yield Found(own, ValueError(error))
+            except ValueError as error:
+                yield Found(own, error)
             else:
-                article.title = instance.get("doc_title")
+                article = self._articles[str(instance.doc_id)]
+                article.title = instance.doc_title
                 article.places.setdefault(mention, own)
                 match path:
                     case (str(label), int(), int()) if link := link_name(label):
@@ -91,18 +102,16 @@ class Instances:
             places = {ids[mention]: place for mention, place in article.places.items()}
             yield Found(next(iter(places.values())), record, places)
 
-    def _mention(self, instance: dict[str, Any]) -> _Mention:
-        number, sentence = int(instance["sent_id"]), instance["event_mention"].rstrip()
+    def _mention(self, instance: _Instance) -> _Mention:
+        sentence, at = instance.event_mention.rstrip(), instance.trigger_pos
         if not self._labels:
-            return _Mention(number, sentence, (0, 0), "")
-        at = instance["trigger_pos"]
-        start, end = (at, at + 1) if isinstance(at, int) else at
-        tokens = instance["event_mention_tokens"]
-        span = token_span(sentence, tokens, start, end, instance["trigger"])
-        return _Mention(number, sentence, span, str(instance["event_type"]))
+            return _Mention(instance.sent_id, sentence, (0, 0), "")
+        offset = (at, at + 1) if isinstance(at, int) else at
+        span = token_span(sentence, instance.event_mention_tokens, offset, instance.trigger)
+        return _Mention(instance.sent_id, sentence, span, instance.event_type)
 
 
-def _walk(value: object, path: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], Any]]:
+def _walk(value: object, path: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], object]]:
     if isinstance(value, dict) and "event_mention" in value:
         yield path, value
     elif isinstance(value, dict | list) and len(path) < _DEEPEST:

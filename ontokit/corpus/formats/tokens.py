@@ -5,13 +5,14 @@ from itertools import accumulate
 
 
 def token_span(
-    sentence: str, tokens: Sequence[str], start: int, end: int, trigger: str
+    sentence: str, tokens: Sequence[str], offset: tuple[int, int], trigger: str
 ) -> tuple[int, int]:
-    """Where the tokens from `start` to `end`, which must spell `trigger`, are in `sentence`.
+    """Where the tokens in the range `offset`, which must spell `trigger`, are in `sentence`.
 
     Tokenisers change case and quotation marks, so tokens are not matched one by one: the trigger's
     nth occurrence among the tokens is its nth in the sentence.
     """
+    start, end = offset
     wanted, words = _letters(trigger), [_letters(token) for token in tokens]
     if not wanted or not 0 <= start < end <= len(words) or "".join(words[start:end]) != wanted:
         raise ValueError(
