@@ -10,7 +10,19 @@ import ontokit
 from ontokit.population.model import SHIPPED
 from ontokit.training import Settings
 
-SETTINGS = Settings(layers=4, epochs=6, teachers=4, teacher_epochs=4)
+SETTINGS = Settings(
+    encoder="sentence-transformers/all-MiniLM-L6-v2",
+    layers=4,
+    epochs=5,
+    batch_size=128,
+    link_batch=8,
+    teachers=5,
+    teacher_epochs=4,
+    beta=0.1,
+    inference=True,
+    rules="grounded",
+    psi=(0.05, 0.05, 0.1),
+)
 
 
 def main() -> None:
