@@ -9,27 +9,37 @@ import typer
 from ontokit.cli import options
 
 
+@options.reads_corpora
 def evaluate(
-    gold: Annotated[Path, typer.Argument(help="Labelled records.")],
+    gold: Annotated[Path, typer.Argument(help="Labelled records, or a TBF file.")],
     ontology: options.OntologyOption = None,
     root: options.RootOption = None,
     model: options.ModelOption = None,
+    examples: options.ExamplesOption = None,
     predictions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Score these records instead of a model.")
     ] = None,
     given_triggers: Annotated[
         bool, typer.Option("--given-triggers", help="Score realis and links on the gold triggers.")
     ] = False,
+    tac: Annotated[
+        bool, typer.Option("--tac", help="Give the four scores of TAC KBP, as for a TBF file.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    *,
+    corpus: options.AsCorpus,
 ) -> None:
     """Measure precision, recall and F1 against labelled records."""
     import ontokit
 
     report = ontokit.evaluate(
-        gold,
+        corpus(gold),
         ontology=options.named_ontology(ontology, root),
         model=model,
+        examples=examples,
+        # An export has our own fields and encoding, whatever the gold has.
         predictions=predictions,
         given_triggers=given_triggers,
+        tac=tac,
     )
     print(json.dumps(report.to_dict(), indent=2) if as_json else report)

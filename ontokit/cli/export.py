@@ -9,7 +9,7 @@ from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
 def export(
-    file: Annotated[Path, typer.Argument(help=".owl .ttl .nt .jsonld .jsonl .csv or .graphml")],
+    file: Annotated[Path, typer.Argument(help=".owl .ttl .nt .jsonld .jsonl .csv .tbf .graphml")],
     type: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Only this type and its subtypes. Repeatable."),

@@ -2,5 +2,6 @@
 
 from ontokit.evaluation.comparison import evaluate
 from ontokit.evaluation.scores import Report, Score
+from ontokit.evaluation.tac import TacReport
 
-__all__ = ["Report", "Score", "evaluate"]
+__all__ = ["Report", "Score", "TacReport", "evaluate"]

@@ -1,18 +1,20 @@
 """Runs a model on labelled documents, or reads its predictions, and scores the result."""
 
 import logging
+from collections.abc import Callable, Set
 from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
 from ontokit.corpus import Document, Source, read_corpus
+from ontokit.corpus.tbf import own_name, read_nuggets
 from ontokit.errors import CorpusError
-from ontokit.evaluation.links import score_links
+from ontokit.evaluation.nuggets import as_nuggets, compare, renamed, tbf_path
 from ontokit.evaluation.scores import Report
+from ontokit.evaluation.tac import TacReport
 from ontokit.evaluation.triggers import score_triggers
 from ontokit.ontology import Ontology, type_key
-from ontokit.population import Populator
 
 log = logging.getLogger(__name__)
 
@@ -22,35 +24,56 @@ def evaluate(
     *,
     ontology: Ontology | str | Path | None = None,
     model: str | Path | None = None,
+    examples: Source | None = None,
     predictions: Source | None = None,
     given_triggers: bool = False,
-) -> Report:
-    """Score `model`, from raw text unless `given_triggers`, or else the records in `predictions`.
+    tac: bool = False,
+) -> Report | TacReport:
+    """Score `model`, from raw text unless `given_triggers`, or else what is in `predictions`.
 
-    Events whose type the ontology lacks are left out.
+    Events whose type the ontology lacks are left out. With `tac`, or for a TBF file, the scores
+    are the four of the TAC KBP event nugget task.
     """
-    truth = list(read_corpus(gold))
-    if not any(document.events for document in truth):
+    if predictions is not None and (model or examples is not None or given_triggers):
+        raise CorpusError("predictions are scored as they are, with no model or given triggers")
+    if isinstance(ontology, str | Path):
+        ontology = Ontology.load(ontology)
+    gold_file, system_file = tbf_path(gold), tbf_path(predictions)
+    # TBF holds no text, and only a model needs any.
+    truth = [] if gold_file and predictions is not None else list(read_corpus(gold))
+    wanted = read_nuggets(gold_file) if gold_file else as_nuggets(truth)
+    if not (types := [nugget.type for own in wanted.values() for nugget in own]):
         raise CorpusError("the gold records have no events to score against")
+
     if predictions is None:
-        populator = Populator(ontology, model)
+        from ontokit.population import Populator
+
+        populator = Populator(ontology, model, examples=examples)
         ontology = populator.ontology
+    if ontology:
+        _report_unknown(types, ontology)
         truth = _within(truth, ontology)
+    if predictions is None:
         reading = populator.annotate(truth) if given_triggers else populator.read(truth)
         guesses = list(tqdm(reading, "evaluating", len(truth), False, disable=None, delay=1))
     else:
-        if model or given_triggers:
-            raise CorpusError("predictions are scored as they are, with no model or given triggers")
-        guesses = _aligned(truth, predictions)
-        if ontology is None:
-            ontology = Ontology.load()
-        else:
-            ontology = ontology if isinstance(ontology, Ontology) else Ontology.load(ontology)
-            truth, guesses = _within(truth, ontology), _within(guesses, ontology)
-    return replace(score_triggers(truth, guesses), links=score_links(truth, guesses, ontology))
+        guesses = [] if system_file else _read_predictions(predictions, truth)
+    found = read_nuggets(system_file) if system_file else as_nuggets(guesses)
+    _report_missing(wanted.keys(), found.keys())
+
+    if tac or gold_file or system_file:
+        if ontology:
+            wanted, found = (renamed(side, _namer(ontology)) for side in (wanted, found))
+        return compare(wanted, found, [each.id for each in truth if not each.complete])
+    from ontokit.evaluation.links import score_links
+
+    by_id = {each.id: each for each in (_within(guesses, ontology) if ontology else guesses)}
+    guesses = [by_id.get(each.id) or Document(each.id, each.text) for each in truth]
+    links = score_links(truth, guesses, ontology or Ontology.load())
+    return replace(score_triggers(truth, guesses), links=links)
 
 
-def _aligned(truth: list[Document], predictions: Source) -> list[Document]:
+def _read_predictions(predictions: Source, truth: list[Document]) -> list[Document]:
     texts = {document.id: document.text for document in truth}
 
     def check(document: Document) -> Document:
@@ -58,24 +81,38 @@ def _aligned(truth: list[Document], predictions: Source) -> list[Document]:
             raise CorpusError(f"the text of {document.id!r} is not the gold's")
         return document
 
-    given = {document.id: document for document in read_corpus(predictions, check=check)}
-    if not given.keys() & texts.keys():
+    return list(read_corpus(predictions, check=check))
+
+
+def _report_missing(gold: Set[str], predicted: Set[str]) -> None:
+    if not gold & predicted:
         raise CorpusError("no predicted record has the id of a gold one")
-    if missing := len(texts.keys() - given.keys()):
+    if missing := len(gold - predicted):
         log.warning("%d gold documents have no prediction, so their events are missed", missing)
-    return [given.get(document.id) or Document(document.id, document.text) for document in truth]
+
+
+def _report_unknown(types: list[str | None], ontology: Ontology) -> None:
+    name = _namer(ontology)
+    if (unknown := sum(bool(each and not name(each)) for each in types)) == len(types):
+        raise CorpusError(f"no event has a type of {ontology.name}; name another with --ontology")
+    if unknown:
+        log.warning("%d events are left out: %s lacks their types", unknown, ontology.name)
+
+
+def _namer(ontology: Ontology) -> Callable[[str], str | None]:
+    """Gives the ontology's name for a label, if it has one."""
+    names = {type_key(each.name): each.name for each in ontology.types}
+    return lambda label: names.get(type_key(label)) or names.get(type_key(own_name(label)))
 
 
 def _within(documents: list[Document], ontology: Ontology) -> list[Document]:
-    keys = {type_key(each.name) for each in ontology.types}
-    kept = []
+    name, kept = _namer(ontology), []
     for document in documents:
-        events = {e.id: e for e in document.events if not e.type or type_key(e.type) in keys}
+        events = {
+            each.id: replace(each, type=each.type and name(each.type))
+            for each in document.events
+            if not each.type or name(each.type)
+        }
         links = tuple(r for r in document.relations if r.head in events and r.tail in events)
         kept.append(replace(document, events=tuple(events.values()), relations=links))
-    before, after = (sum(len(each.events) for each in side) for side in (documents, kept))
-    if before and not after:
-        raise CorpusError(f"no event has a type of {ontology.name}; name another with --ontology")
-    if after < before:
-        log.warning("%d events are left out: %s lacks their types", before - after, ontology.name)
     return kept

@@ -24,7 +24,7 @@ class Judge:
         self._allows: dict[Atom, Bools] = {}
 
     def allowed(self, document: Document, events: Sequence[Event], pairs: Ints) -> Bools:
-        """[pairs, 1 + outcomes], for pairs of `events`. Of two labels that clash, the first wins."""
+        """[pairs, 1 + outcomes], for pairs of `events`. Of two clashing labels, the first wins."""
         spans = {event.id: (event.start, event.end) for event in document.events}
         rows = {
             (spans[events[first].id], spans[events[second].id]): row

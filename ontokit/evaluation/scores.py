@@ -19,7 +19,7 @@ class Score:
     found: int
 
     @classmethod
-    def of(cls, right: int, gold: int, found: int) -> "Score":
+    def of(cls, right: float, gold: int, found: int) -> "Score":
         shares = (right / (found or 1), right / (gold or 1), 2 * right / (gold + found or 1))
         precision, recall, f1 = (100 * share for share in shares)
         return cls(precision, recall, f1, gold, found)

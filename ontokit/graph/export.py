@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from pyoxigraph import RdfFormat
 
+from ontokit.corpus.tbf import tbf_lines
 from ontokit.errors import GraphError
 from ontokit.graph import standalone
 from ontokit.graph.inference import Inference
@@ -86,6 +87,11 @@ def _csv(view: View, _: Inference | None, stream: BinaryIO) -> None:
     write_csv(stream, _COLUMNS.split(), rows())
 
 
+def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:
+    documents = (document for document, _ in view.documents(view.entries.values()))
+    stream.writelines(line.encode() for line in tbf_lines(documents))
+
+
 def _graphml(view: View, inference: Inference | None, stream: BinaryIO) -> None:
     write_graphml(elements(view, inference), stream)
 
@@ -93,5 +99,6 @@ def _graphml(view: View, inference: Inference | None, stream: BinaryIO) -> None:
 _WRITERS: dict[str, Callable[[View, Inference | None, BinaryIO], None]] = {
     ".jsonl": _jsonl,
     ".csv": _csv,
+    ".tbf": _tbf,
     ".graphml": _graphml,
 }

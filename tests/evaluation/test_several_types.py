@@ -1,0 +1,51 @@
+"""One trigger with two types, from the labels to every export."""
+
+import csv
+
+import networkx
+import pytest
+import rdflib
+
+from ontokit import EventGraph, Ontology, evaluate
+from ontokit.corpus import read_corpus
+
+TYPES = {"Attack", "Killing"}
+EVENTS = [{"start": 5, "end": 13, "type": name, "realis": "actual"} for name in sorted(TYPES)]
+RECORD = {"id": "d1", "text": "They murdered him.", "events": EVENTS}
+
+
+@pytest.fixture
+def export(tmp_path):
+    graph = EventGraph(tmp_path / "kg")
+    with graph.writer(Ontology.load(), "labels") as writer:
+        writer.add(list(read_corpus([RECORD])))
+
+    def run(suffix):
+        graph.export(path := tmp_path / f"out{suffix}")
+        return path
+
+    return run
+
+
+@pytest.mark.parametrize("suffix", [".owl", ".ttl", ".nt", ".jsonld"])
+def test_rdf_has_one_mention_of_both_types(export, suffix):
+    instance_of = rdflib.URIRef("urn:ontokit:core#instanceOf")
+    pairs = list(rdflib.Graph().parse(export(suffix)).subject_objects(instance_of))
+    assert len({mention for mention, _ in pairs}) == 1
+    assert {kind.fragment for _, kind in pairs} == TYPES
+
+
+def test_graphml_has_one_node_with_two_edges(export):
+    network = networkx.read_graphml(export(".graphml"))
+    [mention] = [node for node, kind in network.nodes(data="kind") if kind == "mention"]
+    assert {node.rpartition("#")[2] for node in network.successors(mention)} == TYPES
+
+
+def test_tables_and_records_have_an_entry_for_each_type(export, tmp_path):
+    with export(".csv").open(encoding="utf-8-sig") as stream:
+        assert {row["type"] for row in csv.DictReader(stream)} == TYPES
+    (tmp_path / "d1.txt").write_text(RECORD["text"])
+    for suffix in (".jsonl", ".tbf"):
+        assert {each.type for each in next(read_corpus(export(suffix))).events} == TYPES
+        report = evaluate([RECORD], predictions=export(suffix), tac=True)
+        assert report.micro["mention_type+realis_status"].f1 == 100
