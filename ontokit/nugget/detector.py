@@ -1,0 +1,50 @@
+"""A nugget model as a `Detector`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Lock
+
+from ontokit.corpus import Document
+from ontokit.errors import ModelError
+from ontokit.nugget.folder import METHOD, checksum, read_config, read_ensemble
+from ontokit.nugget.member import TYPE
+from ontokit.nugget.tagging import pipeline, tag
+from ontokit.ontology import Ontology, type_key
+from ontokit.population.detector import Setup
+from ontokit.population.encoding import Mapper
+from ontokit.population.model import CONFIG
+
+# spaCy's pipeline and CRFsuite's tagger keep state between calls.
+_TURN = Lock()
+
+
+class NuggetDetector:
+    def __init__(self, setup: Setup) -> None:
+        if setup.examples is not None or setup.device != "cpu":
+            raise ModelError("a nugget model runs on the CPU, and takes no examples; train it anew")
+        folder, config = setup.folder, read_config(setup.folder)
+        own = folder / config.ontology if config.ontology in config.files else config.ontology
+        self.ontology = setup.ontology or Ontology.load(own, config.root)
+        self.id = f"{METHOD}-{checksum(folder / CONFIG)[:12]}"
+        by_key = {type_key(each.name): each.name for each in self.ontology.types}
+        self._names = {name: by_key.get(type_key(name)) for name in config.labels[TYPE]}
+        if not any(self._names.values()):
+            raise ModelError(f"the model knows no type of {self.ontology.name}; train one for it")
+        pipeline()  # If it is missing, that is said before a graph is made.
+        self.ensemble = read_ensemble(folder, config, self.ontology)
+
+    def extract(
+        self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
+    ) -> list[Document]:
+        """One document at a time, so that a neighbour cannot change a result. It has no links."""
+        with _TURN:
+            return [self._extract(document, given) for document in documents]
+
+    def _extract(self, document: Document, given: bool) -> Document:
+        sentences = tag(document)
+        if given:
+            events = self.ensemble.annotate(sentences, document.events)
+        else:
+            found = self.ensemble.events(sentences)
+            events = [replace(e, type=name) for e in found if (name := self._names[e.type or ""])]
+        return replace(document, events=tuple(events), relations=(), complete=True, exhaustive=())

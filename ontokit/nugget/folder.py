@@ -1,0 +1,93 @@
+"""A nugget model's folder: `model.json`, and the members' arrays in the subfolder that it names."""
+
+import json
+from dataclasses import dataclass, field
+from hashlib import file_digest
+from pathlib import Path
+
+import msgspec
+from safetensors.numpy import load_file
+
+from ontokit.errors import ModelError
+from ontokit.nugget.ensemble import Ensemble
+from ontokit.nugget.member import TYPE, Member, Task
+from ontokit.nugget.roster import ONTOED, ROSTER
+from ontokit.nugget.settings import Settings
+from ontokit.nugget.vectors import WordVectors
+from ontokit.nugget.voting import Rules
+from ontokit.ontology import Ontology, type_key
+from ontokit.population.model import CONFIG
+
+FORMAT = 1
+METHOD = "nugget"
+VECTORS = "vectors.safetensors"
+
+
+@dataclass(frozen=True)
+class Config:
+    """The content of `model.json`. Paths in it start at the model's folder."""
+
+    members: str  # the subfolder
+    ontology: str  # a built-in, or a file
+    root: str | None
+    labels: dict[str, tuple[str, ...]]
+    templates: dict[str, dict[str, tuple[str, ...]]]  # by stage and member
+    rules: Rules
+    settings: Settings
+    ontoed: str | None = None
+    files: dict[str, str] = field(default_factory=dict)  # each one's SHA-256
+    method: str = METHOD
+    format: int = FORMAT
+
+
+def read_config(folder: Path) -> Config:
+    """The config, once every file is found as it was written: CRFsuite does not check its own."""
+    path = folder / CONFIG
+    try:
+        stated = json.loads(path.read_bytes())
+        if (version := stated["format"]) != FORMAT:
+            raise ModelError(f"{path} has format {version}; this ontokit reads format {FORMAT}")
+        config = msgspec.convert(stated, Config)
+        for stage, weights in config.rules.weights.items():
+            if unknown := weights.keys() - {ONTOED, *ROSTER[stage]}:
+                raise ValueError(f"there is no member {min(unknown)!r}")
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from None
+    for name, expected in config.files.items():
+        if not (folder / name).is_file() or checksum(folder / name) != expected:
+            raise ModelError(f"the model in {folder} lacks its file {name}, or that is damaged")
+    return config
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()
+
+
+def member_file(folder: Path, config: Config, stage: str, name: str) -> Path:
+    return folder / config.members / f"{stage}-{name}.safetensors"
+
+
+def tasks(folder: Path, config: Config, ontology: Ontology) -> dict[tuple[str, str], Task]:
+    """The task of each member, by stage and name. The seeds are those of `ontology`."""
+    vectors = WordVectors(load_file(folder / config.members / VECTORS))
+    by_key = {type_key(each.name): each.seeds for each in ontology.types}
+    seeds = {name: by_key.get(type_key(name), ()) for name in config.labels[TYPE]}
+    return {
+        (stage, name): Task(config.labels[stage], templates, seeds, vectors, config.settings)
+        for stage, members in config.templates.items()
+        for name, templates in members.items()
+    }
+
+
+def read_ensemble(folder: Path, config: Config, ontology: Ontology) -> Ensemble:
+    members: dict[str, dict[str, Member]] = {stage: {} for stage in ROSTER}
+    for (stage, name), task in tasks(folder, config, ontology).items():
+        state = load_file(member_file(folder, config, stage, name))
+        members[stage][name] = ROSTER[stage][name][0](task, state)
+    if config.ontoed:
+        from ontokit.nugget.ontoed import ontoed_members
+
+        for stage, member in ontoed_members(folder / config.ontoed, config.labels).items():
+            members[stage][ONTOED] = member
+    return Ensemble(config.labels, members, config.rules)

@@ -1,0 +1,133 @@
+"""What the LSTM and the CNN share: how words become vectors, and how a network is trained."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ontokit.nugget.member import Examples, Task, pack, unpack
+from ontokit.nugget.tagging import Span
+from ontokit.population.pieces import Floats, Ints
+from ontokit.population.weights import Tensors
+
+log = logging.getLogger(__name__)
+
+# The columns that get a learned vector beside the word's, and their widths.
+_EXTRAS = {"tag": 20, "entity": 8, "relation": 20, "modal": 8}
+_WORD_DROPOUT = 0.2
+
+# The numbers of some spans, and what the network takes for them.
+Batch = tuple[Ints, tuple[Tensor, ...]]
+
+
+class Network(nn.Module, ABC):
+    """A word's vector is its pretrained one plus a learned change, so unseen words have one too."""
+
+    def __init__(self, task: Task, state: Tensors) -> None:
+        super().__init__()
+        self.task = task
+        known: dict[str, list[str]] = unpack(state["vocabulary"])
+        self._ids = {c: {value: n for n, value in enumerate(known[c], 1)} for c in known}
+        widths = {"word": task.vectors.width, **_EXTRAS}
+        self.tables = nn.ModuleList(nn.Embedding(len(known[c]) + 1, widths[c], 0) for c in widths)
+        nn.init.zeros_(self.tables[0].get_parameter("weight"))
+        self.dropout = nn.Dropout(task.settings.dropout)
+        self.build(sum(widths.values()))
+        if weights := {k: torch.tensor(v) for k, v in state.items() if k != "vocabulary"}:
+            self.load_state_dict(weights)
+
+    @abstractmethod
+    def build(self, width: int) -> None:
+        """Make the layers that follow vectors of `width`."""
+
+    @abstractmethod
+    def batches(self, spans: Sequence[Span], order: np.random.Generator) -> Iterator[Batch]:
+        """Inputs for `forward`: places in what `read` gives, then whatever else it needs."""
+
+    def read(self, spans: Sequence[Span]) -> tuple[Tensor, Tensor]:
+        """The ids of the words of the spans' sentences, end to end, and the pretrained vectors.
+
+        The last id of a word is its row among those vectors. A row of zeros follows, as padding.
+        """
+        sentences = dict.fromkeys(span.sentence for span in spans)
+        words = dict.fromkeys(["", *(w for each in sentences for w in each.columns["word"])])
+        lookups = [*self._ids.items(), ("word", {word: n for n, word in enumerate(words)})]
+        ids = [
+            [*(known.get(value, 0) for each in sentences for value in each.columns[column]), 0]
+            for column, known in lookups
+        ]
+        return torch.tensor(ids).T, torch.from_numpy(self.task.vectors(list(words)))
+
+    def embed(self, ids: Tensor, pretrained: Tensor) -> Tensor:
+        change, *extras = (table(ids[..., n]) for n, table in enumerate(self.tables))
+        if self.training:
+            change = change * (torch.rand(*change.shape[:-1], 1) > _WORD_DROPOUT)
+        vectors: Tensor = self.dropout(torch.cat([pretrained[ids[..., -1]] + change, *extras], -1))
+        return vectors
+
+    def logits(
+        self, spans: Sequence[Span], order: np.random.Generator
+    ) -> Iterator[tuple[Ints, Tensor]]:
+        ids, pretrained = self.read(spans)
+        for numbers, (places, *rest) in self.batches(spans, order):
+            yield numbers, self(self.embed(ids[places], pretrained), *rest)
+
+    def scores(self, spans: Sequence[Span]) -> Floats:
+        self.eval()
+        scores = np.zeros((len(spans), len(self.task.labels)), dtype=np.float32)
+        with torch.inference_mode():
+            for numbers, logits in self.logits(spans, np.random.default_rng(0)):
+                scores[numbers] = logits.softmax(-1).numpy()
+        return scores
+
+    @classmethod
+    def fit(cls, task: Task, train: Examples, dev: Examples) -> Tensors:
+        """Adam. What is kept is a running mean of the weights, at its least loss on dev."""
+        settings, state = task.settings, {"vocabulary": pack(_vocabulary(train.spans))}
+        torch.manual_seed(settings.seed)
+        order = np.random.default_rng(settings.seed)
+        network, judged = cls(task, state), cls(task, state)
+        optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
+        dev, labels = dev if dev.spans else train, torch.from_numpy(train.labels)
+        least, waited, steps = np.inf, 0, 0
+        for epoch in range(1, settings.epochs + 1):
+            for numbers, logits in network.logits(train.spans, order):
+                optimiser.zero_grad()
+                # Summed, so that a short batch counts for little.
+                nn.functional.cross_entropy(logits, labels[numbers], reduction="sum").backward()
+                optimiser.step()
+                judged._follow(network, max(0.005, 10 / (10 + steps)))
+                steps += 1
+            right = judged.scores(dev.spans)[np.arange(len(dev.spans)), dev.labels]
+            loss, waited = float(-np.log(right + 1e-6).mean()), waited + 1
+            log.debug("epoch %d: dev loss %.4f", epoch, loss)
+            if loss < least:
+                least, waited = loss, 0
+                state |= {k: v.numpy().copy() for k, v in judged.state_dict().items()}
+            if waited >= settings.patience:
+                break
+        return state
+
+    @torch.no_grad()
+    def _follow(self, other: Self, share: float) -> None:
+        for own, theirs in zip(self.parameters(), other.parameters(), strict=True):
+            own.lerp_(theirs, share)
+
+
+def sentence_starts(spans: Sequence[Span]) -> Ints:
+    """Where each span's sentence starts in what `Network.read` gives."""
+    sentences = dict.fromkeys(span.sentence for span in spans)
+    starts = dict(zip(sentences, accumulate(map(len, sentences), initial=0), strict=False))
+    return np.array([starts[span.sentence] for span in spans], dtype=np.int64)
+
+
+def _vocabulary(spans: Sequence[Span]) -> dict[str, list[str]]:
+    sentences = dict.fromkeys(span.sentence for span in spans)
+    counts = {c: Counter(v for s in sentences for v in s.columns[c]) for c in ("word", *_EXTRAS)}
+    return {column: [v for v, n in counts[column].items() if n > 2] for column in counts}
