@@ -18,6 +18,7 @@ VERBS = (
     "explain",
     "validate",
     "info",
+    "serve",
     "train",
     "evaluate",
 )

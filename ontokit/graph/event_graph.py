@@ -13,9 +13,9 @@ from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
 from ontokit.graph.index import open_index
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Snapshot
 from ontokit.graph.results import Answer, to_python
 from ontokit.graph.selection import Selection, with_subtypes
+from ontokit.graph.snapshot import Snapshot
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
 from ontokit.graph.writer import Writer, remove, writing
@@ -192,10 +192,11 @@ class EventGraph:
 
         if reviewed and (inferred or Path(path).suffix.lower() != ".jsonl"):
             raise GraphError("--reviewed writes records with no inferences: name a .jsonl file")
-        view = (review.ReviewedSentences if reviewed else View)(self._folder)
-        iris = with_subtypes(view.ontology, _several(types))
-        view.select(Selection(iris, frozenset(_several(documents)), min_confidence))
-        export(view, Path(path), inferred)
+        with self._folder.exporting():
+            view = (review.ReviewedSentences if reviewed else View)(self._folder)
+            iris = with_subtypes(view.ontology, _several(types))
+            view.select(Selection(iris, frozenset(_several(documents)), min_confidence))
+            export(view, Path(path), inferred)
 
     def to_rdflib(self, *, inferred: bool | None = None) -> "rdflib.Graph":
         """The triples of an RDF export."""

@@ -38,6 +38,7 @@ class Edge:
     inferred: bool
     confidence: float | None
     symmetric: bool
+    transitive: bool
     orders: bool
 
 
@@ -80,9 +81,9 @@ class Reader:
     def __init__(self, ontology: Ontology, axioms: Iterable[Axiom]) -> None:
         self._relations = ontology.relations
         self._wording = Wording(axioms, ontology.relations.values())
-        transitive = {each.property.value for each in axioms if isinstance(each, Transitive)}
+        self._transitive = {a.property.value for a in axioms if isinstance(a, Transitive)}
         # Time orders types as well as mentions; being a part of something does not.
-        self._orders = transitive & set(type_relations(ontology)) - self._wording.symmetric
+        self._orders = self._transitive & set(type_relations(ontology)) - self._wording.symmetric
 
     def read(
         self,
@@ -114,7 +115,8 @@ class Reader:
                 inferred=link not in stated,
                 confidence=stated.get(link),
                 symmetric=link.relation in wording.symmetric,
-                orders=any(each.relation in self._orders for each in others),
+                transitive=link.relation in self._transitive,
+                orders=any(x.relation in self._orders and x.head == link.head for x in others),
             )
             for link, others in implied.items()
             if link in stated or link not in weaker

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ontokit.reasoning import Proof
+from ontokit.reasoning.proof import ASSERTED, Proof
 
 
 @dataclass(frozen=True)
@@ -26,4 +26,5 @@ def steps(proof: Proof, name: Callable[[object], str]) -> Iterator[Step]:
         stack += [] if again else [(premise, depth + 1) for premise in reversed(each.premises)]
         terms = (t if isinstance(t, tuple) else (t,) for t in each.statement)
         words = tuple(", ".join(map(name, members)) for members in terms)
-        yield Step(depth, words, *(("see above", None) if again else (each.reason, each.source)))
+        source = each.source or ("stated in the ontology" if each.reason == ASSERTED else None)
+        yield Step(depth, words, *(("see above", None) if again else (each.reason, source)))

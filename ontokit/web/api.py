@@ -1,0 +1,126 @@
+"""What the page asks for, as JSON: thin calls to the graph."""
+
+import json
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Depends, Request, Response
+from fastapi import Query as Parameter
+
+from ontokit.graph import EventGraph, Query, named_queries
+from ontokit.graph.browsing import Filter, read_text
+from ontokit.web.jobs import Asking, Learning
+from ontokit.web.pool import Pool
+from ontokit.web.trial import LONGEST_TEXT, Trial
+
+Start = Annotated[int, Parameter(ge=0, lt=2**31)]
+
+
+@dataclass
+class Verdict:
+    mention: str
+    action: Literal["accept", "reject", "retype", "undo"]
+    types: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Addition:
+    document: str
+    start: int
+    end: int
+    type: str
+
+
+@dataclass
+class Question:
+    query: str
+    parameters: dict[str, str]
+
+
+def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
+    """Only the routes that are posted to change anything."""
+    router, browser = APIRouter(), graph.browser()
+
+    @router.get("/graph")
+    def about() -> Response:
+        now = browser.now()
+        return _json(
+            name=graph.path.resolve().name,
+            info=now.info,
+            types=[*now.ontology.supertypes, *now.ontology.types],
+            queries=list(named_queries().values()),
+            limits=pool.limits,
+        )
+
+    @router.get("/events")
+    def events(wanted: Annotated[Filter, Depends()], start: Start = 0) -> Response:
+        return _json(**vars(browser.now().search(wanted, start)))
+
+    @router.get("/mentions")
+    def mentions(iri: Annotated[list[str], Parameter()]) -> Response:
+        return _json(hits=browser.now().hits(iri))
+
+    @router.get("/documents")
+    def documents(word: str | None = None, start: Start = 0) -> Response:
+        total, page = browser.now().documents(word, start)
+        return _json(total=total, documents=page)
+
+    @router.get("/document")
+    def document(id: str) -> Response:
+        return _json(**vars(browser.now().read(id)))
+
+    @router.get("/proof")
+    def proof(head: str, relation: str, tail: str) -> Response:
+        return _json(steps=browser.now().prove(f"<{head}>", f"<{relation}>", f"<{tail}>"))
+
+    @router.get("/type-links")
+    def type_links(type: str | None = None) -> Response:
+        links, current = browser.now().type_links(type)
+        return _json(links=links, current=current)
+
+    @router.get("/reviewed.jsonl")
+    def reviewed() -> Response:
+        with TemporaryDirectory() as folder:
+            graph.export(path := Path(folder, "reviewed.jsonl"), reviewed=True)
+            return Response(path.read_bytes(), media_type="application/jsonl")
+
+    @router.post("/decide")
+    def decide(verdict: Verdict) -> Response:
+        types = verdict.types if verdict.action == "retype" else []
+        decision = getattr(graph, verdict.action)(verdict.mention, *types)
+        browser.now(exactly=True)
+        return _json(decision=decision)
+
+    @router.post("/add")
+    def add(event: Addition) -> Response:
+        decision = graph.add(event.document, event.start, event.end, event.type)
+        browser.now(exactly=True)
+        return _json(decision=decision)
+
+    @router.post("/learn")
+    async def learn(request: Request) -> Response:
+        return _json(links=await pool.run(Learning(), request.is_disconnected))
+
+    @router.post("/query")
+    async def query(question: Question, request: Request) -> Response:
+        job = Asking(Query(question.query), question.parameters)
+        return _json(**await pool.run(job, request.is_disconnected))
+
+    @router.post("/try")
+    def try_text(text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)]) -> Response:
+        ontology = browser.now().ontology
+        found, model = trial.read(text, ontology)
+        return _json(**vars(read_text(found, ontology)), model=model)
+
+    return router
+
+
+def _json(**values: object) -> Response:
+    """In ASCII, which can also hold the half characters that some corpora have."""
+
+    def plain(value: Any) -> dict[str, Any]:
+        return {each.name: getattr(value, each.name) for each in fields(value)}
+
+    return Response(json.dumps(values, default=plain), media_type="application/json")

@@ -1,0 +1,112 @@
+"""Runs jobs in other processes. Oxigraph cannot be interrupted, but a process can be killed."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import PIPE
+from typing import Any
+
+import psutil
+from starlette.exceptions import HTTPException
+
+from ontokit.web.jobs import Job
+from ontokit.web.worker import receive, send
+
+_AT_ONCE = 4
+_GLANCE = 0.05  # Seconds between looks at a running job.
+_LARGEST_IDLE = 500  # Megabytes. A larger process is ended, to give its memory back.
+
+Gone = Callable[[], Awaitable[bool]]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one query may take. Bringing the index up to date does not count."""
+
+    seconds: float
+    megabytes: int
+
+
+class Pool:
+    """Processes that are kept between jobs, inside a `with` block."""
+
+    def __init__(self, graph: Path, limits: Limits) -> None:
+        self.limits = limits
+        self._graph = graph
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._idle: list[_Worker] = []
+
+    def __enter__(self) -> None:
+        self._idle.append(_Worker(self._graph, self.limits))
+
+    def __exit__(self, *_: object) -> None:
+        while self._idle:
+            self._idle.pop().end()
+
+    async def run(self, job: Job, gone: Gone) -> Any:
+        """The job's answer. It is stopped at a limit, or once its client is `gone`."""
+        async with self._turns:
+            self._idle = [worker for worker in self._idle if worker.process.poll() is None]
+            worker = self._idle.pop() if self._idle else _Worker(self._graph, self.limits)
+            keep = False
+            try:
+                answer = await worker.run(job, gone)
+                keep = worker.megabytes() < _LARGEST_IDLE
+            finally:
+                if keep:
+                    self._idle.append(worker)
+                else:
+                    worker.end()
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+class _Worker:
+    def __init__(self, graph: Path, limits: Limits) -> None:
+        self._limits = limits
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "ontokit.web.worker",
+            str(graph),
+            str(limits.seconds),
+        ]
+        self.process = psutil.Popen(command, stdin=PIPE, stdout=PIPE)
+
+    async def run(self, job: Job, gone: Gone) -> Any:
+        # When the clock started, and the memory then. A job stops the clock to work on the index.
+        began: tuple[float, float] | None = None
+        await asyncio.to_thread(send, self.process.stdin, job)
+        while True:
+            message = asyncio.create_task(asyncio.to_thread(receive, self.process.stdout))
+            while not (await asyncio.wait([message], timeout=_GLANCE))[0]:
+                if began and (reason := self._excess(*began) or (await gone() and "on request")):
+                    raise HTTPException(503, f"the query was stopped {reason}")
+            kind, value = message.result() or ("crash", None)
+            if kind == "crash":
+                raise HTTPException(500, "the query crashed its process: is it nested too deeply?")
+            if kind == "answer":
+                return value
+            began = (time.monotonic(), self.megabytes()) if value else None
+
+    def megabytes(self) -> float:
+        with suppress(psutil.Error):
+            return self.process.memory_info().rss / 2**20
+        return 0
+
+    def end(self) -> None:
+        with self.process, suppress(psutil.Error):
+            self.process.kill()
+
+    def _excess(self, since: float, megabytes: float) -> str | None:
+        if time.monotonic() - since > self._limits.seconds:
+            return f"at the limit of {self._limits.seconds:g} seconds; --query-seconds raises it"
+        if self.megabytes() - megabytes > self._limits.megabytes:
+            return f"at the limit of {self._limits.megabytes} MB; --query-memory raises it"
+        return None

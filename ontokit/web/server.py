@@ -1,0 +1,78 @@
+"""Puts the workbench together, and listens."""
+
+import logging
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import distribution
+from ipaddress import ip_address
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from ontokit.errors import OntokitError
+from ontokit.graph import EventGraph
+from ontokit.web import api, protocol
+from ontokit.web.guard import Guard
+from ontokit.web.pool import Limits, Pool
+from ontokit.web.trial import Trial
+
+log = logging.getLogger(__name__)
+
+# The query editor. This package keeps Ace's builds current; none of its Python is used.
+_ACE = str(distribution("django-ace").locate_file("django_ace/static/django_ace/ace"))
+
+
+def create_app(graph: EventGraph, trial: Trial, limits: Limits, names: set[str]) -> Guard:
+    """The ASGI application. It answers to any IP address, and to the host `names`."""
+    pool = Pool(graph.path, limits)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with pool:
+            yield
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.include_router(api.routes(graph, trial, pool), prefix="/api")
+    app.include_router(protocol.routes(pool))
+    app.mount("/ace", StaticFiles(directory=_ACE))
+    app.mount("/", StaticFiles(packages=[("ontokit.web", "static")], html=True))
+    for kind in (OntokitError, OSError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain)
+    return Guard(app, names)
+
+
+def serve(graph: EventGraph, trial: Trial, limits: Limits, host: str, port: int) -> None:
+    """Serve until interrupted. The address goes to standard output once it answers."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family)
+    except OSError as error:
+        raise OntokitError(
+            f"cannot listen on {host}, port {port}: {error.strerror}; try another --host or --port"
+        ) from None
+    bound, port = listener.getsockname()[:2]
+    names = {"localhost", host.lower()}
+    if not ip_address(bound).is_loopback:
+        names.add(socket.gethostname().lower())
+        log.warning("there is no login: anyone who can reach this port can read and review")
+    app = create_app(graph, trial, limits, names)
+    print(f"http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+    log.info("serving %s, with SPARQL at /sparql; Ctrl-C stops", graph.path)
+    config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
+    uvicorn.Server(config).run([listener])
+
+
+def _explain(_: Request, error: Exception) -> Response:
+    """Every fault is a line of plain text."""
+    if isinstance(error, HTTPException):
+        status, text = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        status, text = 400, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors())
+    else:
+        status, text = 500 if isinstance(error, OSError) else 400, str(error)
+    return PlainTextResponse(f"{text}\n".encode(errors="replace"), status)

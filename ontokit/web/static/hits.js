@@ -1,0 +1,58 @@
+// Events in their sentences, and lists that come a page at a time.
+
+import { button, empty, h, number } from "./dom.js";
+import { chip, colour } from "./graph.js";
+import { changed, go, link } from "./place.js";
+
+const PAGE = 25;
+
+export const spanOf = (mention) => `${mention.start}-${mention.end}`;
+
+export function sentence({ left, mention, right }) {
+  const look = { ...colour(mention.types[0]), "data-verdict": mention.verdict };
+  return h("p.sentence", { dir: "auto" }, left, h("mark.tinted", look, mention.trigger), right);
+}
+
+/** A mention's types and realis, and its verdict or else its confidence. */
+export function labels({ types, realis, confidence, verdict }) {
+  return [
+    types.map(chip),
+    realis && realis !== "actual" && h("span.tag", { title: "Realis" }, realis),
+    verdict
+      ? h("span.tag", { "data-verdict": verdict }, verdict)
+      : confidence !== null && score(confidence),
+  ];
+}
+
+export const score = (value) =>
+  h("span.score", { title: "Confidence", "--share": value }, value.toFixed(2));
+
+export function source({ document, title, date, mention }) {
+  const href = link("document", { id: document, at: spanOf(mention) });
+  return h("span.source", h("a", { href }, title || document), date && h("time", date));
+}
+
+export const hit = (found) =>
+  h("li", sentence(found), h("div.facts", labels(found.mention), source(found)));
+
+/** `passed()` counts the items of this page that will still be in the list on the next. */
+export function pager(start, total, passed = () => PAGE) {
+  if (!start && total <= PAGE) return null;
+  const turn = (label, to, disabled) => {
+    const control = button(label, () => {
+      go(changed({ start: to() }));
+      scrollTo(0, 0);
+    });
+    return Object.assign(control, { disabled });
+  };
+  const last = Math.min(start + PAGE, total);
+  return h("div.pager",
+    h("span.quiet", `${number(Math.min(start + 1, last))}–${number(last)} of ${number(total)}`),
+    turn("Previous", () => Math.max(start - PAGE, 0), !start),
+    turn("Next", () => start + passed(), last === total));
+}
+
+export const noDocuments = () =>
+  empty("The graph has no documents yet",
+    "Run ", h("code", "ontokit populate corpus.jsonl"), " and reload this page, or ",
+    h("a", { href: link("try") }, "try the model on a text"), ".");

@@ -1,0 +1,153 @@
+"""/sparql as other programs use it, its limits, and the guard against other sites."""
+
+import json
+import subprocess
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+import rdflib
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
+
+TRIGGERS = "SELECT ?word { ?m ok:triggerIs ?word } ORDER BY ?word"
+WORDS = ["arrested", "attack", "destroyed", "earthquake"]
+ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+HUNGRY = "SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?c ?f ?i"
+REJECTION = json.dumps({"mention": "mention:quake_4-14", "action": "reject"})
+
+
+def curl(url, *options):
+    """The status and the body."""
+    command = ["curl", "-s", "--noproxy", "*", "-w", "\n%{http_code}", *options, url]
+    body, _, status = subprocess.run(command, capture_output=True).stdout.decode().rpartition("\n")
+    return int(status), body
+
+
+def sparql(site, query, *options):
+    return curl(f"{site.url}sparql", "--data-urlencode", f"query={query}", *options)
+
+
+def workers(site):
+    return {child.pid for child in psutil.Process(site.pid).children()}
+
+
+@pytest.mark.parametrize("method", ["GET", "POST", "POST_FORM"])
+@pytest.mark.parametrize("syntax", ["xml", "json"])
+def test_rdflib_queries(site, method, syntax):
+    graph = rdflib.Graph(SPARQLStore(f"{site.url}sparql", returnFormat=syntax, method=method))
+    assert [str(row.word) for row in graph.query(TRIGGERS)] == WORDS
+    assert graph.query("ASK { ?m ok:after mention:quake_4-14 }").askAnswer
+    texts = graph.query("SELECT ?text { ?d nif:isString ?text }")
+    end = {"xml": "marry.\ufffd\r", "json": "marry.\x0c\r"}[syntax]
+    assert any(str(row.text).endswith(end) for row in texts)
+
+
+def test_rdflib_matches_and_constructs(site):
+    graph = rdflib.Graph(SPARQLStore(f"{site.url}sparql"), identifier="urn:any")
+    trigger = rdflib.URIRef("urn:ontokit:core#triggerIs")
+    assert sorted(map(str, graph.objects(None, trigger))) == WORDS
+    assert len(graph.query("CONSTRUCT WHERE { ?m ok:triggerIs ?word }").graph) == 4
+
+
+def test_curl_gets_the_format_that_it_asks_for(site):
+    status, body = sparql(site, TRIGGERS, "--get")
+    assert status == 200
+    assert [row["word"]["value"] for row in json.loads(body)["results"]["bindings"]] == WORDS
+    accept = "Accept: */*;q=0.1, text/csv"
+    assert sparql(site, TRIGGERS, "-H", accept)[1].split() == ["word", *WORDS]
+    named = sparql(
+        site, "triggers", "-d", "$type=arrest", "-H", "Accept: text/tab-separated-values"
+    )
+    assert named == (200, '?trigger\t?mentions\n"arrested"\t1\n')
+    assert "mention:quake_4-14 " in sparql(site, "DESCRIBE mention:quake_4-14")[1]
+    assert sparql(site, TRIGGERS, "-H", "Accept: image/png")[0] == 406
+
+
+def test_it_only_reads_the_graph(site, tmp_path):
+    url, update = f"{site.url}sparql", "DELETE WHERE { ?s ?p ?o }"
+    assert curl(url, "--data-urlencode", f"update={update}")[0] == 403
+    assert curl(url, "-d", update, "-H", "Content-Type: application/sparql-update")[0] == 403
+    assert sparql(site, update)[0] == 400
+    assert "SERVICE is refused" in sparql(site, f"ASK {{ SERVICE <{url}> {{ }} }}")[1]
+    (file := tmp_path / "private.rq").write_text("ASK {}")
+    assert sparql(site, str(file))[0] == 400
+    assert curl(url)[0] == 400
+    file.write_text("ASK {}" + " " * 1_000_000)
+    assert curl(url, "--data-urlencode", f"query@{file}")[0] == 413
+    assert "true" in sparql(site, "ASK { ?m ok:triggerIs 'attack' }")[1]
+
+
+@pytest.mark.parametrize(
+    ("query", "option", "message"),
+    [(ENDLESS, "--query-seconds=2", "2 seconds"), (HUNGRY, "--query-memory=100", "100 MB")],
+)
+def test_a_runaway_query_is_killed_and_the_server_goes_on(serve, query, option, message):
+    with serve([], option) as site:
+        assert sparql(site, "ASK {}")[0] == 200
+        [worker] = workers(site)
+        status, body = sparql(site, query)
+        assert status == 503
+        assert f"stopped at the limit of {message}" in body
+        assert not psutil.pid_exists(worker)
+        assert sparql(site, "ASK {}")[0] == 200
+
+
+def test_a_query_is_killed_when_its_client_leaves(site):
+    assert sparql(site, "ASK {}")[0] == 200
+    before = workers(site)
+    assert sparql(site, ENDLESS, "--max-time", "1")[0] == 0
+    deadline = time.monotonic() + 15  # Well short of the limit.
+    while workers(site) == before and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert workers(site) < before
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Host: rebound.example",
+        "Host: 127.0.0.1.rebound.example",
+        "Origin: http://other.example",
+        "Origin: http://127.0.0.1:1",
+        "Origin: null",
+        "Sec-Fetch-Site: same-site",
+    ],
+)
+def test_requests_for_or_from_another_site_are_refused(site, header):
+    json_body = ("-d", REJECTION, "-H", "Content-Type: application/json")
+    assert curl(f"{site.url}api/decide", *json_body, "-H", header)[0] == 403
+    assert sparql(site, TRIGGERS, "--get", "-H", header)[0] == 403
+    assert site.graph.decisions() == []
+
+
+def test_a_page_of_another_origin_can_neither_read_nor_change(chromium, site):
+    class Blank(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Blank) as other, chromium.new_page() as page:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{other.server_port}/")
+        other.shutdown()
+        outcome = page.evaluate(
+            """async ([url, body]) => {
+              await fetch(`${url}api/decide`, { method: "POST", mode: "no-cors", body })
+                .catch(() => {});
+              return fetch(`${url}api/events`).then(() => "read", () => "blocked");
+            }""",
+            [site.url, REJECTION],
+        )
+    assert outcome == "blocked"
+    assert site.graph.decisions() == []
+    assert "default-src 'none'" in curl(site.url, "--head")[1]
+
+
+def test_serve_says_why_it_cannot_start(cli, site):
+    assert "there is no graph in kg" in cli("serve", "--port", 0, status=1).stderr
+    taken = cli("serve", "--graph", site.graph.path, "--port", urlsplit(site.url).port, status=1)
+    assert "try another --host or --port" in taken.stderr
