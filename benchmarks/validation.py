@@ -1,4 +1,4 @@
-"""Time `validate` as a whole process, on the graph that benchmarks/graph.py makes.
+"""Time `validate` as a whole process, on a graph recombined from MAVEN.
 
 python benchmarks/validation.py ../shared [--documents 2500] [--plain] [--dl]
 """
@@ -12,7 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from graph import command, write
+from labelled_graph import write
+from whole_process import HEADER, row
 
 from ontokit import EventGraph
 from ontokit.corpus import Document
@@ -42,19 +43,19 @@ def measure(folder, sentences, options):
     graph, count = EventGraph(folder / "kg"), options.documents
     write(graph, range(count), sentences)
     (folder / "unique.ttl").write_text(UNIQUE_TEXT)
-    print("| Step | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
-    command(folder, "infer", "infer", "--closure")
+    print(HEADER)
+    row(folder, "infer", "infer", "--closure")
     for label, *more in [("validate",), ("with a shape across documents", "--shapes=unique.ttl")]:
-        command(folder, label, "validate", *more)
-        command(folder, "again", "validate", *more)
+        row(folder, label, "validate", *more)
+        row(folder, "again", "validate", *more)
         write(graph, range(count, count := count + 10), sentences)
-        command(folder, "after ten more documents", "validate", *more)
+        row(folder, "after ten more documents", "validate", *more)
     if options.dl:
-        command(folder, "with --dl", "validate", "--dl")
+        row(folder, "with --dl", "validate", "--dl")
     if options.plain:
         plain_pyshacl(folder)
-    [row] = graph.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }")
-    print(f"\n{count:,} documents, {row['n']:,} triples")
+    [size] = graph.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }")
+    print(f"\n{count:,} documents, {size['n']:,} triples")
 
 
 def main():

@@ -63,8 +63,8 @@ def encode(
         keep = (positions >= 0) & pieces.starts_word[positions] & (likely | asked[positions])
         return positions[keep], scores[keep], hidden[keep, : None if vectors else 0]
 
-    batches = _batches(pieces.windows(backend.config.window), backend.batch_pieces)
-    if not (results := list(mapper(run, batches))):
+    windows = batches(pieces.windows(backend.config.window), backend.batch_pieces)
+    if not (results := list(mapper(run, windows))):
         nothing = np.zeros((0, backend.config.columns), dtype=np.float32)
         return Words(np.zeros(0, dtype=np.int64), nothing, nothing)
     positions, scores, hidden = map(np.concatenate, zip(*results, strict=True))
@@ -72,7 +72,7 @@ def encode(
     return Words(positions[order], scores[order], hidden[order])
 
 
-def _batches(windows: Ints, size: int) -> Iterator[Ints]:
+def batches(windows: Ints, size: int) -> Iterator[Ints]:
     """Windows of exactly one length: with no padding, a neighbour cannot change a result."""
     lengths = windows[:, 1] - windows[:, 0]
     for length in np.unique(lengths)[::-1]:
