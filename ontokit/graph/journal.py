@@ -40,9 +40,11 @@ class Journal:
                 raise GraphError(f"{self.path} is damaged: file {number:08} is missing or doubled")
         return names
 
-    def snapshot(self, files: Iterable[str] | None = None) -> Snapshot:
-        """The graph now, or as it was after `files`."""
-        snapshot = Snapshot()
+    def snapshot(
+        self, files: Iterable[str] | None = None, into: Snapshot | None = None
+    ) -> Snapshot:
+        """The graph now, or as it was after `files`. `into` is an empty snapshot to fill."""
+        snapshot = into or Snapshot()
         for name in self.files() if files is None else files:
             snapshot.apply(self.path / name)
         return snapshot

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MutableMapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -65,7 +65,7 @@ class Snapshot:
     """`outdated` files still hold what a later one has overridden: with `text_gone`, its text."""
 
     files: list[str] = field(default_factory=list)
-    documents: dict[str, Entry] = field(default_factory=dict)
+    documents: MutableMapping[str, Entry] = field(default_factory=dict)
     statements: list[Statements] = field(default_factory=list)
     decisions: dict[str, tuple[Decision, ...]] = field(default_factory=dict)
     decided_in: dict[str, tuple[Path, ...]] = field(default_factory=dict)
@@ -79,7 +79,9 @@ class Snapshot:
             header = decode(path, stream.readline().removeprefix(b"#"))
         self.files.append(path.name)
         if "batch" in header:
-            self._add(Batch(path, **header["batch"]), header["documents"])
+            # Every batch names the same few types, and a large graph has many batches.
+            types = {sys.intern(k): sys.intern(v) for k, v in header["batch"]["types"].items()}
+            self._add(Batch(path, **header["batch"] | {"types": types}), header["documents"])
         if "decision" in header:
             name = (decision := Decision.from_record(header["decision"])).document
             self.decisions[name] = (*self.decisions.get(name, ()), decision)

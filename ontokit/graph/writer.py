@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.graph.erasure import erase
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import Snapshot, content_hash, encode
+from ontokit.graph.ledger import ledger
 from ontokit.ontology import Ontology
 
 log = logging.getLogger(__name__)
@@ -64,7 +66,7 @@ class Writer:
             return
         types = {event.type for each in documents for event in each.events if event.type}
         relations = {link.type for each in documents for link in each.relations}
-        rows = [
+        rows: list[list[Any]] = [
             [each.id, content_hash(each), len(each.events), len(each.relations), each.source]
             for each in documents
         ]
@@ -118,11 +120,11 @@ class Writer:
 def locked(folder: Folder) -> Iterator[Snapshot]:
     """Be the graph's only writer. Gives the graph as it is now."""
     folder.prepare()
-    with folder.lock("writer", "another process to finish writing to"):
+    with folder.lock("writer", "another process to finish writing to"), ledger() as documents:
         with folder.journal.turn():
             for unfinished in folder.journal.path.glob(".*"):
                 unfinished.unlink()
-        snapshot = folder.journal.snapshot()
+        snapshot = folder.journal.snapshot(into=Snapshot(documents=documents))
         try:
             yield snapshot
         except GraphError:
@@ -148,14 +150,14 @@ def remove(folder: Folder, names: Sequence[str]) -> None:
     """Remove documents by id and loaded files by path, unless one of them is unknown."""
     folder.manifest()
     with locked(folder) as snapshot:
-        ids = sorted(snapshot.documents.keys() & set(names))
+        ids = {name for name in names if name in snapshot.documents}
         files = {name: os.path.realpath(name) for name in names if name not in ids}
         loaded = {each.source for each in snapshot.statements}
         if unknown := [name for name, source in files.items() if source not in loaded]:
             raise GraphError(
                 f"nothing was removed: {folder.path} has no document or loaded file {unknown[0]!r}"
             )
-        header = {"remove_documents": ids, "remove_statements": sorted(files.values())}
+        header = {"remove_documents": sorted(ids), "remove_statements": sorted(files.values())}
         folder.journal.append(snapshot, header)
     log.info("removed %d documents and the statements of %d files", len(ids), len(files))
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import socket
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
@@ -26,6 +27,7 @@ except ImportError:
     raise OntokitError("running on Ray needs `pip install 'ontokit[ray]'`") from None
 
 _LOOPBACK = re.compile(r"local|(localhost|127\.0\.0\.1):\d+")
+_SERVER = re.compile(r"(?:ray://)?([\w.-]+):(\d+)")
 _RETRIES = 5
 
 
@@ -74,7 +76,7 @@ def ray_workers(address: str, setup: Setup, detector: Detector) -> Iterator[Work
             reference = task.remote([stored], chunk, given)
             tasks[future := reference.future()] = reference
             future.add_done_callback(tasks.pop)
-            return future  # type: ignore[no-any-return]
+            return future
 
         try:
             yield Workers(submit, lambda: 2 * int(ray.cluster_resources().get(unit, 1)))
@@ -106,8 +108,10 @@ def connected(address: str) -> Iterator[None]:
             options |= {"num_cpus": core_count(), "object_store_memory": 2**28}
         stack.callback(ray.shutdown)
         try:
+            if server := _SERVER.fullmatch(address):  # Ray would go on trying for many minutes.
+                socket.create_connection((server[1], int(server[2])), timeout=10).close()
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
-        except (ConnectionError, ValueError, RuntimeError) as error:
+        except (OSError, OverflowError, ValueError, RuntimeError) as error:
             raise OntokitError(f"cannot join a Ray cluster at {address}: {error}") from None
         yield
 

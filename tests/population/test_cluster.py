@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -83,3 +84,12 @@ def test_a_local_cluster_stays_on_loopback(address):
     assert set(ends) <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
     # That server is the one which asks cloud metadata services.
     assert not any("dashboard.py" in command for _, command in own_processes())
+
+
+def test_an_address_without_a_cluster_is_refused(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("It rained.")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        result = cli("populate", "a.txt", "--ray", address, status=1)
+    assert f"cannot join a Ray cluster at {address}" in result.stderr
