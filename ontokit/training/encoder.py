@@ -23,14 +23,15 @@ class Encoder:
     not hold them.
     """
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, revision: str | None = None) -> None:
+        self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        self._wanted = revision
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            self._config = AutoConfig.from_pretrained(name)
+            self._config = AutoConfig.from_pretrained(name, revision=revision)
             self.load(layers=1)
-            tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
+            tokenizer = AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer
         except (OSError, ValueError, AttributeError) as error:
             raise ModelError(f"cannot load the encoder {name!r}: {error}") from None
         self.window = min(_WINDOW, getattr(self._config, "max_position_embeddings", 512) - 4)
@@ -49,7 +50,7 @@ class Encoder:
         """A fresh copy. Its word embeddings stay frozen, so a model need not store them."""
         depth = min(layers or self._config.num_hidden_layers, self._config.num_hidden_layers)
         model: PreTrainedModel = AutoModel.from_pretrained(
-            self.name, num_hidden_layers=depth, dtype="float32"
+            self.name, revision=self._wanted or "main", num_hidden_layers=depth, dtype="float32"
         )
         if getattr(model, "pooler", None):
             model.pooler = None  # type: ignore[assignment]
@@ -60,7 +61,9 @@ class Encoder:
         return load_file(self._weights) if self._weights else {}
 
     def _cached(self, name: str) -> Path | None:
-        found = None if Path(self.name).is_dir() else try_to_load_from_cache(self.name, name)
+        if Path(self.name).is_dir():
+            return None
+        found = try_to_load_from_cache(self.name, name, revision=self._wanted)
         return Path(found) if isinstance(found, str) else None
 
 

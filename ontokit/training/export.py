@@ -13,6 +13,7 @@ import onnx_ir as ir
 import torch
 from safetensors.numpy import save
 from torch import Tensor, nn
+from transformers import AttentionInterface
 
 from ontokit.population.config import FORMAT, Config
 from ontokit.population.model import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
@@ -35,6 +36,10 @@ def export(
     network.encoder.set_attn_implementation("eager")
     for name, (low, high) in _input_ranges(network, lessons).items():
         network.set_submodule(name, Int8Linear(network.get_submodule(name), low, high))
+
+    if network.encoder.config.model_type == "bert":  # Others may add a mask or a bias.
+        AttentionInterface.register("onnx", _fused_attention)
+        network.encoder.set_attn_implementation("onnx")
 
     ids = torch.full((2, 9), int(lessons.pieces.ids[0]))
     graphs = {"encoder": _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})}
@@ -90,6 +95,19 @@ class Int8Linear(nn.Module):
         )
 
 
+def _fused_attention(
+    _: nn.Module, query: Tensor, key: Tensor, value: Tensor, *__: object, **___: object
+) -> tuple[Tensor, None]:
+    """Unmasked attention as one operator, which needs no transposed copies of its inputs."""
+    heads = query.shape[1]
+    flat = [each.transpose(1, 2).flatten(2) for each in (query, key, value)]
+    counts = {"q_num_heads": heads, "kv_num_heads": heads}
+    mixed = torch.onnx.ops.symbolic(
+        "Attention", flat, counts, dtype=query.dtype, shape=flat[0].shape, version=23
+    )
+    return mixed.unflatten(2, (heads, -1)), None
+
+
 class _Links(nn.Module):
     def __init__(self, pairs: PairHead) -> None:
         super().__init__()
@@ -131,7 +149,7 @@ def _graph(module: nn.Module, inputs: dict[str, tuple[Tensor, dict[int, str]]]) 
             tuple(example for example, _ in inputs.values()),
             input_names=list(inputs),
             dynamic_shapes=tuple(shape for _, shape in inputs.values()),
-            opset_version=20,
+            opset_version=23,
             optimize=False,
             verbose=False,
         )

@@ -1,7 +1,7 @@
 """Labelled documents as targets for each word and each candidate pair."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -64,6 +64,7 @@ class Lessons:
             each.exhaustive or any(link.type == NO_RELATION for link in each.relations)
             for each in linked
         )
+        self._labelled = tuple(sorted({link.type for each in linked for link in each.relations}))
         self.pairs = [
             lesson
             for text, document in enumerate(self.documents)
@@ -79,9 +80,9 @@ class Lessons:
         """The candidate pairs of the document's events, in runs that fit in a step."""
         mentions = locate(self.pieces, text, document)
         positions, pairs = mention_pairs(mentions)
-        allowed = self._judge.allowed(document, [event for _, event in mentions], pairs)
         if self.presumes_unlinked and document.relations:
-            allowed[allowed.all(1), 1:] = False
+            document = replace(document, exhaustive=self._labelled)
+        allowed = self._judge.allowed(document, [event for _, event in mentions], pairs)
         for start in range(0, len(pairs), _PAIRS_IN_LESSON):
             some = slice(start, start + _PAIRS_IN_LESSON)
             used, renumbered = np.unique(pairs[some], return_inverse=True)

@@ -4,15 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from ontokit.corpus import Document, Source, read_corpus
-from ontokit.errors import CorpusError, ModelError
+from ontokit.errors import CorpusError
 from ontokit.evaluation.judge import NO_RELATION
 from ontokit.ontology import Ontology, type_key
 from ontokit.ontology.event_types import suggestion
 from ontokit.population.config import Atom, Config, Inventory
 from ontokit.population.entailment import Entailment
-from ontokit.training.encoder import Encoder
+
+if TYPE_CHECKING:
+    from ontokit.training.encoder import Encoder
 
 _FAULTS_SHOWN = 20
 
@@ -36,16 +39,14 @@ class Schema:
         faults: list[CorpusError] = []
         read = [list(read_corpus(s, on_error=faults.append, check=self._check)) for s in sources]
         if faults:
-            lines = [f"{len(faults)} records cannot be used:", *map(str, faults[:_FAULTS_SHOWN])]
+            count = f"{len(faults)} record{'s' * (len(faults) > 1)}"
+            lines = [f"{count} cannot be used:", *map(str, faults[:_FAULTS_SHOWN])]
             raise CorpusError("\n".join(lines))
         return read
 
-    def config(self, documents: list[Document], encoder: Encoder, all_types: bool) -> Config:
+    def config(self, documents: list[Document], encoder: "Encoder", all_types: bool) -> Config:
         events = [event for document in documents for event in document.events]
-        if not (labelled := {event.type for event in events if event.type}) and not any(
-            document.relations for document in documents
-        ):
-            raise ModelError("the training records have no typed events and no relations")
+        labelled = {event.type for event in events if event.type}
         groups = [[n for n in names if all_types or n in labelled] for names in self._inventories]
         inventories = tuple(Inventory(tuple(names)) for names in groups if names)
         return Config(

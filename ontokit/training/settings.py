@@ -3,10 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ontokit.errors import ModelError
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 @dataclass(frozen=True)
 class Settings:
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # a name on the hub, or a folder
+    # A name on the hub, or a folder, to start afresh from. Without one, a trained model goes on.
+    encoder: str | None = None
     layers: int | None = None  # keep only the encoder's first layers
     epochs: int = 5
     patience: int = 3  # epochs without a better dev score before training stops
@@ -32,6 +37,26 @@ class Settings:
 
     # The least confidence of a link that is written, by relation. Others are tuned on dev.
     link_thresholds: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        positive = (
+            "epochs",
+            "learning_rate",
+            "batch_size",
+            "link_batch",
+            "teacher_epochs",
+            "layers",
+        )
+        for name in positive:
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise ModelError(f"the setting {name} must be above 0, not {value}")
+        for name in ("patience", "seed", "teachers", "alpha", "beta"):
+            if not (value := getattr(self, name)) >= 0:
+                raise ModelError(f"the setting {name} must be 0 or more, not {value}")
+        shares = {name: getattr(self, name) for name in ("teacher_share", "gamma", "keep")}
+        for name, value in (shares | self.link_thresholds).items():
+            if not 0 <= value <= 1:
+                raise ModelError(f"the setting for {name} must be between 0 and 1, not {value}")
 
     @classmethod
     def paper(cls) -> "Settings":

@@ -14,14 +14,16 @@ from ontokit.corpus import Document
 from ontokit.evaluation.judge import Judge
 from ontokit.population.config import Config
 from ontokit.population.encoding import encode
+from ontokit.population.model import Model
 from ontokit.training.distillation import distil
 from ontokit.training.embedding import OntologyEmbedding
 from ontokit.training.encoder import Encoder
+from ontokit.training.inheritance import Inheritance
 from ontokit.training.lessons import Lessons
 from ontokit.training.loop import fit
 from ontokit.training.network import DIMENSION, Network, TorchBackend
 from ontokit.training.schema import Schema
-from ontokit.training.settings import Settings
+from ontokit.training.settings import MINILM, Settings
 from ontokit.training.tuning import tune
 
 log = logging.getLogger(__name__)
@@ -30,14 +32,37 @@ Sources = Sequence[Sequence[Document]]
 
 
 class Trainer:
-    def __init__(self, schema: Schema, train: Sources, dev: Sources, settings: Settings) -> None:
+    """Goes on from the model `start`, or else starts afresh from the encoder in `settings`."""
+
+    def __init__(
+        self,
+        schema: Schema,
+        train: Sources,
+        dev: Sources,
+        settings: Settings,
+        start: Model | None = None,
+    ) -> None:
         self.schema, self.settings = schema, settings
-        self.encoder = Encoder(settings.encoder)
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        base = (
+            (start.config.encoder, start.config.revision)
+            if start
+            else (settings.encoder or MINILM, None)
+        )
+        self.encoder = Encoder(*base)
         self._documents = [document for source in train for document in source]
-        self.config = schema.config(self._documents, self.encoder, settings.unlabelled_types)
+        self.config = own = schema.config(self._documents, self.encoder, settings.unlabelled_types)
+        self._inheritance = heir = Inheritance(start, schema, self._device) if start else None
+        if heir:
+            self.config = heir.config(own)
+            train = [*train, heir.rehearsal(self.config, own)]
+            layers = min(settings.layers or heir.layers, heir.layers)
+            self.settings = replace(settings, layers=layers, teacher_share=0)
         judge = Judge(schema.entailment, self.config.outcomes)
         self.lessons = Lessons(train, self.config, self.encoder.tokenizer, judge)
         self.dev = Lessons(dev, self.config, self.encoder.tokenizer, judge)
+        if heir:
+            heir.teach(self.lessons, own)
         if self.lessons.presumes_unlinked:
             log.info("no pair is labelled as unrelated, so unlisted pairs are taken to be")
 
@@ -64,12 +89,16 @@ class Trainer:
     def _fit(self, settings: Settings, checkpoint: Path) -> Network:
         torch.manual_seed(settings.seed)
         network = Network(self.encoder.load(settings.layers), self.config)
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._start_prototypes(network.to(device))
+        network.to(self._device)
+        if self._inheritance:
+            self._inheritance.start_encoder(network)
+        self._start_prototypes(network)
+        if self._inheritance:
+            self._inheritance.start_heads(network, self.config)
         if settings.learns_ontology:
             network.embedding = OntologyEmbedding(
                 self.schema.ontologies, self.config.types, self._documents, DIMENSION, settings
-            ).to(device)
+            ).to(self._device)
         judged = bool(tune(self.backend(network), self.dev, self.schema)[1])
         fit(
             network,

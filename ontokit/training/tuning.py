@@ -38,6 +38,7 @@ def tune(backend: TorchBackend, dev: Lessons, schema: Schema) -> tuple[Config, d
         guess, truth = (t[known[:, -1], config.realis_columns] for t in (words.scores, targets))
         scores["realis"] = 100 * float(np.mean(guess.argmax(1) == truth.argmax(1)))
     thresholds = dict.fromkeys((name for name, _ in config.outcomes), _UNTUNED)
+    thresholds |= config.link_thresholds
     for name, (cut, score) in _link_cuts(backend, dev, schema, words).items():
         thresholds[name], scores[name] = cut, score
     return replace(config, inventories=tuple(inventories), link_thresholds=thresholds), scores

@@ -1,0 +1,161 @@
+"""Going on from a trained model, and keeping what it knew where the new labels are silent.
+
+Training moves the encoder under every head. So the old model labels the new text for the heads
+that the user does not, and some sentences of our own for the types that the new text may lack.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+
+from ontokit.corpus import Document
+from ontokit.ontology import type_key
+from ontokit.population.config import Config
+from ontokit.population.encoding import encode
+from ontokit.population.extractor import Extractor
+from ontokit.population.model import Model
+from ontokit.population.new_types.english import FRAMES, background
+from ontokit.training.device import DeviceBackend
+from ontokit.training.lessons import Lessons
+from ontokit.training.network import Network
+from ontokit.training.schema import Schema
+
+_FLOOR = 0.01  # A smaller probability is taken as 0.
+_SEEDS = 3  # of each type, that are rehearsed
+_LINKED_SHARE = 4  # One document in this many rehearses links, as that encodes it once more.
+
+
+class Inheritance:
+    """What `model` passes on to one that is trained for `schema`."""
+
+    def __init__(self, model: Model, schema: Schema, device: str) -> None:
+        self._old, self._schema = model.config, schema
+        self._teacher = DeviceBackend(model, device)
+        self.layers: int = self._teacher.network.encoder.config.num_hidden_layers
+
+    def config(self, own: Config) -> Config:
+        """`own`, with the realis values, relations and inventories of types that it lacks."""
+        old, labelled = self._old, set(map(type_key, own.types))
+        wanted = {type_key(t.name) for each in self._schema.ontologies for t in each.types}
+        remaining = [
+            replace(each, types=tuple(n for n in each.types if type_key(n) not in labelled))
+            for each in old.inventories
+        ]
+        # Unwanted types stay beside wanted ones, or those would take their triggers.
+        kept = [each for each in remaining if wanted.intersection(map(type_key, each.types))]
+        names = {name for each in kept for name in each.types}
+        relations = self._schema.main.relations
+        outcomes = {atom for atom in old.outcomes if atom[0] in relations}.union(own.outcomes)
+        return replace(
+            own,
+            inventories=(*kept, *own.inventories),
+            realis=tuple(sorted({*old.realis, *own.realis})),
+            companions=(*filter(names.issuperset, old.companions), *own.companions),
+            outcomes=tuple(sorted(outcomes)),
+            link_thresholds={
+                n: cut for n, cut in old.link_thresholds.items() if n in dict(outcomes)
+            },
+        )
+
+    def rehearsal(self, config: Config, own: Config) -> list[Document]:
+        """Text with no labels, for `teach` to label."""
+        kept = set(map(type_key, config.types)) - set(map(type_key, own.types))
+        seeds = [
+            seed
+            for ontology in self._schema.ontologies
+            for each in ontology.types
+            if type_key(each.name) in kept
+            for seed in each.seeds[:_SEEDS]
+        ]
+        texts = [seed.join(FRAMES[n % len(FRAMES)]) for n, seed in enumerate(seeds)]
+        stories = [" ".join(background()[start : start + 10]) for start in range(0, 50, 10)]
+        documents = [Document("", text) for text in (*texts, *stories)]
+        read = Extractor(self._teacher, self._schema.main, links=False).extract(documents)
+        return [
+            replace(
+                d,
+                events=tuple(replace(e, type=None, realis=None) for e in d.events),
+                complete=False,
+            )
+            for d in read
+        ]
+
+    def teach(self, lessons: Lessons, own: Config) -> None:
+        """Make the old model's beliefs the targets wherever `lessons` have none."""
+        config, pieces = lessons.config, lessons.pieces
+        if config.outcomes and self._old.outcomes:
+            documents = list(enumerate(lessons.documents))
+            silent = [(n, d) for n, d in documents if not (d.relations or d.exhaustive)]
+            for text, document in silent[::-_LINKED_SHARE]:
+                lessons.pairs += lessons.pair_lessons(text, document)
+        marked = np.flatnonzero(lessons.targets.sum(1))
+        wanted = np.concatenate([marked, *(lesson.positions for lesson in lessons.pairs)])
+        words = encode(self._teacher, pieces, 10 * _FLOOR, wanted)
+
+        kept = len(config.inventories) - len(own.inventories)
+        silence = ~lessons.known[words.positions]
+        silence[:, kept:-1] = False
+        new, old = self._columns(config)
+        beliefs = words.scores[:, old] * silence[:, config.column_groups[new]]
+        rows, columns = np.nonzero(beliefs >= _FLOOR)
+        cells = (beliefs[rows, columns], (words.positions[rows], np.array(new)[columns]))
+        lessons.targets = csr_array(lessons.targets + csr_array(cells, shape=lessons.targets.shape))
+        lessons.known[:, :kept] = pieces.starts_word[:, None]
+        lessons.known[words.positions, -1] |= bool(self._old.realis)
+
+        new, old = self._outcomes(config)
+        for number, lesson in enumerate(lessons.pairs if self._old.outcomes else []):
+            vectors = words.vectors[words.rows(lesson.positions)]
+            taught = np.zeros(lesson.allowed.shape, dtype=np.float32)
+            taught[:, new] = self._teacher.link(vectors, lesson.pairs, lesson.features)[:, old]
+            lessons.pairs[number] = replace(lesson, taught=taught)
+
+    def start_encoder(self, network: Network) -> None:
+        old = self._teacher.network
+        network.encoder.load_state_dict(old.encoder.state_dict(), strict=False)
+        network.project.load_state_dict(old.project.state_dict())
+
+    @torch.no_grad()
+    def start_heads(self, network: Network, config: Config) -> None:
+        """Copy the weights of each column and outcome that the old model has too."""
+        old = self._teacher.network
+        for to, source in zip(*self._columns(config), strict=True):
+            if to < len(config.types):
+                network.prototypes[to], network.radius[to] = (
+                    old.prototypes[source],
+                    old.radius[source],
+                )
+            else:
+                to, source = to - len(config.types), source - len(self._old.types)
+                network.tags.weight[to] = old.tags.weight[source]
+                network.tags.bias[to] = old.tags.bias[source]
+        if network.pairs and old.pairs:
+            ours, theirs = self._outcomes(config)
+            state = network.pairs.state_dict()
+            for name, weight in old.pairs.state_dict().items():
+                if name.startswith("outcome."):
+                    state[name][ours] = weight[theirs]
+                else:
+                    state[name].copy_(weight)
+
+    def _columns(self, config: Config) -> tuple[list[int], list[int]]:
+        """Columns of `config`, and those of the old model that mean the same."""
+        old = self._old
+        known = old.columns_of(config.types)
+        same = {config.types.index(name): column for name, column in known.items()}
+        for number, each in enumerate(config.inventories):
+            if homes := [old.column_groups[known[name]] for name in each.types if name in known]:
+                same[config.continuation_column(number)] = old.continuation_column(homes[0])
+        for number, value in enumerate(old.realis, old.realis_columns.start):
+            same[config.realis_columns.start + config.realis.index(value)] = number
+        return list(same), list(same.values())
+
+    def _outcomes(self, config: Config) -> tuple[list[int], list[int]]:
+        """As `_columns`, for the scores of a pair. The first is "no relation"."""
+        shared = [atom for atom in config.outcomes if atom in self._old.outcomes]
+        ours, theirs = (
+            [0, *(1 + c.outcomes.index(a) for a in shared)] for c in (config, self._old)
+        )
+        return ours, theirs

@@ -1,0 +1,202 @@
+import json
+import logging
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ontokit
+from ontokit.corpus import Document, Event
+from ontokit.errors import CorpusError, ModelError
+from ontokit.population.model import SHIPPED, Model
+from ontokit.training import Settings
+from ontokit.training.holdout import hold_out
+
+ONTOLOGY = """
+@prefix : <urn:example:kitchen#> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+<urn:example:kitchen> a owl:Ontology ; owl:imports <urn:ontokit:%s> .
+:Cooking a owl:Class ; rdfs:subClassOf <urn:ontokit:core#Event> .
+:Bake a owl:Class ; rdfs:subClassOf :Cooking .
+:Chop a owl:Class ; rdfs:subClassOf :Cooking .
+"""
+COOKS = ["Ann", "The cook", "My uncle", "A boy"]
+FOODS = ["bread", "onions", "fish", "apples"]
+
+
+def record(cook, food):
+    text = f"{cook} chopped the {food} and baked them."
+    events = [
+        {"id": name, "start": text.index(word), "end": text.index(word) + len(word), "type": name}
+        for word, name in (("chopped", "Chop"), ("baked", "Bake"))
+    ]
+    links = [{"head": "Chop", "tail": "Bake", "type": "subEventOf"}]
+    return {"text": text, "events": events, "relations": links}
+
+
+RECORDS = [record(cook, food) for cook in COOKS for food in FOODS]
+UNSEEN = "Ann chopped the fish and baked the bread."
+
+
+def kitchen(folder, imports="core"):
+    (path := folder / "kitchen.ttl").write_text(ONTOLOGY % imports)
+    return path
+
+
+def found(document):
+    return [(event.trigger, event.type) for event in document.events]
+
+
+def links(document):
+    triggers = {event.id: event.trigger for event in document.events}
+    return {(triggers[link.head], link.type, triggers[link.tail]) for link in document.relations}
+
+
+@pytest.fixture(scope="module")
+def roberta(tmp_path_factory):
+    """A tiny random encoder whose tokenizer counts a space as part of the next word."""
+    import torch
+    from tokenizers import ByteLevelBPETokenizer, processors
+    from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
+
+    folder = tmp_path_factory.mktemp("roberta")
+    tokenizer = ByteLevelBPETokenizer()
+    texts = [each["text"] for each in RECORDS]
+    tokenizer.train_from_iterator(
+        texts, 330, show_progress=False, special_tokens=["<s>", "<pad>", "</s>"]
+    )
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    RobertaModel(RobertaConfig(vocab_size=330, num_hidden_layers=1, **shape)).save_pretrained(
+        folder
+    )
+    return Settings(encoder=str(folder), epochs=20, patience=20, learning_rate=2e-3)
+
+
+def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
+    ontology = kitchen(tmp_path, "ontoevent")
+    folder = ontokit.train(
+        RECORDS, output=tmp_path / "m", ontology=ontology, settings=Settings(epochs=2)
+    )
+    old, new = ontokit.Populator(), ontokit.Populator(model=folder)
+    cooked = new.extract(UNSEEN)
+    assert found(cooked) == [("chopped", "Chop"), ("baked", "Bake")]
+    assert ("chopped", "subEventOf", "baked") in links(cooked)
+
+    news = "Rebels attacked the town and killed ten people. Police later arrested their leader."
+    before, after = old.extract(news), new.extract(news)
+    assert len(before.events) >= 3
+    assert found(after) == found(before)
+    assert [event.realis for event in after.events] == [event.realis for event in before.events]
+    assert links(before) & links(after)
+    assert Model(folder).config.training["started_from"] == Model().digest
+
+
+def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, caplog):
+    class Interrupt(logging.Handler):
+        def emit(self, record):
+            if "epoch 8/" in record.getMessage():
+                raise KeyboardInterrupt
+
+    def run(name):
+        return ontokit.train(
+            RECORDS, output=tmp_path / name, ontology=kitchen(tmp_path), settings=roberta
+        )
+
+    caplog.set_level(logging.INFO, "ontokit")
+    logging.getLogger("ontokit").addHandler(handler := Interrupt())
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run("resumed")
+    finally:
+        logging.getLogger("ontokit").removeHandler(handler)
+    with pytest.raises(ModelError, match="not a model folder"):
+        Model(tmp_path / "resumed")
+    resumed, straight = run("resumed"), run("straight")
+    assert "resuming after epoch 7" in caplog.text
+    assert (resumed / "weights.safetensors").read_bytes() == (
+        straight / "weights.safetensors"
+    ).read_bytes()
+    assert not (resumed / ".training").exists()
+
+    # The folder needs neither the ontology's file nor its own place.
+    (tmp_path / "kitchen.ttl").unlink()
+    populator = ontokit.Populator(model=resumed.rename(tmp_path / "moved"))
+    assert found(populator.extract(RECORDS[0]["text"])) == [("chopped", "Chop"), ("baked", "Bake")]
+
+
+def test_training_stops_when_dev_stops_improving(tmp_path, roberta, caplog):
+    from ontokit.training.schema import Schema
+    from ontokit.training.trainer import Trainer
+
+    caplog.set_level(logging.INFO, "ontokit")
+    schema = Schema([ontokit.Ontology.load(kitchen(tmp_path))])
+    records = schema.read([RECORDS])
+    _, config = Trainer(schema, records, records, replace(roberta, epochs=40, patience=4)).run(
+        tmp_path
+    )
+    scores = [float(score) for score in re.findall(r"([\d.]+) on dev", caplog.text)]
+    assert len(scores) == scores.index(max(scores)) + 5 < 40
+    assert config.training["dev"]["inventory 1"] == 100
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"type": "Bakee"}, "no event type 'Bakee'; did you mean Bake?"),
+        ({"type": "Cooking"}, "'Cooking' is a supertype"),
+        ({"start": 0, "end": 7, "trigger": "chopped"}, "not 'chopped', which is at 4-11"),
+    ],
+)
+def test_a_bad_label_is_reported_with_its_line_and_a_fix(tmp_path, change, message):
+    bad = record("Bob", "nuts")
+    bad["events"][0] |= change
+    (path := tmp_path / "train.jsonl").write_text(f"{json.dumps(RECORDS[0])}\n{json.dumps(bad)}\n")
+    with pytest.raises(CorpusError, match=rf"train\.jsonl:2: .*{re.escape(message)}"):
+        ontokit.train(path, output=tmp_path / "m", ontology=kitchen(tmp_path))
+    assert not (tmp_path / "m").exists()
+
+
+@pytest.mark.parametrize(
+    ("setting", "arguments", "message"),
+    [
+        ("epoch = 3", [], "did you mean epochs?"),
+        ("batch_size = 0", [], "batch_size must be above 0"),
+        ("teachers = 2", [], "need an encoder"),
+        ("", ["--model", SHIPPED, "--encoder", "x"], "not both"),
+        ("", ["--glove", "x"], "--method nugget"),
+        ("", [], "no typed events"),
+    ],
+)
+def test_the_command_says_what_is_wrong(cli, tmp_path, setting, arguments, message):
+    (tmp_path / "s.toml").write_text(setting)
+    (tmp_path / "t.jsonl").write_text('{"text": "Nothing is labelled."}')
+    assert (
+        message
+        in cli("train", "t.jsonl", "-o", "m", "--settings", "s.toml", *arguments, status=1).stderr
+    )
+
+
+def test_the_model_to_go_on_from_is_never_overwritten():
+    with pytest.raises(ModelError, match="elsewhere"):
+        ontokit.train([], output=SHIPPED)
+
+
+@given(st.lists(st.text("aaaaabbbc", max_size=8), min_size=60, max_size=200), st.integers(0, 9))
+def test_holding_out_splits_the_records_and_starves_no_type(labels, seed):
+    documents = [
+        Document(str(n), "x", events=tuple(Event("e", 0, 1, "x", name) for name in names))
+        for n, names in enumerate(labels)
+    ]
+    (train,), dev = hold_out([documents], seed)
+    held = dev[0] if dev else []
+    assert sorted(train + held, key=lambda d: int(d.id)) == documents
+    for name in "abc":
+        kept, lost = (sum(e.type == name for d in part for e in d.events) for part in (train, held))
+        assert kept >= 2 * lost
+    assert bool(held) or sum(map(len, labels)) < 300
