@@ -1,4 +1,4 @@
-"""Fits each type's heads from what is said of it, the records and the background, and nothing else."""
+"""Fits each type's heads from what is said of it, the records and the background alone."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -14,14 +14,14 @@ from ontokit.population.pieces import Floats, Ints
 
 # Shares in the likeness of two words.
 _HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE = 0.3, 0.15, 0.3, 0.07
-_PENALTY = 0.6
+_PENALTY = 0.7
 _EXTENT_PENALTY = 1.0
 _MAIN_WORD = 0.3  # its share in deciding a trigger's extent
-_ANY_TYPE = 0.2  # of a head that is the head for all the records' triggers
-_NEIGHBOURS = 0.1  # 1 - lambda of Eq 7
-_DEFINITION = 0.0  # the score that the mean of a definition's words should reach
+_ANY_TYPE = 0.3  # of a head that is the head for all the records' triggers
+_NEIGHBOURS = 0.05  # 1 - lambda of Eq 7
+_PHRASE = 0.3  # the score that the mean of a phrase's words should reach
 _SYNONYM = 0.6  # A background word this like a trigger may be one, so it is no negative.
-_REACH = 0.8  # for a type with no seed or example, whose synonyms would otherwise all be missed
+_REACH = 2.0  # for a type with no seed or example, whose synonyms would otherwise all be missed
 _MOST_MARKS = 400  # for one head; the time grows with their cube
 _MOST_ALIKE = 20  # unmarked words of one stem in the records
 
@@ -66,12 +66,18 @@ class Fitter:
             marks += self._passages[name, "examples"].marks
             for side, shared in self._extents.items():
                 heads[number, side : side + 2] = self._extent(marks, side, shared)
-            # Examples show better than a label how long a trigger is: "expression" for Gene expression.
+            # Examples know better than a label that Gene expression's trigger is "expression".
             seeds = self._passages[name, "seeds"].marks
             named = seeds + self._passages[name, "label"].marks * (not marks)
             spelt = {tuple(self._material.stem[m.rows]) for m in named if len(m.rows) > 1}
             phrases += [(number, [self._material.stems[n] for n in s]) for s in sorted(spelt)]
-            reach[number] = _REACH * (not marks and not seeds)
+            if not marks and not seeds:
+                reach[number] = _REACH
+                # Only a label's last word may stand for it alone: "recall", but not "product".
+                qualifiers = [row for mark in named for row in mark.rows[:-1]]
+                heads[
+                    number, MAIN, self._shared.dense.shape[1] + self._material.stem[qualifiers]
+                ] = -1
         width = len(self._metric)
         context, forms, stems = np.split(heads, [width, width + len(self._scale)], axis=2)
         weights = np.concatenate([context @ self._metric.T, forms * self._scale], axis=2)
@@ -114,7 +120,7 @@ class Fitter:
         first = len(self._rows) + len(others)
         signs = np.where(np.arange(len(rows)) < first, -1, 1).astype(np.float32)
         targets = signs.copy()
-        targets[len(rows) - len(definition.marks) :] = _DEFINITION
+        targets[len(rows) - len(phrases) : len(rows) - len(definition.marks)] = _PHRASE
         doubtful = np.r_[: len(self._background), len(self._rows) : first]
         targets[doubtful] = start[doubtful]
         signs[doubtful[self._material.resembling(rows[doubtful], positive, _SYNONYM)]] = 0
@@ -146,7 +152,8 @@ class Fitter:
         missing = joins - said - word.scores(start[0]) - main.scores(start[1])
         kernel = word.likeness(word) + _MAIN_WORD * main.likeness(main)
         shares = ridge(kernel, missing, _EXTENT_PENALTY)
-        return start + [word.head(shares, self._stems), main.head(_MAIN_WORD * shares, self._stems)]
+        change = [word.head(shares, self._stems), main.head(_MAIN_WORD * shares, self._stems)]
+        return start + np.stack(change)
 
     def _points(self, rows: Ints) -> Points:
         context, forms = np.split(self._features.dense(rows), [len(self._metric)], axis=1)

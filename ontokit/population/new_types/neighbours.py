@@ -14,7 +14,7 @@ from ontokit.reasoning.type_links import links_among, type_relations
 
 
 def neighbours(ontology: Ontology, known: Mapping[str, int]) -> dict[str, list[tuple[str, int]]]:
-    """For each new type, the relation and the model's column of each known type that links to it."""
+    """For each new type, each known type that links to it: the relation, and the type's column."""
     new = {each.iri: each for each in ontology.types if each.name not in known}
     old = {each.iri: each for each in ontology.types if each.name in known}
     found: dict[str, list[tuple[str, int]]] = {each.name: [] for each in new.values()}

@@ -1,4 +1,4 @@
-"""Fits one linear head to some words. There are few of them, so it is solved exactly, in the dual."""
+"""Fits one linear head to some words. They are few, so it is solved exactly, in the dual."""
 
 from dataclasses import dataclass
 
