@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -34,15 +34,18 @@ class _State:
 
 
 @contextmanager
-def open_index(view: View) -> Iterator[Store]:
-    """A store that is no older than `view`, and that nobody changes meanwhile."""
+def open_index(
+    view: View, will_do: Callable[[list[str]], bool] = lambda _: False
+) -> Iterator[Store]:
+    """A store that nobody changes meanwhile: no older than `view`, unless its files `will_do`."""
     folder, updated = view.folder, False
     home = folder.cache / "index"
     while True:
         # Oxigraph reports corruption to a reader that opens a store while it is being written.
         with folder.lock("index", "another process to index", shared=True):
             # A writer may never pause: one update is enough, however old it is by now.
-            if (found := _open(home)) and (updated or found[0].holds(view)):
+            found = _open(home)
+            if found and (updated or found[0].holds(view) or will_do(found[0].files)):
                 yield found[1]
                 return
             if updated and (home / "state.json").exists():
