@@ -10,11 +10,9 @@ from ontokit.ontology import Ontology
 from ontokit.population.encoding import Backend, Mapper, Words, encode
 from ontokit.population.entailment import Entailment
 from ontokit.population.links import LinkDecoder
-from ontokit.population.pairs import candidate_pairs, pair_features
+from ontokit.population.pairs import PAIRS_IN_RUN, candidate_pairs, pair_features
 from ontokit.population.pieces import Floats, Ints, Pieces
 from ontokit.population.triggers import Reviser, TriggerDecoder
-
-_PAIRS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -78,8 +76,8 @@ class Extractor:
     ) -> Reading:
         positions, pairs = mention_pairs(mentions if self._scores_pairs else [])
         parts = [np.zeros((0, 1 + len(self.backend.config.outcomes)), dtype=np.float32)]
-        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
-            some = pairs[start : start + _PAIRS_AT_ONCE]
+        for start in range(0, len(pairs), PAIRS_IN_RUN):
+            some = pairs[start : start + PAIRS_IN_RUN]
             used, renumbered = np.unique(some, return_inverse=True)
             vectors = words.vectors[words.rows(positions[used])]
             features = pair_features(pieces, text, positions, some)

@@ -9,9 +9,15 @@ from ontokit.population.pieces import Ints, Pieces
 NEAR = 28
 OPENING = 8
 
+# Pairs are scored in runs, in training too, and the mentions of a run see each other.
+PAIRS_IN_RUN = 1200
+
 _SENTENCES = np.array([1, 2, 3, 4, 6, 9, 15])
 _PIECES = np.array([2, 3, 4, 6, 9, 13, 19, 28, 42, 64, 128])
-_SIZES = [len(_SENTENCES) + 1] * 3 + [len(_PIECES) + 1, 2]
+_LENGTHS = np.array([5, 7, 10, 14, 20, 29])
+_FIFTHS = np.array([1, 2, 3, 4])
+_BUCKETS = [_SENTENCES] * 3 + [_PIECES] * 3 + [_LENGTHS, _FIFTHS, np.array([1])]
+_SIZES = [len(limits) + 1 for limits in _BUCKETS]
 FEATURES = sum(_SIZES)
 _FIRST_FEATURE = np.cumsum([0, *_SIZES[:-1]])
 
@@ -29,13 +35,20 @@ def candidate_pairs(count: int) -> Ints:
 def pair_features(pieces: Pieces, text: int, positions: Ints, pairs: Ints) -> Ints:
     """For each pair, indices into one table of `FEATURES` rows.
 
-    They say which sentences the two are in, how far apart they are, and whether they start alike.
+    None depends on the other mentions, which vary with the ontology.
     """
-    first, second = positions[pairs].T
-    start = pieces.first_sentence[text]
-    one, other = pieces.sentence_of[first] - start, pieces.sentence_of[second] - start
-    features = [np.searchsorted(_SENTENCES, n, "right") for n in (one, other, other - one)]
-    features.append(np.searchsorted(_PIECES, second - first, "right"))
-    features.append(pieces.ids[first] == pieces.ids[second])
-    numbered: Ints = np.column_stack(features) + _FIRST_FEATURE
+    start, end = pieces.first_sentence[text : text + 2]
+    ends = positions[pairs.T]
+    sentences = pieces.sentence_of[ends]
+    measures = [
+        *(sentences - start),
+        sentences[1] - sentences[0],
+        ends[1] - ends[0],
+        *(ends - pieces.first_piece[sentences]),
+        np.full(len(pairs), end - start),
+        5 * (sentences[1] - start) // (end - start),
+        pieces.ids[ends[0]] == pieces.ids[ends[1]],
+    ]
+    buckets = [np.searchsorted(*both, "right") for both in zip(_BUCKETS, measures, strict=True)]
+    numbered: Ints = np.column_stack(buckets) + _FIRST_FEATURE
     return numbered

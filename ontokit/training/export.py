@@ -20,7 +20,8 @@ from ontokit.population.model import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
 from ontokit.population.weights import difference
 from ontokit.training.encoder import Encoder
 from ontokit.training.lessons import Lessons
-from ontokit.training.network import Network, PairHead
+from ontokit.training.network import Network
+from ontokit.training.pair_head import PairHead
 
 _CALIBRATION_SENTENCES = 400
 

@@ -11,10 +11,8 @@ from ontokit.corpus import Document
 from ontokit.evaluation.judge import NO_RELATION, Bools, Judge
 from ontokit.population.config import Config
 from ontokit.population.extractor import locate, mention_pairs
-from ontokit.population.pairs import pair_features
+from ontokit.population.pairs import PAIRS_IN_RUN, pair_features
 from ontokit.population.pieces import Floats, Ints, Pieces
-
-_PAIRS_IN_LESSON = 1200
 
 
 @dataclass(frozen=True)
@@ -83,8 +81,8 @@ class Lessons:
         if self.presumes_unlinked and document.relations:
             document = replace(document, exhaustive=self._labelled)
         allowed = self._judge.allowed(document, [event for _, event in mentions], pairs)
-        for start in range(0, len(pairs), _PAIRS_IN_LESSON):
-            some = slice(start, start + _PAIRS_IN_LESSON)
+        for start in range(0, len(pairs), PAIRS_IN_RUN):
+            some = slice(start, start + PAIRS_IN_RUN)
             used, renumbered = np.unique(pairs[some], return_inverse=True)
             features = pair_features(self.pieces, text, positions, pairs[some])
             yield PairLesson(positions[used], renumbered.reshape(-1, 2), features, allowed[some])

@@ -7,13 +7,13 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.nn.functional import gelu, normalize
+from torch.nn.functional import normalize
 from transformers import PreTrainedModel
 
 from ontokit.population.config import Config
-from ontokit.population.pairs import FEATURES
 from ontokit.population.pieces import Floats, Ints
 from ontokit.training.embedding import OntologyEmbedding
+from ontokit.training.pair_head import PairHead
 
 DIMENSION = 256  # of trigger vectors and prototypes
 SHARPNESS = 6.0  # logits for a unit of squared distance
@@ -59,32 +59,6 @@ class Network(nn.Module):
         """The prototypes in use: unit vectors, mixed with their neighbours' (Eq 7)."""
         own = normalize(self.prototypes)
         return self.embedding.propagate(own) if self.embedding else own
-
-
-class PairHead(nn.Module):
-    """The instance relation extractor (Eq 4), on [a, b, a*b, a-b] and the pair's place.
-
-    A linear layer on a, b and a-b is one on a plus one on b, so these run once a mention.
-    """
-
-    def __init__(self, width: int, outcomes: int, size: int = 192) -> None:
-        super().__init__()
-        self.mention = nn.Sequential(nn.Dropout(0.1), nn.Linear(width, width), nn.GELU())
-        self.earlier = nn.Linear(width, 2 * size)
-        self.later = nn.Linear(width, 2 * size)
-        self.product = nn.Linear(size, size)
-        self.place = nn.Embedding(FEATURES, size)
-        nn.init.normal_(self.place.weight, std=0.1)
-        self.outcome = nn.Linear(size, outcomes)
-
-    def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
-        """Mentions [n, width], pairs [P, 2] and their features to logits [P, outcomes]."""
-        mentions = self.mention(vectors)
-        a, from_a = (part.index_select(0, pairs[:, 0]) for part in self.earlier(mentions).chunk(2, -1))
-        b, from_b = (part.index_select(0, pairs[:, 1]) for part in self.later(mentions).chunk(2, -1))
-        mixed = from_a + from_b + self.product(a * b) + self.place(features).sum(1)
-        logits: Tensor = self.outcome(gelu(mixed))
-        return logits
 
 
 class TorchBackend:

@@ -74,7 +74,9 @@ class Objective:
         pairs = np.concatenate([each.pairs + n for each, n in zip(batch, firsts, strict=False)])
         features = np.concatenate([lesson.features for lesson in batch])
         vectors = self._vectors(np.concatenate([lesson.positions for lesson in batch]))
-        logits = self._network.pairs(vectors, self._tensor(pairs), self._tensor(features))
+        owners = np.repeat(np.arange(len(batch)), np.diff(firsts))
+        inputs = map(self._tensor, (pairs, features, owners == owners[:, None]))
+        logits = self._network.pairs(vectors, *inputs)
         belief = logits.softmax(-1)
         allowed = self._tensor(np.concatenate([lesson.allowed for lesson in batch]))
         guide, share = belief.detach(), 0.0

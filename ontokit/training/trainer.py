@@ -99,7 +99,8 @@ class Trainer:
             network.embedding = OntologyEmbedding(
                 self.schema.ontologies, self.config.types, self._documents, DIMENSION, settings
             ).to(self._device)
-        judged = bool(tune(self.backend(network), self.dev, self.schema)[1])
+        # Averaging undoes overfitting, so with teachers the last epoch is the one to keep.
+        judged = not settings.teachers and tune(self.backend(network), self.dev, self.schema)[1]
         fit(
             network,
             self.lessons,
