@@ -66,7 +66,7 @@ def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Documen
         if decision.verdict == "rejected":
             continue
         old = [event.id for event in document.events if (event.start, event.end) == span]
-        names = [name for name, _ in decision.types] or [None]
+        names: list[str | None] = [name for name, _ in decision.types] or [None]
         ids = [*old, *(f"review-{span[0]}-{span[1]}-{n}" for n in range(len(names)))]
         renamed |= dict.fromkeys(old, ids[0])
         events += [
@@ -79,4 +79,9 @@ def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Documen
         if link.head in renamed and link.tail in renamed
     )
     events.sort(key=lambda event: (event.start, event.end))
-    return replace(document, events=tuple(events), relations=tuple(relations))
+    # Nobody has judged the links of an added event, so a missing link is no longer a negative.
+    added = any(decision.verdict == "added" for decision in decisions.values())
+    exhaustive = () if added else document.exhaustive
+    return replace(
+        document, events=tuple(events), relations=tuple(relations), exhaustive=exhaustive
+    )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError, QueryError
 from ontokit.graph import queries, review, sparql
+from ontokit.graph.backlog import backlog
 from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
 from ontokit.graph.index import open_index
@@ -154,18 +155,29 @@ class EventGraph:
         self,
         query: str | Path | queries.Query,
         parameters: Mapping[str, object],
+        *,
         indexing: Callable[[bool], None] = lambda _: None,
+        behind: Callable[[int], None] | None = None,
     ) -> Iterator[tuple[sparql.Results, dict[str, str]]]:
         """As `query`, but a stream of RDF terms to read inside the block, with the prefixes.
 
         `indexing` hears when work on the index, whose time is not the query's, starts and ends.
+        With `behind`, the index does not chase a writer that is far ahead, and `behind` hears how
+        many documents the answer lacks.
         """
         text = queries.query_text(query)
         view = View(self._folder)
         text = queries.bind(text, parameters, view)
         sparql.check(text, view.prefixes)
+
+        def will_do(indexed: list[str]) -> bool:
+            if behind and (missing := backlog(view, indexed)):
+                behind(missing)
+                return True
+            return False
+
         indexing(True)
-        with open_index(view) as store:
+        with open_index(view, will_do) as store:
             indexing(False)
             try:
                 yield store.query(text, prefixes=view.prefixes), view.prefixes

@@ -106,7 +106,8 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
     @router.post("/query")
     async def query(question: Question, request: Request) -> Response:
         job = Asking(Query(question.query), question.parameters)
-        return _json(**await pool.run(job, request.is_disconnected))
+        preview, behind = await pool.run(job, request.is_disconnected)
+        return _json(**preview, behind=behind)
 
     @router.post("/try")
     def try_text(text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)]) -> Response:

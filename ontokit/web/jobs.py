@@ -65,10 +65,15 @@ class Asking:
     parameters: Mapping[str, str]
     accepted: list[str] | None = None
 
-    def run(self, graph: EventGraph, clock: Clock) -> Any:
+    def run(self, graph: EventGraph, clock: Clock) -> tuple[Any, int]:
+        """The answer, and how many documents of a running `populate` it lacks."""
         clock(True)
-        with graph.results(self.query, self.parameters, lambda busy: clock(not busy)) as found:
-            return _preview(*found) if self.accepted is None else _file(*found, self.accepted)
+        missing: list[int] = []
+        with graph.results(
+            self.query, self.parameters, indexing=lambda on: clock(not on), behind=missing.append
+        ) as found:
+            answer = _preview(*found) if self.accepted is None else _file(*found, self.accepted)
+        return answer, sum(missing)
 
 
 Results = QuerySolutions | QueryBoolean | QueryTriples

@@ -90,7 +90,7 @@ class _Worker:
                     raise HTTPException(503, f"the query was stopped {reason}")
             kind, value = message.result() or ("crash", None)
             if kind == "crash":
-                raise HTTPException(500, "the query crashed its process: is it nested too deeply?")
+                raise HTTPException(500, "the query's process died; it may be nested too deeply")
             if kind == "answer":
                 return value
             began = (time.monotonic(), self.megabytes()) if value else None

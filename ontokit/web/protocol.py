@@ -27,10 +27,12 @@ def routes(pool: Pool) -> APIRouter:
             {name[1:]: value for name, value in fields if name.startswith("$")},
             _ranked(request.headers.get("accept") or "*/*"),
         )
-        if not (file := await pool.run(job, request.is_disconnected)):
+        file, behind = await pool.run(job, request.is_disconnected)
+        if not file:
             offer = f"SELECT and ASK give {', '.join(TABLES)}; the others give {', '.join(GRAPHS)}"
             raise HTTPException(406, offer)
-        return Response(file[1], media_type=file[0], headers={"Vary": "Accept"})
+        headers = {"Vary": "Accept", "Ontokit-Documents-Behind": str(behind)}
+        return Response(file[1], media_type=file[0], headers=headers)
 
     return router
 

@@ -60,11 +60,23 @@ def serve(graph: EventGraph, trial: Trial, limits: Limits, host: str, port: int)
     if not ip_address(bound).is_loopback:
         names.add(socket.gethostname().lower())
         log.warning("there is no login: anyone who can reach this port can read and review")
+    for handler in logging.getLogger("ontokit").handlers:
+        handler.addFilter(_Once())
     app = create_app(graph, trial, limits, names)
     print(f"http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
     log.info("serving %s, with SPARQL at /sparql; Ctrl-C stops", graph.path)
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])
+
+
+class _Once(logging.Filter):
+    """Each request looks at the graph afresh, and would repeat any warning about it."""
+
+    _last = ""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        last, self._last = self._last, record.getMessage()
+        return last != self._last
 
 
 def _explain(_: Request, error: Exception) -> Response:

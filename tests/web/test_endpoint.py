@@ -12,6 +12,8 @@ import pytest
 import rdflib
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 
+from ontokit.corpus import Document
+
 TRIGGERS = "SELECT ?word { ?m ok:triggerIs ?word } ORDER BY ?word"
 WORDS = ["arrested", "attack", "destroyed", "earthquake"]
 ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
@@ -93,6 +95,24 @@ def test_a_runaway_query_is_killed_and_the_server_goes_on(serve, query, option, 
         assert f"stopped at the limit of {message}" in body
         assert not psutil.pid_exists(worker)
         assert sparql(site, "ASK {}")[0] == 200
+
+
+def test_queries_do_not_chase_a_writer_and_say_what_they_lack(serve):
+    count = "SELECT (COUNT(*) AS ?n) { ?d a nif:Context }"
+
+    def ask():
+        lines = sparql(site, count, "--include", "-H", "Accept: text/csv")[1].splitlines()
+        [behind] = (line.split()[1] for line in lines if "documents-behind" in line)
+        return int(lines[-1]), int(behind)
+
+    with serve([]) as site:
+        assert ask() == (0, 0)
+        with site.graph.writer(site.graph.ontology, "model") as writer:
+            writer.add([Document("first", "A little is taken in at once.")])
+            assert ask() == (1, 0)
+            writer.add(Document(f"d{n}", "Much has to wait.") for n in range(10_001))
+            assert ask() == (1, 10_001)
+        assert ask() == (10_002, 0)
 
 
 def test_a_query_is_killed_when_its_client_leaves(site):

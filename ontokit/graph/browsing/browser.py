@@ -1,13 +1,12 @@
 """Follows a graph as it changes, and always has a recent state of it ready."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 
+from ontokit.graph.backlog import is_being_written
 from ontokit.graph.browsing.moment import Moment
 from ontokit.graph.view import View
-
-_PATIENCE = 0.25  # Seconds to wait for a change to be taken in, before answering without it.
 
 
 class Browser:
@@ -21,13 +20,13 @@ class Browser:
         self._update: Future[None] = self._thread.submit(lambda: None)
 
     def now(self, *, exactly: bool = False) -> Moment:
-        """The graph as it is, or unless `exactly`, as it was before a large change just made."""
+        """The graph as it is. Beside a writer, unless `exactly`, it may lack the last batches."""
         with self._lock:
             # An update that has begun may have looked at the graph before the caller changed it.
             if self._update.done() or self._update.running():
                 self._update = self._thread.submit(self._catch_up)
             update = self._update
-        if wait([update], None if exactly else _PATIENCE).done:
+        if exactly or not is_being_written(self._moment.view):
             update.result()
         return self._moment
 

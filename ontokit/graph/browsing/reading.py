@@ -64,8 +64,9 @@ def mentions(document: Document, decided: Mapping[Span, Decision]) -> list[Menti
     for span in sorted(groups.keys() | decided.keys()):
         events, place = groups[span], (span_iri(MENTION, name, *span), *span)
         if last := decided.get(span):
-            labels = tuple(name for name, _ in last.types), last.realis, 1.0, last.verdict
-            found.append(Mention(*place, last.trigger, last.sentence_span, *labels))
+            types = tuple(each for each, _ in last.types)
+            words = last.trigger, last.sentence_span
+            found.append(Mention(*place, *words, types, last.realis, 1.0, last.verdict))
             continue
         types = tuple(dict.fromkeys(each.type for each in events if each.type))
         realis = next((each.realis for each in events if each.realis), None)

@@ -3,6 +3,7 @@
 They are cached chunk by chunk, so a change to the graph costs only its own chunk.
 """
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +16,15 @@ from ontokit.graph.journal import Entry, digest, encode
 from ontokit.graph.view import View
 from ontokit.reasoning import replacing
 
+log = logging.getLogger(__name__)
+
 _LAYOUT = 1  # Part of each cache file's name.
 _DOCUMENT = pl.Schema({"document": pl.Int64, "date": pl.String, "words": pl.String})
 _MENTION = pl.Schema(
     {
-        **_DOCUMENT,
+        "document": pl.Int64,
+        "date": pl.String,
+        "words": pl.String,
         "start": pl.Int64,
         "end": pl.Int64,
         "trigger": pl.String,
@@ -46,7 +51,9 @@ class Tables:
         cache = view.folder.cache / "search"
         held = earlier.parts if earlier else {}
         self.parts: dict[str, Part] = {}
-        for chunk in view.chunks():
+        if len(chunks := view.chunks()) > 10 and not earlier and not cache.exists():
+            log.info("preparing %d documents for search, once", len(view.entries))
+        for chunk in chunks:
             name = digest(encode([_LAYOUT, [entry.version for entry in chunk]]))
             self.parts[name] = held.get(name) or _cached(view, chunk, cache / name)
         for path in cache.glob("[!.]*"):

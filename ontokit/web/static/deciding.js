@@ -6,20 +6,27 @@ import { post } from "./server.js";
 
 export function decisionButtons(mention, done) {
   const box = h("fieldset.actions");
-  const send = (action, types) => store(box, "decide", { mention: mention.iri, action, types }, done);
+  const send = (action, types) =>
+    store(box, "decide", { mention: mention.iri, action, types }, done);
   const control = (label, key, action) => {
     const element = button(label, action, `.${label.toLowerCase()}`);
     return Object.assign(element, { ariaKeyShortcuts: key });
   };
   const retype = () => {
-    fill(box, typeForm("Retype", ({ type }) => send("retype", [type]), offer));
+    fill(
+      box,
+      typeForm("Retype", ({ type }) => send("retype", [type]), offer),
+    );
     box.querySelector("input").focus();
   };
-  const offer = () => fill(box,
-    !mention.verdict && control("Accept", "a", () => send("accept")),
-    !mention.verdict && control("Reject", "r", () => send("reject")),
-    mention.verdict !== "rejected" && control("Retype", "t", retype),
-    mention.verdict && control("Undo", "u", () => send("undo")));
+  const offer = () =>
+    fill(
+      box,
+      !mention.verdict && control("Accept", "a", () => send("accept")),
+      !mention.verdict && control("Reject", "r", () => send("reject")),
+      mention.verdict !== "rejected" && control("Retype", "t", retype),
+      mention.verdict && control("Undo", "u", () => send("undo")),
+    );
   return offer();
 }
 
@@ -31,9 +38,13 @@ export function addition(document, { start, end }, done, cancel) {
 
 function typeForm(label, send, cancel) {
   const onkeydown = (event) => event.key === "Escape" && cancel();
-  return form(".actions", send,
+  return form(
+    ".actions",
+    send,
     typeInput({ required: true, placeholder: "Event type", "aria-label": "Event type", onkeydown }),
-    h("button.primary", label), button("Cancel", cancel));
+    h("button.primary", label),
+    button("Cancel", cancel),
+  );
 }
 
 async function store(box, path, body, done) {

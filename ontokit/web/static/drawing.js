@@ -12,14 +12,20 @@ const lines = (mention) => [short(mention.trigger), short(mention.types.join(" Â
 /** `choose` gets the mention or the link that is clicked. */
 export function drawing(mentions, edges, choose) {
   if (!edges.length) return empty("No links", "No two events of this text are linked.");
-  return h("div.drawing", layOut(mentions, edges, widthOf).map((part) => {
-    const { width, height, boxes } = part;
-    const crowds = Object.groupBy(part.spare, (edge) => edge.inferred);
-    const stacked = part.edges.toSorted((a, b) => b.inferred - a.inferred);
-    return svg("svg", { viewBox: `0 0 ${width} ${height}`, "--width": `${width}px` },
-      stacked.map((edge) => arrow(edge, part, crowds, choose)),
-      [...boxes.values()].map((each) => box(each, choose)));
-  }));
+  return h(
+    "div.drawing",
+    layOut(mentions, edges, widthOf).map((part) => {
+      const { width, height, boxes } = part;
+      const crowds = Object.groupBy(part.spare, (edge) => edge.inferred);
+      const stacked = part.edges.toSorted((a, b) => b.inferred - a.inferred);
+      return svg(
+        "svg",
+        { viewBox: `0 0 ${width} ${height}`, "--width": `${width}px` },
+        stacked.map((edge) => arrow(edge, part, crowds, choose)),
+        [...boxes.values()].map((each) => box(each, choose)),
+      );
+    }),
+  );
 }
 
 function widthOf(mention) {
@@ -32,11 +38,13 @@ function widthOf(mention) {
 
 function box({ mention, x, y, width }, choose) {
   const [trigger, types] = lines(mention);
-  return svg("g.node.tinted",
+  return svg(
+    "g.node.tinted",
     { ...colour(mention.types[0]), ...pressable(() => choose(mention)), "data-iri": mention.iri },
     svg("rect", { x: x - width / 2, y: y - HEIGHT / 2, width, height: HEIGHT, rx: 8 }),
     svg("text.trigger", { x, y: y + (types ? -2 : 4) }, trigger),
-    svg("text.type", { x, y: y + 12 }, types));
+    svg("text.type", { x, y: y + 12 }, types),
+  );
 }
 
 function arrow(edge, { boxes, routes, spare, width }, crowds, choose) {
@@ -47,14 +55,20 @@ function arrow(edge, { boxes, routes, spare, width }, crowds, choose) {
   const words = `${head.mention.trigger} ${name} ${tail.mention.trigger}`;
   const attributes = { "aria-label": words, "data-ends": `${edge.head} ${edge.tail}` };
   const transform = `translate(${tip.x} ${tip.y}) rotate(${angle})`;
-  const look = !spare.has(edge) ? "" : crowds[edge.inferred].length > FEW ? ".spare.crowded" : ".spare";
-  return svg(`g.edge.${edge.inferred ? "inferred" : "extracted"}${look}`,
+  const look = !spare.has(edge)
+    ? ""
+    : crowds[edge.inferred].length > FEW
+      ? ".spare.crowded"
+      : ".spare";
+  return svg(
+    `g.edge.${edge.inferred ? "inferred" : "extracted"}${look}`,
     { ...attributes, ...pressable(() => choose(edge)), "data-key": keyOf(edge) },
     svg("title", words),
     svg("path.reach", { d }),
     svg("path.line", { d }),
     !edge.symmetric && svg("path.tip", { d: "M1 0L-7 -3.5V3.5Z", transform }),
-    svg("text", { x: middle.x, y: middle.y + 3 }, name));
+    svg("text", { x: middle.x, y: middle.y + 3 }, name),
+  );
 }
 
 const keyOf = ({ head, relation, tail }) => `${head} ${relation} ${tail}`;

@@ -49,20 +49,32 @@ export function typeTree(href, allLabel) {
 
   function show(chosen, counts) {
     const most = Math.max(1, ...Object.values(counts ?? {}));
-    const sorted = (some) => some.toSorted((a, b) =>
-      (counts ? counts[b.name] - counts[a.name] : 0) || a.name.localeCompare(b.name));
-    const row = (name) => h("a.row.tinted",
-      { href: href(name), "aria-current": name === chosen, ...colour(name) },
-      h("span.name", name),
-      counts && h("span.count", { "data-zero": !counts[name] }, number(counts[name] ?? 0)),
-      counts && h("span.share", { "--share": counts[name] / most }));
+    const sorted = (some) =>
+      some.toSorted(
+        (a, b) => (counts ? counts[b.name] - counts[a.name] : 0) || a.name.localeCompare(b.name),
+      );
+    const row = (name) =>
+      h(
+        "a.row.tinted",
+        { href: href(name), "aria-current": name === chosen, ...colour(name) },
+        h("span.name", name),
+        counts && h("span.count", { "data-zero": !counts[name] }, number(counts[name] ?? 0)),
+        counts && h("span.share", { "--share": counts[name] / most }),
+      );
     const branch = (type) => {
       if (!type.children.length) return h("li", row(type.name));
       if (holds(type, chosen)) open.add(type.name);
       const ontoggle = (event) => open[event.target.open ? "add" : "delete"](type.name);
-      return h("li", row(type.name), h("details", { open: open.has(type.name), ontoggle },
-        h("summary", { "aria-label": `Subtypes of ${type.name}` }),
-        h("ul", sorted(type.children).map(branch))));
+      return h(
+        "li",
+        row(type.name),
+        h(
+          "details",
+          { open: open.has(type.name), ontoggle },
+          h("summary", { "aria-label": `Subtypes of ${type.name}` }),
+          h("ul", sorted(type.children).map(branch)),
+        ),
+      );
     };
     const all = h("a.row", { href: href(null), "aria-current": !chosen }, allLabel);
     fill(list, h("li", all), sorted(roots).map(branch));

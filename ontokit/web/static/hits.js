@@ -46,13 +46,20 @@ export function pager(start, total, passed = () => PAGE) {
     return Object.assign(control, { disabled });
   };
   const last = Math.min(start + PAGE, total);
-  return h("div.pager",
+  return h(
+    "div.pager",
     h("span.quiet", `${number(Math.min(start + 1, last))}–${number(last)} of ${number(total)}`),
     turn("Previous", () => Math.max(start - PAGE, 0), !start),
-    turn("Next", () => start + passed(), last === total));
+    turn("Next", () => start + passed(), last === total),
+  );
 }
 
 export const noDocuments = () =>
-  empty("The graph has no documents yet",
-    "Run ", h("code", "ontokit populate corpus.jsonl"), " and reload this page, or ",
-    h("a", { href: link("try") }, "try the model on a text"), ".");
+  empty(
+    "The graph has no documents yet",
+    "Run ",
+    h("code", "ontokit populate corpus.jsonl"),
+    " and reload this page, or ",
+    h("a", { href: link("try") }, "try the model on a text"),
+    ".",
+  );

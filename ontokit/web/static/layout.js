@@ -7,16 +7,21 @@ const GAP = 52; // Between simultaneous events, with room for the link's name.
 
 /** Each group of linked events, with its boxes, its routes and the links that it could spare. */
 export function layOut(mentions, edges, widthOf) {
-  return joined(mentions, edges).filter((group) => group.length > 1).map((group) => {
-    const own = edges.filter((edge) => group.some((each) => each.iri === edge.head));
-    return { edges: own, ...arrange(group, own, widthOf) };
-  });
+  return joined(mentions, edges)
+    .filter((group) => group.length > 1)
+    .map((group) => {
+      const own = edges.filter((edge) => group.some((each) => each.iri === edge.head));
+      return { edges: own, ...arrange(group, own, widthOf) };
+    });
 }
 
 function arrange(mentions, edges, widthOf) {
   const layout = new dagre.graphlib.Graph();
   layout.setGraph({ nodesep: 18, ranksep: 26, edgesep: 10, marginx: 30, marginy: 6 });
-  const rows = joined(mentions, edges.filter((edge) => edge.symmetric && edge.transitive));
+  const rows = joined(
+    mentions,
+    edges.filter((edge) => edge.symmetric && edge.transitive),
+  );
   const rowOf = new Map(rows.flatMap((row, n) => row.map((each) => [each.iri, `${n}`])));
   rows.forEach((row, n) => {
     const width = row.reduce((sum, each) => sum + widthOf(each) + GAP, -GAP);
@@ -24,7 +29,8 @@ function arrange(mentions, edges, widthOf) {
   });
   const ends = (edge) => [rowOf.get(edge.head), rowOf.get(edge.tail)];
   const routed = decisive(edges, ends);
-  for (const edge of routed) layout.setEdge(...ends(edge), { width: 38, height: 12, labelpos: "c" });
+  for (const edge of routed)
+    layout.setEdge(...ends(edge), { width: 38, height: 12, labelpos: "c" });
   dagre.layout(layout);
 
   const boxes = new Map();
@@ -32,14 +38,21 @@ function arrange(mentions, edges, widthOf) {
     const { x, y, width } = layout.node(`${n}`);
     let left = x - width / 2;
     for (const mention of row) {
-      boxes.set(mention.iri, { mention, x: left + widthOf(mention) / 2, y, width: widthOf(mention) });
+      boxes.set(mention.iri, {
+        mention,
+        x: left + widthOf(mention) / 2,
+        y,
+        width: widthOf(mention),
+      });
       left += widthOf(mention) + GAP;
     }
   });
   const routes = new Map(routed.map((edge) => [edge, layout.edge(...ends(edge)).points]));
   const place = (iri) => rows[rowOf.get(iri)].findIndex((each) => each.iri === iri);
   const isSpare = ({ head, tail, inferred, symmetric, transitive, orders }) =>
-    symmetric && transitive ? Math.abs(place(head) - place(tail)) > 1 : inferred || (orders && transitive);
+    symmetric && transitive
+      ? Math.abs(place(head) - place(tail)) > 1
+      : inferred || (orders && transitive);
   const spare = new Set(edges.filter((edge) => !routes.has(edge) && isSpare(edge)));
   return { boxes, routes, spare, width: layout.graph().width, height: layout.graph().height };
 }

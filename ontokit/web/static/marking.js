@@ -15,13 +15,21 @@ export function markedText({ text, mentions }, choose) {
     const mention = owners[start];
     if (end < characters.length && owners[end] === mention) continue;
     const words = characters.slice(start, end).join("");
-    pieces.push(!mention ? words : h("mark.tinted", {
-      ...colour(mention.types[0]),
-      ...pressable(() => getSelection().isCollapsed && choose(mention)),
-      "data-iri": mention.iri,
-      "data-types": mention.types.join(" · "),
-      "data-verdict": mention.verdict,
-    }, words));
+    pieces.push(
+      !mention
+        ? words
+        : h(
+            "mark.tinted",
+            {
+              ...colour(mention.types[0]),
+              ...pressable(() => getSelection().isCollapsed && choose(mention)),
+              "data-iri": mention.iri,
+              "data-types": mention.types.join(" · "),
+              "data-verdict": mention.verdict,
+            },
+            words,
+          ),
+    );
     start = end;
   }
   return h("p.text", { dir: "auto" }, pieces);

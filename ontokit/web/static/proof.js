@@ -20,9 +20,16 @@ export const statement = ([subject, relation, object]) =>
 
 export async function proof({ head, relation, tail }) {
   const { steps } = await get("proof", { head, relation, tail });
-  return h("ol.proof", steps.map(({ depth, terms, reason, source }) =>
-    h("li", { "--depth": Math.min(depth, 8), "data-reason": reason },
-      statement(terms),
-      h("span.tag", { title: reason }, RULES[reason] ?? reason),
-      source && h("p.quiet", source))));
+  return h(
+    "ol.proof",
+    steps.map(({ depth, terms, reason, source }) =>
+      h(
+        "li",
+        { "--depth": Math.min(depth, 8), "data-reason": reason },
+        statement(terms),
+        h("span.tag", { title: reason }, RULES[reason] ?? reason),
+        source && h("p.quiet", source),
+      ),
+    ),
+  );
 }

@@ -32,19 +32,33 @@ export default function documentView(root) {
     if (item?.iri && !drawn.has(item.iri)) draw();
     highlight(root, item);
     if (!item) {
-      fill(inspector, h("p.hint", "Click a link for its proof, or an event to see all its links and review it. ",
-        "Select words in the text to add an event."));
+      fill(
+        inspector,
+        h(
+          "p.hint",
+          "Click a link for its proof, or an event to see all its links and review it. ",
+          "Select words in the text to add an event.",
+        ),
+      );
     } else if (item.iri) {
       const own = reading.edges.filter(({ head, tail }) => [head, tail].includes(item.iri));
-      inspect(`“${item.trigger}”`,
+      inspect(
+        `“${item.trigger}”`,
         h("div.facts", labels(item), decisionButtons(item, reload)),
-        own.length > 0 && h("div.links", own.map((edge) =>
-          button(words(edge), () => choose(edge), edge.inferred ? ".inferred" : ""))));
+        own.length > 0 &&
+          h(
+            "div.links",
+            own.map((edge) =>
+              button(words(edge), () => choose(edge), edge.inferred ? ".inferred" : ""),
+            ),
+          ),
+      );
       reveal(item.iri);
     } else {
       const steps = await proof(item);
       const title = item.inferred ? "Why this link is inferred" : "Where this link comes from";
-      if (chosen === item) inspect([title, item.confidence !== null && score(item.confidence)], steps);
+      if (chosen === item)
+        inspect([title, item.confidence !== null && score(item.confidence)], steps);
       reveal(item.head);
     }
   }
@@ -54,8 +68,10 @@ export default function documentView(root) {
     const node = [...canvas.querySelectorAll(".node")].find((each) => each.dataset.iri === iri);
     if (!node) return;
     const [inner, outer] = [node, canvas].map((each) => each.getBoundingClientRect());
-    const beyond = (low, high) => (inner[low] < outer[low] || inner[high] > outer[high])
-      * (inner[low] + inner[high] - outer[low] - outer[high]) / 2;
+    const beyond = (low, high) =>
+      ((inner[low] < outer[low] || inner[high] > outer[high]) *
+        (inner[low] + inner[high] - outer[low] - outer[high])) /
+      2;
     canvas.scrollBy(beyond("left", "right"), beyond("top", "bottom"));
   }
 
@@ -65,24 +81,36 @@ export default function documentView(root) {
     const some = mentions.slice(Math.max(first, 0)).slice(0, MOST_DRAWN);
     drawn = new Set(some.map((each) => each.iri));
     const among = edges.filter(({ head, tail }) => drawn.has(head) && drawn.has(tail));
-    fill(canvas, drawing(some, among, choose), some.length < mentions.length &&
-      h("p.hint", `This shows ${MOST_DRAWN} events in a row. Click another in the text to see it.`));
+    fill(
+      canvas,
+      drawing(some, among, choose),
+      some.length < mentions.length &&
+        h(
+          "p.hint",
+          `This shows ${MOST_DRAWN} events in a row. Click another in the text to see it.`,
+        ),
+    );
   }
 
   function offerToAdd(span) {
     highlight(root, (chosen = null));
-    inspect(`Add “${span.trigger}”`, addition(reading.id, span, reload, () => choose(null)));
+    inspect(
+      `Add “${span.trigger}”`,
+      addition(reading.id, span, reload, () => choose(null)),
+    );
   }
 
   function legend() {
     const inferred = reading.edges.filter((edge) => edge.inferred).length;
     const checked = canvas.classList.contains("all");
     const onchange = (event) => canvas.classList.toggle("all", event.target.checked);
-    return h("div.legend",
+    return h(
+      "div.legend",
       h("span.extracted", `${reading.edges.length - inferred} extracted`),
       h("span.inferred", `${inferred} inferred`),
       canvas.querySelector(".crowded") &&
-        h("label", h("input", { type: "checkbox", checked, onchange }), "Show all"));
+        h("label", h("input", { type: "checkbox", checked, onchange }), "Show all"),
+    );
   }
 
   root.addEventListener("shown", () => {
@@ -94,9 +122,15 @@ export default function documentView(root) {
     reading = await get("document", { id });
     chosen = reading.mentions.find((each) => spanOf(each) === at);
     draw();
-    fill(root,
+    fill(
+      root,
       h("article.card", heading(reading), onSelect(markedText(reading, choose), 0, offerToAdd)),
-      h("div.beside", card("Order of events", reading.edges.length > 0 && legend(), canvas), inspector));
+      h(
+        "div.beside",
+        card("Order of events", reading.edges.length > 0 && legend(), canvas),
+        inspector,
+      ),
+    );
     await choose(chosen);
   };
 }

@@ -17,15 +17,26 @@ export default function documents(root) {
     word.value = settings.word ?? "";
     const { total, documents } = await get("documents", settings);
     fill(title, plural(total, "document"));
-    if (total) fill(list, h("ul.list", documents.map(item)), pager(Number(settings.start ?? 0), total));
-    else if (settings.word) fill(list, empty("No document matches", "No title or id has that word."));
+    if (total)
+      fill(list, h("ul.list", documents.map(item)), pager(Number(settings.start ?? 0), total));
+    else if (settings.word)
+      fill(list, empty("No document matches", "No title or id has that word."));
     else fill(list, noDocuments());
   };
 }
 
 function item({ id, title, date, opening, events, relations }) {
-  return h("li",
+  return h(
+    "li",
     h("h3", h("a", { href: link("document", { id }) }, title || id)),
-    h("p.sentence.opening", { dir: "auto" }, opening),
-    h("p.quiet", [date, plural(events, "event"), plural(relations, "link")].filter(Boolean).join(" · ")));
+    h(
+      "p.sentence.opening",
+      { dir: "auto" },
+      opening.startsWith(`${title}\n`) ? opening.slice(title.length) : opening,
+    ),
+    h(
+      "p.quiet",
+      [date, plural(events, "event"), plural(relations, "link")].filter(Boolean).join(" · "),
+    ),
+  );
 }

@@ -10,7 +10,11 @@ import { get, post } from "../server.js";
 const KINDS = {
   asserted: ["Asserted", "Stated in the ontology or in loaded RDF", "No link is stated."],
   entailed: ["Entailed", "Follow from the axioms and the class tree", "No link follows."],
-  learned: ["Learned", "Borne out by the documents", "No link has enough support in the documents."],
+  learned: [
+    "Learned",
+    "Borne out by the documents",
+    "No link has enough support in the documents.",
+  ],
 };
 const FIRST = 12;
 
@@ -28,13 +32,21 @@ export default function ontology(root) {
     tree.show(type);
     if (type !== shown) scrollTo(0, 0);
     shown = type;
-    fill(page, typeNamed(type) ? about(typeNamed(type)) : whole(), kinds.map((kind) => {
-      const [title, meaning, none] = KINDS[kind];
-      const found = kind === "entailed" ? rarestFirst(byKind[kind] ?? []) : byKind[kind] ?? [];
-      const stale = kind === "learned" && !current;
-      return card([title, h("span.tag", number(found.length))], h("span.quiet", meaning),
-        stale && learning(), found.length ? list(found) : !stale && h("p.hint", none));
-    }));
+    fill(
+      page,
+      typeNamed(type) ? about(typeNamed(type)) : whole(),
+      kinds.map((kind) => {
+        const [title, meaning, none] = KINDS[kind];
+        const found = kind === "entailed" ? rarestFirst(byKind[kind] ?? []) : (byKind[kind] ?? []);
+        const stale = kind === "learned" && !current;
+        return card(
+          [title, h("span.tag", number(found.length))],
+          h("span.quiet", meaning),
+          stale && learning(),
+          found.length ? list(found) : !stale && h("p.hint", none),
+        );
+      }),
+    );
   };
 }
 
@@ -47,22 +59,36 @@ function rarestFirst(links) {
 function whole() {
   const { ontology, types, unused_axioms: unused } = graph.info;
   const counts = `${plural(types, "type")} under ${plural(graph.types.length - types, "supertype")}`;
-  return h("section.card.about", h("h1", ontology),
+  return h(
+    "section.card.about",
+    h("h1", ontology),
     h("p", `${counts}. Choose one for its definition and its entailed links.`),
     h("p.quiet", "A link between types is a tendency, and says nothing of any two events."),
-    unused.length > 0 && h("p.quiet", `Not used in reasoning: ${unused.join("; ")}`));
+    unused.length > 0 && h("p.quiet", `Not used in reasoning: ${unused.join("; ")}`),
+  );
 }
 
 function about({ name, definition, parents, children, seeds, examples }) {
   const row = (label, items) => items.length > 0 && [h("dt", label), h("dd", items)];
-  return h("section.card.about",
+  return h(
+    "section.card.about",
     h("a.button", { href: link("overview", { type: name }) }, "See its events"),
-    h("h1", name), definition && h("p", definition),
-    h("dl",
+    h("h1", name),
+    definition && h("p", definition),
+    h(
+      "dl",
       row("Under", parents.map(chip)),
-      row("Subtypes", children.map((each) => chip(each.name))),
+      row(
+        "Subtypes",
+        children.map((each) => chip(each.name)),
+      ),
       row("Seed words", seeds.join(", ")),
-      row("Examples", examples.map((text) => h("p.sentence", text)))));
+      row(
+        "Examples",
+        examples.map((text) => h("p.sentence", text)),
+      ),
+    ),
+  );
 }
 
 /** Learning reads every document, so it waits to be asked. */
@@ -95,11 +121,20 @@ function row(found) {
   const ontoggle = async () => {
     if (!body.firstChild) fill(body, await (evidence ? support(found) : proof(found)));
   };
-  const counts = evidence && `${number(evidence.support)} of ${plural(evidence.together, "document")}`;
-  return h("details.type-link", { ontoggle },
-    h("summary", chip(nameOf(head)), h("em", localName(relation)), chip(nameOf(tail)),
-      h("span.quiet", counts || "Why?")),
-    body);
+  const counts =
+    evidence && `${number(evidence.support)} of ${plural(evidence.together, "document")}`;
+  return h(
+    "details.type-link",
+    { ontoggle },
+    h(
+      "summary",
+      chip(nameOf(head)),
+      h("em", localName(relation)),
+      chip(nameOf(tail)),
+      h("span.quiet", counts || "Why?"),
+    ),
+    body,
+  );
 }
 
 async function support({ evidence, truth }) {
@@ -110,10 +145,19 @@ async function support({ evidence, truth }) {
     "would by chance": evidence.expected.toFixed(1),
     "truth value": truth.toFixed(2),
   };
-  const pairs = await Promise.all(evidence.examples.map(([head, , tail]) =>
-    get("mentions", [["iri", head], ["iri", tail]])));
+  const pairs = await Promise.all(
+    evidence.examples.map(([head, , tail]) =>
+      get("mentions", [
+        ["iri", head],
+        ["iri", tail],
+      ]),
+    ),
+  );
   return [
-    h("div.figures", Object.entries(figures).map(([name, value]) => h("p", h("strong", value), name))),
+    h(
+      "div.figures",
+      Object.entries(figures).map(([name, value]) => h("p", h("strong", value), name)),
+    ),
     pairs.map(({ hits }) => hits.length === 2 && h("ul.list.example", hits.map(hit))),
   ];
 }

@@ -9,14 +9,27 @@ import { get } from "../server.js";
 export default function overview(root) {
   const tree = typeTree((type) => changed({ type }), "All types");
   const choice = (name, options) =>
-    h("select", { name }, Object.entries(options).map(([value, text]) => h("option", { value }, text)));
+    h(
+      "select",
+      { name },
+      Object.entries(options).map(([value, text]) => h("option", { value }, text)),
+    );
   const levels = Object.fromEntries([0.5, 0.7, 0.8, 0.9].map((least) => [least, `≥ ${least}`]));
-  const filters = form(".filters.card", (fields) => go(changed(fields), true),
-    field("Word", h("input", { name: "word", type: "search", placeholder: "Search the sentences" })),
-    field("Realis", choice("realis", { "": "Any", actual: "Actual", generic: "Generic", other: "Other" })),
+  const filters = form(
+    ".filters.card",
+    (fields) => go(changed({ ...fields, word: fields.word.trim() }), true),
+    field(
+      "Word",
+      h("input", { name: "word", type: "search", placeholder: "Search the sentences" }),
+    ),
+    field(
+      "Realis",
+      choice("realis", { "": "Any", actual: "Actual", generic: "Generic", other: "Other" }),
+    ),
     field("Confidence", choice("min_confidence", { "": "Any", ...levels })),
     field("From", h("input", { name: "since", type: "date", max: "9999-12-31" })),
-    field("To", h("input", { name: "until", type: "date", max: "9999-12-31" })));
+    field("To", h("input", { name: "until", type: "date", max: "9999-12-31" })),
+  );
   let typing;
   filters.addEventListener("input", () => {
     clearTimeout(typing);
@@ -29,7 +42,7 @@ export default function overview(root) {
   return async (settings) => {
     for (const control of filters.elements) {
       const value = settings[control.name] ?? "";
-      if (control.value !== value) control.value = value;
+      if (control.value.trim() !== value) control.value = value;
     }
     const found = await get("events", settings);
     tree.show(settings.type, found.by_type);
@@ -42,10 +55,16 @@ export default function overview(root) {
       return fill(results, h("div.card", graph.info.documents ? nothing : noDocuments()));
     }
     const events = plural(found.total, settings.type ? `${settings.type} event` : "event");
-    fill(results,
+    fill(
+      results,
       found.periods.length > 0 && timeline(found),
-      card(`${events} in ${plural(found.documents, "document")}`, clear,
-        h("ul.list", found.hits.map(hit)), pager(Number(settings.start ?? 0), found.total)));
+      card(
+        `${events} in ${plural(found.documents, "document")}`,
+        clear,
+        h("ul.list", found.hits.map(hit)),
+        pager(Number(settings.start ?? 0), found.total),
+      ),
+    );
   };
 }
 
@@ -59,9 +78,14 @@ function timeline({ periods, total }) {
     const target = { href: count > 0 && changed(days(name)), title, "aria-label": title };
     return h("a", { ...target, "--share": count / most }, n % every === 0 && h("span", name));
   });
-  const note = undated ? `${number(undated)} more have no such date` : "By their documents' dates";
-  return card("Events over time", h("span.quiet", note),
-    h("div.bars", { "data-most": number(most) }, bars));
+  const note = undated
+    ? `${number(undated)} more without such a date`
+    : "By their documents' dates";
+  return card(
+    "Events over time",
+    h("span.quiet", note),
+    h("div.bars", { "data-most": number(most) }, bars),
+  );
 }
 
 /** The first and last day of a year, a month or a day. */

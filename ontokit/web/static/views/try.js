@@ -7,13 +7,20 @@ import { labels } from "../hits.js";
 import { markedText } from "../marking.js";
 import { post } from "../server.js";
 
-const EXAMPLE = "The earthquake destroyed two bridges and killed nine people. "
-  + "After rescuers arrived, police arrested a builder, who may be charged next week.";
+const EXAMPLE =
+  "The earthquake destroyed two bridges and killed nine people. " +
+  "After rescuers arrived, police arrested a builder, who may be charged next week.";
 
 export default function tryText(root) {
   const onkeydown = (event) =>
     event.key === "Enter" && (event.ctrlKey || event.metaKey) && box.requestSubmit();
-  const text = h("textarea", { name: "text", rows: 5, required: true, "aria-label": "Text", onkeydown });
+  const text = h("textarea", {
+    name: "text",
+    rows: 5,
+    required: true,
+    "aria-label": "Text",
+    onkeydown,
+  });
   text.value = sessionStorage.text ?? EXAMPLE;
   const submit = h("button.primary", { title: "Ctrl+Enter" }, "Find events");
   const box = form(".body", read, text, h("div.actions", submit));
@@ -24,7 +31,10 @@ export default function tryText(root) {
   async function read() {
     sessionStorage.text = text.value;
     submit.disabled = true;
-    fill(results, h("div.card.waiting", empty("Reading…", "The first text waits for the model to load.")));
+    fill(
+      results,
+      h("div.card.waiting", empty("Reading…", "The first text waits for the model to load.")),
+    );
     try {
       fill(results, findings(await post("try", { text: text.value })));
     } catch (error) {
@@ -37,13 +47,24 @@ export default function tryText(root) {
     const { mentions, edges, model } = reading;
     const choose = (item) => highlight(results, item);
     const models = Object.keys(graph.info.documents_by_model);
-    const other = models.length > 0 && !models.includes(model) && h("p.hint.notice",
-      "Another model read the graph's documents. To try that one, serve with its --model.");
+    const other =
+      models.length > 0 &&
+      !models.includes(model) &&
+      h(
+        "p.hint.notice",
+        "Another model read the graph's documents. To try that one, serve with its --model.",
+      );
     const rows = mentions.map((each) => h("li.facts", h("strong", each.trigger), labels(each)));
     return [
-      card(plural(mentions.length, "event"), h("span.quiet", model), other,
-        h("div.body", markedText(reading, choose)), rows.length > 0 && h("ul.found", rows)),
-      edges.length > 0 && card("Order of events", null, h("div.canvas", drawing(mentions, edges, choose))),
+      card(
+        plural(mentions.length, "event"),
+        h("span.quiet", model),
+        other,
+        h("div.body", markedText(reading, choose)),
+        rows.length > 0 && h("ul.found", rows),
+      ),
+      edges.length > 0 &&
+        card("Order of events", null, h("div.canvas", drawing(mentions, edges, choose))),
     ];
   }
   return () => {};
