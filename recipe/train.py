@@ -22,6 +22,8 @@ SETTINGS = Settings(
     inference=True,
     rules="grounded",
     psi=(0.05, 0.05, 0.1),
+    # Chosen on dev for precision, with recall safely above 15%.
+    link_thresholds={"after": 0.9, "before": 0.97, "cause": 0.45, "causedBy": 0.45, "equal": 0.8},
 )
 
 

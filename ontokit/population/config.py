@@ -23,6 +23,7 @@ class Inventory:
 
     types: tuple[str, ...]
     threshold: float = 0.5
+    lexical: bool = False  # whether the lexicon adjusts their scores
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ class Config:
         """The column of each of `names` that is one of the types, however it is spelt."""
         columns = {type_key(name): column for column, name in enumerate(self.types)}
         return {name: columns[key] for name in names if (key := type_key(name)) in columns}
+
+    @property
+    def lexical(self) -> bool:
+        return any(inventory.lexical for inventory in self.inventories)
 
     def continuation_column(self, inventory: int) -> int:
         return len(self.types) + inventory

@@ -1,53 +1,37 @@
 """What one link between two mentions says about the same two, under an ontology's axioms."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from pyoxigraph import NamedNode
 
 from ontokit.ontology import Ontology
-from ontokit.ontology.axioms import EquivalentProperty, Inverse, SubProperty, Symmetric, Transitive
+from ontokit.ontology.axioms import Transitive
+from ontokit.ontology.index import reach
 from ontokit.population.config import Atom
 from ontokit.population.pieces import Floats
+from ontokit.reasoning.rules import Step
+from ontokit.reasoning.wording import single_steps
 
 
 class Entailment:
     """`self[atom]` is every atom that follows from it, itself included."""
 
     def __init__(self, ontology: Ontology) -> None:
-        steps: dict[Atom, set[Atom]] = defaultdict(set)
-        transitive = set()
-
-        def step(source: str, target: str, turns: bool, both_ways: bool) -> None:
-            for forward in (True, False):
-                steps[source, forward].add((target, forward != turns))
-                if both_ways:
-                    steps[target, forward != turns].add((source, forward))
-
-        for axiom in ontology.axioms:
-            match axiom:
-                case SubProperty(sub, sup):
-                    step(sub.value, sup.value, turns=False, both_ways=False)
-                case EquivalentProperty(first, second):
-                    step(first.value, second.value, turns=False, both_ways=True)
-                case Inverse(first, second):
-                    step(first.value, second.value, turns=True, both_ways=True)
-                case Symmetric(relation):
-                    step(relation.value, relation.value, turns=True, both_ways=True)
-                case Transitive(relation):
-                    transitive.add(relation.value)
-
-        names = {iri: name for name, iri in ontology.relations.items()}
-        self._entailed: dict[Atom, frozenset[Atom]] = {}
-        for iri, name in names.items():
-            for forward in (True, False):
-                reached = [(iri, forward)]
-                for atom in reached:
-                    reached.extend(steps[atom].difference(reached))
-                self._entailed[name, forward] = frozenset(
-                    (names[other], way) for other, way in reached if other in names
-                )
-        self.transitive = frozenset(names[iri] for iri in transitive if iri in names)
+        gives = single_steps(ontology.axioms)
+        axioms = set(ontology.axioms)
+        atoms = {
+            Step(NamedNode(iri), backwards): (name, not backwards)
+            for name, iri in ontology.relations.items()
+            for backwards in (False, True)
+        }
+        self._entailed = {
+            atom: frozenset(atoms[s] for s in reach([step], gives.__getitem__) if s in atoms)
+            for step, atom in atoms.items()
+        }
+        self.transitive = frozenset(
+            name for step, (name, _) in atoms.items() if Transitive(step.property) in axioms
+        )
 
     def __contains__(self, atom: Atom) -> bool:
         return atom in self._entailed

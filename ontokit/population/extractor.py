@@ -9,6 +9,7 @@ from ontokit.corpus import Document, Event, Relation
 from ontokit.ontology import Ontology
 from ontokit.population.encoding import Backend, Mapper, Words, encode
 from ontokit.population.entailment import Entailment
+from ontokit.population.lexicon import Lexicon
 from ontokit.population.links import LinkDecoder
 from ontokit.population.pairs import PAIRS_IN_RUN, candidate_pairs, pair_features
 from ontokit.population.pieces import Floats, Ints, Pieces
@@ -33,8 +34,9 @@ class Extractor:
         ontology: Ontology,
         links: bool = True,
         revise: Reviser | None = None,
+        lexicon: Lexicon | None = None,
     ) -> None:
-        self.backend, self._revise = backend, revise
+        self.backend, self._revise, self._lexicon = backend, revise, lexicon
         columns = backend.config.columns_of(each.name for each in ontology.types)
         self.names = {backend.config.types[column]: name for name, column in columns.items()}
         self.triggers = TriggerDecoder(backend.config, self.names)
@@ -67,7 +69,10 @@ class Extractor:
             mentions = [[(at, replace(e, realis=realis[at])) for at, e in own] for own in mentions]
         else:
             floor = 0 if self._revise else self.triggers.floor
-            words = encode(self.backend, pieces, floor, mapper=mapper)
+            if self._lexicon:
+                words = self._lexicon.encode(self.backend, pieces, floor, mapper)
+            else:
+                words = encode(self.backend, pieces, floor, mapper=mapper)
             mentions = self.triggers.events(pieces, words, self._revise)
         return [self._reading(pieces, index, own, words) for index, own in enumerate(mentions)]
 

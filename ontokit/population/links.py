@@ -6,50 +6,12 @@ import numpy as np
 
 from ontokit.population.config import Atom, Config
 from ontokit.population.entailment import Entailment
+from ontokit.population.order import Order
 from ontokit.population.pieces import Floats, Ints
-
-# No link is made that would put a mention in order with more others than this, on either side,
-# so that the closure of a long document grows with its length and not with the square of it.
-MAX_ORDERED = 100
-
-
-class Order:
-    """What is known of one transitive relation. A tie is a step in both directions."""
-
-    def __init__(self) -> None:
-        self.later: dict[int, set[int]] = defaultdict(set)
-        self.earlier: dict[int, set[int]] = defaultdict(set)
-
-    def holds(self, first: int, second: int) -> bool:
-        return second in self.later[first]
-
-    def allows(self, first: int, second: int, tie: bool) -> bool:
-        forwards, backwards = self.holds(first, second), self.holds(second, first)
-        if forwards or backwards:
-            return forwards and backwards == tie
-        return self._has_room(first, second) and (not tie or self._has_room(second, first))
-
-    def add(self, first: int, second: int, tie: bool) -> None:
-        if not self.holds(first, second):
-            sources, targets = self.earlier[first] | {first}, self.later[second] | {second}
-            for source in sources:
-                self.later[source] |= targets
-            for target in targets:
-                self.earlier[target] |= sources
-        if tie:
-            self.add(second, first, tie=False)
-
-    def _has_room(self, first: int, second: int) -> bool:
-        sources, targets = self.earlier[first], self.later[second]
-        return all(
-            len(self.later[source]) + len(targets) < MAX_ORDERED for source in (first, *sources)
-        ) and all(
-            len(self.earlier[target]) + len(sources) < MAX_ORDERED for target in (second, *targets)
-        )
 
 
 class LinkDecoder:
-    """Takes links surest first, and leaves out any that contradicts or follows from those taken."""
+    """Takes links surest first, unless they contradict those taken, and drops any that follow."""
 
     def __init__(self, config: Config, entailment: Entailment) -> None:
         self.atoms = [
@@ -73,9 +35,9 @@ class LinkDecoder:
         scores = confidence[rows, atoms].astype(float).round(3)
         order = np.argsort(-scores, kind="stable")
         orders: dict[str, Order] = defaultdict(Order)
-        links = []
-        ranked = zip(pairs[rows[order]].tolist(), atoms[order].tolist(), scores[order], strict=True)
-        for pair, atom, score in ranked:
+        taken = []
+        ranked = (each.tolist() for each in (pairs[rows[order]], atoms[order], scores[order]))
+        for pair, atom, score in zip(*ranked, strict=True):
             steps = [
                 (orders[name], pair[not forward], pair[forward], tie)
                 for name, forward, tie in self._steps[atom]
@@ -85,8 +47,15 @@ class LinkDecoder:
             if all(o.allows(a, b, tie) for o, a, b, tie in steps):
                 for o, a, b, tie in steps:
                     o.add(a, b, tie)
-                name, forward = self.atoms[atom]
-                links.append((pair[not forward], pair[forward], name, float(score)))
+                taken.append((pair, atom, score, steps))
+        links = []
+        for pair, atom, score, steps in taken:
+            if self._transitive[atom] and all(
+                not t and o.is_shortcut(a, b) for o, a, b, t in steps
+            ):
+                continue
+            name, forward = self.atoms[atom]
+            links.append((pair[not forward], pair[forward], name, score))
         return sorted(links)
 
 

@@ -12,6 +12,7 @@ from safetensors.numpy import load_file
 from ontokit.errors import ModelError
 from ontokit.ontology import Ontology
 from ontokit.population.config import FORMAT, Config
+from ontokit.population.lexicon import Lexicon
 from ontokit.population.weights import Tensors, restore
 
 SHIPPED = Path(__file__).parents[1] / "models" / "default"
@@ -21,8 +22,9 @@ WEIGHTS = "weights.safetensors"
 TOKENIZER = "tokenizer.json"
 BASE_WEIGHTS = "model.safetensors"
 ONTOLOGY = "ontology.nt"
+LEXICON = "lexicon.safetensors"
 GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx"}
-FILES = (WEIGHTS, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
+FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
 
 
 class Model:
@@ -49,6 +51,7 @@ class Model:
     def digest(self) -> str:
         """A hash of everything that decides the model's results."""
         names = [CONFIG, WEIGHTS, *(GRAPHS[graph] for graph in self.graph_weights)]
+        names += [LEXICON] * self.config.lexical
         digest = sha256()
         for name in names:
             if not (path := self.folder / name).is_file():
@@ -68,6 +71,12 @@ class Model:
         """The weights that are not the encoder's, which need no base."""
         stored = load_file(self.folder / WEIGHTS)
         return {name: value for name, value in stored.items() if not name.startswith("encoder.")}
+
+    def lexicon(self) -> Lexicon | None:
+        try:
+            return Lexicon(**load_file(self.folder / LEXICON)) if self.config.lexical else None
+        except (SafetensorError, TypeError) as error:
+            raise ModelError(f"the lexicon of {self.folder} is damaged: {error}") from None
 
     def ontology(self) -> Ontology:
         """The ontology that the model was trained for."""

@@ -20,7 +20,9 @@ class _Ontoed(Extractor):
             new = learn_types(model, backend, ontology, setup.examples)
         parts = ["ontoed", model.digest, new and new.digest, None if setup.links else "no-links"]
         self.id = "-".join(map(str, filter(None, parts)))
-        super().__init__(backend, ontology, setup.links, new.revise if new else None)
+        super().__init__(
+            backend, ontology, setup.links, new.revise if new else None, model.lexicon()
+        )
 
 
 def load_detector(setup: Setup) -> Detector:

@@ -11,16 +11,22 @@ from ontokit.reasoning.rules import Step, rules_of
 from ontokit.reasoning.type_links import Link
 
 
+def single_steps(axioms: Iterable[Axiom]) -> dict[Step, set[Step]]:
+    """For a link in either direction, the links between the same two that one rule gives."""
+    gives: dict[Step, set[Step]] = defaultdict(set)
+    for rule in (rule for axiom in axioms for rule in rules_of(axiom)):
+        if len(rule.body) == 1 and rule.cls is None:
+            gives[rule.body[0]].add(Step(rule.head))
+            gives[rule.body[0].reversed()].add(Step(rule.head, backwards=True))
+    return gives
+
+
 class Wording:
     """What a single link implies. Of relations that say the same, one is the standard wording."""
 
     def __init__(self, axioms: Iterable[Axiom], relations: Iterable[str]) -> None:
         axioms = tuple(axioms)
-        gives: dict[Step, set[Step]] = defaultdict(set)
-        for rule in (rule for axiom in axioms for rule in rules_of(axiom)):
-            if len(rule.body) == 1 and rule.cls is None:
-                gives[rule.body[0]].add(Step(rule.head))
-                gives[rule.body[0].reversed()].add(Step(rule.head, backwards=True))
+        gives = single_steps(axioms)
         seconds = {axiom.second for axiom in axioms if isinstance(axiom, Inverse)}
         transitive = {axiom.property for axiom in axioms if isinstance(axiom, Transitive)}
         named: set[Node] = set(map(NamedNode, relations))

@@ -4,6 +4,7 @@ Training moves the encoder under every head. So the old model labels the new tex
 that the user does not, and some sentences of our own for the types that the new text may lack.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +13,12 @@ from scipy.sparse import csr_array
 
 from ontokit.corpus import Document
 from ontokit.ontology import type_key
-from ontokit.population.config import Config
+from ontokit.population.config import Config, Inventory
 from ontokit.population.encoding import encode
 from ontokit.population.extractor import Extractor
 from ontokit.population.model import Model
 from ontokit.population.new_types.english import FRAMES, background
+from ontokit.population.new_types.evidence import judged_types
 from ontokit.training.device import DeviceBackend
 from ontokit.training.lessons import Lessons
 from ontokit.training.network import Network
@@ -33,35 +35,42 @@ class Inheritance:
     def __init__(self, model: Model, schema: Schema, device: str) -> None:
         self._old, self._schema = model.config, schema
         self._teacher = DeviceBackend(model, device)
+        self.kept: list[Inventory] = []
         self.layers: int = self._teacher.network.encoder.config.num_hidden_layers
 
     def config(self, own: Config) -> Config:
         """`own`, with the realis values, relations and inventories of types that it lacks."""
-        old, labelled = self._old, set(map(type_key, own.types))
-        wanted = {type_key(t.name) for each in self._schema.ontologies for t in each.types}
-        remaining = [
-            replace(each, types=tuple(n for n in each.types if type_key(n) not in labelled))
+        old, names = self._old, self._schema.names
+        unlabelled = names.keys() - map(type_key, own.types)
+
+        def renamed(types: Iterable[str]) -> tuple[str, ...]:
+            return tuple(names.get(type_key(name), name) for name in types)
+
+        # An inventory stays whole, or its wanted types would take the others' triggers.
+        self.kept = [
+            replace(each, types=renamed(each.types))
             for each in old.inventories
+            if unlabelled.intersection(map(type_key, each.types))
         ]
-        # Unwanted types stay beside wanted ones, or those would take their triggers.
-        kept = [each for each in remaining if wanted.intersection(map(type_key, each.types))]
-        names = {name for each in kept for name in each.types}
+        housed = {name for each in self.kept for name in each.types}
+        new = [tuple(name for name in each.types if name not in housed) for each in own.inventories]
+        companions = {(a, b) for a, b in map(renamed, old.companions) if {a, b} <= housed}
         relations = self._schema.main.relations
         outcomes = {atom for atom in old.outcomes if atom[0] in relations}.union(own.outcomes)
         return replace(
             own,
-            inventories=(*kept, *own.inventories),
+            inventories=(*self.kept, *map(Inventory, filter(None, new))),
             realis=tuple(sorted({*old.realis, *own.realis})),
-            companions=(*filter(names.issuperset, old.companions), *own.companions),
+            companions=tuple(sorted(companions.union(own.companions))),
             outcomes=tuple(sorted(outcomes)),
             link_thresholds={
                 n: cut for n, cut in old.link_thresholds.items() if n in dict(outcomes)
             },
         )
 
-    def rehearsal(self, config: Config, own: Config) -> list[Document]:
+    def rehearsal(self) -> list[Document]:
         """Text with no labels, for `teach` to label."""
-        kept = set(map(type_key, config.types)) - set(map(type_key, own.types))
+        kept = {type_key(name) for each in self.kept for name in each.types}
         seeds = [
             seed
             for ontology in self._schema.ontologies
@@ -82,7 +91,7 @@ class Inheritance:
             for d in read
         ]
 
-    def teach(self, lessons: Lessons, own: Config) -> None:
+    def teach(self, lessons: Lessons) -> None:
         """Make the old model's beliefs the targets wherever `lessons` have none."""
         config, pieces = lessons.config, lessons.pieces
         if config.outcomes and self._old.outcomes:
@@ -94,11 +103,17 @@ class Inheritance:
         wanted = np.concatenate([marked, *(lesson.positions for lesson in lessons.pairs)])
         words = encode(self._teacher, pieces, 10 * _FLOOR, wanted)
 
-        kept = len(config.inventories) - len(own.inventories)
-        silence = ~lessons.known[words.positions]
-        silence[:, kept:-1] = False
+        # The records decide the types that they were labelled for, and on a word that they mark,
+        # its whole group. The inventories of their own are theirs alone.
+        kept, groups = len(self.kept), config.column_groups
+        judged = {key for document in lessons.documents for key in judged_types(document)}
+        spoken = np.isin(range(config.columns), list(config.columns_of(judged).values()))
+        members = groups[:, None] == np.arange(lessons.known.shape[1])
+        decided = (lessons.targets[words.positions] @ members) > 0
+        decided[:, kept:-1] = True
+        silence = ~(decided[:, groups] | lessons.known[words.positions][:, groups] & spoken)
         new, old = self._columns(config)
-        beliefs = words.scores[:, old] * silence[:, config.column_groups[new]]
+        beliefs = words.scores[:, old] * silence[:, new]
         rows, columns = np.nonzero(beliefs >= _FLOOR)
         cells = (beliefs[rows, columns], (words.positions[rows], np.array(new)[columns]))
         lessons.targets = csr_array(lessons.targets + csr_array(cells, shape=lessons.targets.shape))

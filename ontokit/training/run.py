@@ -7,11 +7,13 @@ from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
+from safetensors.numpy import save
+
 from ontokit import nugget
 from ontokit.corpus import Document, Source
 from ontokit.errors import ModelError
 from ontokit.ontology import Ontology
-from ontokit.population.model import CONFIG, FILES, ONTOLOGY, Model
+from ontokit.population.model import CONFIG, FILES, LEXICON, ONTOLOGY, Model
 from ontokit.training.holdout import hold_out
 from ontokit.training.schema import Schema
 from ontokit.training.settings import Settings
@@ -100,6 +102,8 @@ def _fit(
         lines = (f"{triple} .\n" for triple in schema.main.triples)
         (work / ONTOLOGY).write_text("".join(lines), encoding="utf-8")
         config = replace(config, ontology=ONTOLOGY, root=schema.main.root)
+    if config.lexical:
+        (work / LEXICON).write_bytes(save(asdict(trainer.lexicon)))
     export(network, config, trainer.encoder, trainer.lessons, work)
     # The config goes first and comes back last, so a half-replaced model never loads.
     (output / CONFIG).unlink(missing_ok=True)

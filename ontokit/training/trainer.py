@@ -15,6 +15,7 @@ from ontokit.evaluation.judge import Judge
 from ontokit.population.config import Config
 from ontokit.population.encoding import encode
 from ontokit.population.model import Model
+from ontokit.training.counting import count_lexicon
 from ontokit.training.distillation import distil
 from ontokit.training.embedding import OntologyEmbedding
 from ontokit.training.encoder import Encoder
@@ -51,18 +52,19 @@ class Trainer:
         )
         self.encoder = Encoder(*base)
         self._documents = [document for source in train for document in source]
-        self.config = own = schema.config(self._documents, self.encoder, settings.unlabelled_types)
+        self.config = schema.config(self._documents, self.encoder, settings.unlabelled_types)
         self._inheritance = heir = Inheritance(start, schema, self._device) if start else None
         if heir:
-            self.config = heir.config(own)
-            train = [*train, heir.rehearsal(self.config, own)]
+            self.config = heir.config(self.config)
+            train = [*train, heir.rehearsal()]
             layers = min(settings.layers or heir.layers, heir.layers)
             self.settings = replace(settings, layers=layers, teacher_share=0)
         judge = Judge(schema.entailment, self.config.outcomes)
         self.lessons = Lessons(train, self.config, self.encoder.tokenizer, judge)
         self.dev = Lessons(dev, self.config, self.encoder.tokenizer, judge)
+        self.lexicon = count_lexicon(self.lessons)
         if heir:
-            heir.teach(self.lessons, own)
+            heir.teach(self.lessons)
         if self.lessons.presumes_unlinked:
             log.info("no pair is labelled as unrelated, so unlisted pairs are taken to be")
 
@@ -79,7 +81,10 @@ class Trainer:
             # Smooth targets bear a bolder step.
             settings = replace(settings, learning_rate=2 * settings.learning_rate)
         network = self._fit(settings, checkpoints / "model.pt")
-        config, scores = tune(self.backend(network), self.dev, self.schema)
+        config, scores = tune(self.backend(network), self.dev, self.schema, self.lexicon)
+        if self._inheritance:  # Dev is labelled for few of these types, so it cannot judge them.
+            kept = self._inheritance.kept
+            config = replace(config, inventories=(*kept, *config.inventories[len(kept) :]))
         thresholds = config.link_thresholds | settings.link_thresholds
         return network, replace(config, link_thresholds=thresholds, training={"dev": scores})
 

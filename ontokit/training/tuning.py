@@ -1,12 +1,14 @@
 """Scores a network on dev data, and finds there the thresholds that it should decide by."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ontokit.evaluation.judge import Bools, Judge
 from ontokit.population.config import Config
 from ontokit.population.encoding import Words, encode
+from ontokit.population.lexicon import Lexicon
 from ontokit.population.pieces import Floats
 from ontokit.training.lessons import Lessons
 from ontokit.training.network import TorchBackend
@@ -20,7 +22,9 @@ _LEAST_EXAMPLES = 10
 _LINK_BETA = 0.5
 
 
-def tune(backend: TorchBackend, dev: Lessons, schema: Schema) -> tuple[Config, dict[str, float]]:
+def tune(
+    backend: TorchBackend, dev: Lessons, schema: Schema, lexicon: Lexicon | None = None
+) -> tuple[Config, dict[str, float]]:
     """The config with its best thresholds, and the F-score of each thing that dev can judge."""
     config = backend.config
     wanted = [np.flatnonzero(dev.targets.sum(1)), *(lesson.positions for lesson in dev.pairs)]
@@ -28,15 +32,20 @@ def tune(backend: TorchBackend, dev: Lessons, schema: Schema) -> tuple[Config, d
     targets, known = dev.targets[words.positions].toarray(), dev.known[words.positions]
     scores: dict[str, float] = {}
     inventories = list(config.inventories)
-    for number, columns in enumerate(config.type_columns):
-        guess, truth = (each[known[:, number], columns] for each in (words.scores, targets))
+    options = {False: words.scores}
+    if lexicon:
+        lexical = replace(config, inventories=tuple(replace(i, lexical=True) for i in inventories))
+        options[True] = lexicon.adjust(lexical, dev.pieces, words).scores
+    for (number, columns), used in product(enumerate(config.type_columns), options):
+        guess, truth = (each[known[:, number], columns] for each in (options[used], targets))
         right = truth[np.arange(len(truth)), guess.argmax(1)] > 0
-        if best := _best_cut(guess.max(1), right, int(truth.any(1).sum()), beta=1):
-            inventories[number] = replace(inventories[number], threshold=best[0])
+        best = _best_cut(guess.max(1), right, int(truth.any(1).sum()), beta=1)
+        if best and best[1] > scores.get(f"inventory {number + 1}", -1):
+            inventories[number] = replace(inventories[number], threshold=best[0], lexical=used)
             scores[f"inventory {number + 1}"] = best[1]
     if known[:, -1].any():
         guess, truth = (t[known[:, -1], config.realis_columns] for t in (words.scores, targets))
-        scores["realis"] = 100 * float(np.mean(guess.argmax(1) == truth.argmax(1)))
+        scores["realis"] = round(100 * float(np.mean(guess.argmax(1) == truth.argmax(1))), 2)
     thresholds = dict.fromkeys((name for name, _ in config.outcomes), _UNTUNED)
     thresholds |= config.link_thresholds
     for name, (cut, score) in _link_cuts(backend, dev, schema, words).items():
