@@ -64,7 +64,10 @@ class Review:
         return [(each.type, self._batch.types[each.type]) for each in self._events if each.type]
 
     def _known(self, names: Iterable[str]) -> list[tuple[str, str]]:
-        types = (self._view.ontology.type(name.removeprefix("ev:")) for name in names)
+        ontology = self._view.ontology
+        types = [ontology.type(name.removeprefix("ev:")) for name in names]
+        if broad := [each.name for each in types if each not in ontology.types]:
+            raise GraphError(f"{broad[0]} is a supertype; choose one of the types under it")
         return [(each.name, each.iri) for each in types]
 
     def _keep(self, types: Sequence[tuple[str, str]]) -> Decision:

@@ -102,14 +102,14 @@ def test_a_decision_does_not_wait_for_a_writer(graph, documents):
 
 def test_every_export_has_the_corrected_graph(graph, tmp_path):
     graph.reject(RESCUED)
-    graph.retype(STORM, "Response")
+    graph.retype(STORM, "Rescue")
     for suffix in ("ttl", "jsonl", "csv", "graphml"):
         graph.export(path := tmp_path / f"out.{suffix}", documents=["d1"])
         assert "34-41" not in path.read_text()
         assert '"start": 34' not in path.read_text()
         assert ",rescued," not in path.read_text()
     [record] = read_corpus(tmp_path / "out.jsonl")
-    assert [each.type for each in record.events] == ["Response", "Flood"]
+    assert [each.type for each in record.events] == ["Rescue", "Flood"]
 
 
 def test_reviewed_records_say_only_what_was_decided(graph, cli, tmp_path):
@@ -132,6 +132,7 @@ def test_reviewed_records_say_only_what_was_decided(graph, cli, tmp_path):
         ("reject", ["mention:d9_4-9"], "has no document 'd9'"),
         ("reject", ["storm"], "not a mention's IRI"),
         ("retype", [STORM, "Flod"], "did you mean Flood"),
+        ("retype", [STORM, "Hazard"], "is a supertype"),
         ("retype", [STORM], "needs a type"),
         ("add", ["d1", 50, 99, "Flood"], "no text from 50 to 99"),
         ("add", ["d1", 3, 9, "Flood"], "white space"),

@@ -38,10 +38,11 @@ export function addition(document, { start, end }, done, cancel) {
 
 function typeForm(label, send, cancel) {
   const onkeydown = (event) => event.key === "Escape" && cancel();
+  const named = { placeholder: "Event type", "aria-label": "Event type" };
   return form(
     ".actions",
     send,
-    typeInput({ required: true, placeholder: "Event type", "aria-label": "Event type", onkeydown }),
+    typeInput({ ...named, list: "label-names", required: true, onkeydown }),
     h("button.primary", label),
     button("Cancel", cancel),
   );

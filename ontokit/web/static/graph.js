@@ -18,10 +18,17 @@ export async function refresh() {
       for (const name of type.parents) types.get(name).children.push(type);
     }
     roots = [...types.values()].filter((type) => !type.parents.length);
-    const names = [...types.keys()].sort().map((value) => h("option", { value }));
-    fill(document.querySelector("#type-names"), names);
+    suggest("#type-names", graph.types);
+    // The supertypes come first, and are no labels.
+    suggest("#label-names", graph.types.slice(-graph.info.types));
   }
   return graph;
+}
+
+function suggest(list, some) {
+  const names = some.map((type) => type.name).sort();
+  const options = names.map((value) => h("option", { value }));
+  fill(document.querySelector(list), options);
 }
 
 export const typeNamed = (name) => types.get(name);

@@ -54,6 +54,8 @@ export default function documentView(root) {
           ),
       );
       reveal(item.iri);
+      // On a wide screen the text is beside the drawing, and can follow it.
+      if (innerWidth > 860) root.querySelector("mark.chosen")?.scrollIntoView({ block: "nearest" });
     } else {
       const steps = await proof(item);
       const title = item.inferred ? "Why this link is inferred" : "Where this link comes from";
@@ -122,14 +124,11 @@ export default function documentView(root) {
     reading = await get("document", { id });
     chosen = reading.mentions.find((each) => spanOf(each) === at);
     draw();
+    const text = onSelect(markedText(reading, choose), 0, offerToAdd);
     fill(
       root,
-      h("article.card", heading(reading), onSelect(markedText(reading, choose), 0, offerToAdd)),
-      h(
-        "div.beside",
-        card("Order of events", reading.edges.length > 0 && legend(), canvas),
-        inspector,
-      ),
+      h("div.stack", h("article.card", heading(reading), text), inspector),
+      card("Order of events", reading.edges.length > 0 && legend(), canvas),
     );
     await choose(chosen);
   };
