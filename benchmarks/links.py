@@ -38,7 +38,7 @@ def given_triggers(read):
 
 
 def as_written(read):
-    print("\n| From raw text, after closure | Precision | Recall | Gold |\n|---|---|---|---|")
+    print("\n| From raw text, after closure | Precision | Recall |\n|---|---|---|")
     decided = [
         replace(each, relations=tuple(link for link in each.relations if link.type != "none"))
         for each in read("matres-platinum/test")
@@ -47,9 +47,7 @@ def as_written(read):
     for name, gold in sets.items():
         for ontology in ("ontoevent", "maven"):
             *_, score = evaluate(gold, ontology=ontology).links.values()
-            print(
-                f"| {name}, `{ontology}` | {score.precision:.1f} | {score.recall:.1f} | {score.gold:,} |"
-            )
+            row(f"{name}, `{ontology}` ({score.gold:,} links)", score.precision, score.recall)
 
 
 def cycles(articles):

@@ -45,6 +45,8 @@ class Config:
     companions: tuple[tuple[str, str], ...] = ()
     outcomes: tuple[Atom, ...] = ()
     link_thresholds: dict[str, float] = field(default_factory=dict)
+    far_thresholds: dict[str, float] = field(default_factory=dict)
+    crowding: dict[str, float] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
 
     @cached_property

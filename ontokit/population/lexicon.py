@@ -18,7 +18,7 @@ Keys = NDArray[np.uint32]
 CONSIDERED = 0.1  # A word with no score this high is no trigger, whatever its counts.
 
 _PULL = 0.3  # How far the counts of one context can move a score.
-_DOUBT = 3  # A context that was seen this often pulls half as far.
+_DOUBT = 1  # A context that was seen this often pulls half as far.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 

@@ -7,7 +7,11 @@ import numpy as np
 from ontokit.population.config import Atom, Config
 from ontokit.population.entailment import Entailment
 from ontokit.population.order import Order
+from ontokit.population.pairs import PAIRS_IN_RUN
 from ontokit.population.pieces import Floats, Ints
+
+NEIGHBOURS = 4  # Mentions further apart than this many are far.
+CROWD = 3  # More expected links than this, in one run of pairs, are a crowd.
 
 
 class LinkDecoder:
@@ -21,6 +25,9 @@ class LinkDecoder:
         ]
         self._matrix = entailment.matrix(config.outcomes, self.atoms)
         self._thresholds = np.array([config.link_thresholds[name] for name, _ in self.atoms])
+        far = config.link_thresholds | config.far_thresholds
+        self._far_thresholds = np.array([far[name] for name, _ in self.atoms])
+        self._crowding = np.array([config.crowding.get(name, 0) for name, _ in self.atoms])
         self._steps = [_steps(atom, self.atoms, entailment) for atom in self.atoms]
         self._transitive = [name in entailment.transitive for name, _ in self.atoms]
         # outranks[i, j]: atom i says all that atom j says, and more.
@@ -30,7 +37,7 @@ class LinkDecoder:
     def decode(self, pairs: Ints, probabilities: Floats) -> list[tuple[int, int, str, float]]:
         """(head, tail, relation, confidence), with the mentions numbered as in `pairs`."""
         confidence = probabilities @ self._matrix
-        passing = confidence >= self._thresholds
+        passing = confidence >= self._cuts(pairs, confidence)
         rows, atoms = np.nonzero(passing & ~(passing @ self._outranks))
         scores = confidence[rows, atoms].astype(float).round(3)
         order = np.argsort(-scores, kind="stable")
@@ -57,6 +64,20 @@ class LinkDecoder:
             name, forward = self.atoms[atom]
             links.append((pair[not forward], pair[forward], name, score))
         return sorted(links)
+
+    def _cuts(self, pairs: Ints, confidence: Floats) -> Floats:
+        """The confidence that each link needs.
+
+        Far pairs are many and mostly follow from near ones. And where the model believes in a
+        crowd of links, it is mostly pairing every repeat of one event with everything else.
+        """
+        far = (pairs[:, 1:] - pairs[:, :1]) > NEIGHBOURS
+        cuts: Floats = np.where(far, self._far_thresholds, self._thresholds)
+        for start in range(0, len(pairs), PAIRS_IN_RUN):
+            run = slice(start, start + PAIRS_IN_RUN)
+            expected = confidence[run, self._crowding > 0].sum()
+            cuts[run] *= max(1, expected / CROWD) ** self._crowding
+        return cuts
 
 
 def _steps(atom: Atom, atoms: list[Atom], entailment: Entailment) -> list[tuple[str, bool, bool]]:

@@ -26,7 +26,8 @@ from ontokit.training.schema import Schema
 
 _FLOOR = 0.01  # A smaller probability is taken as 0.
 _SEEDS = 3  # of each type, that are rehearsed
-_LINKED_SHARE = 4  # One document in this many rehearses links, as that encodes it once more.
+_STORIES = 5  # that the background is joined into, so that its events have links to rehearse
+_LINKED_SHARE = 8  # One document in this many rehearses links, as that encodes it once more.
 
 
 class Inheritance:
@@ -48,7 +49,7 @@ class Inheritance:
 
         # An inventory stays whole, or its wanted types would take the others' triggers.
         self.kept = [
-            replace(each, types=renamed(each.types))
+            Inventory(renamed(each.types), each.threshold)
             for each in old.inventories
             if unlabelled.intersection(map(type_key, each.types))
         ]
@@ -63,6 +64,8 @@ class Inheritance:
             realis=tuple(sorted({*old.realis, *own.realis})),
             companions=tuple(sorted(companions.union(own.companions))),
             outcomes=tuple(sorted(outcomes)),
+            far_thresholds=old.far_thresholds,
+            crowding=old.crowding,
             link_thresholds={
                 n: cut for n, cut in old.link_thresholds.items() if n in dict(outcomes)
             },
@@ -79,7 +82,7 @@ class Inheritance:
             for seed in each.seeds[:_SEEDS]
         ]
         texts = [seed.join(FRAMES[n % len(FRAMES)]) for n, seed in enumerate(seeds)]
-        stories = [" ".join(background()[start : start + 10]) for start in range(0, 50, 10)]
+        stories = [" ".join(part) for part in np.array_split(background(), _STORIES)]
         documents = [Document("", text) for text in (*texts, *stories)]
         read = Extractor(self._teacher, self._schema.main, links=False).extract(documents)
         return [
@@ -97,7 +100,7 @@ class Inheritance:
         if config.outcomes and self._old.outcomes:
             documents = list(enumerate(lessons.documents))
             silent = [(n, d) for n, d in documents if not (d.relations or d.exhaustive)]
-            for text, document in silent[::-_LINKED_SHARE]:
+            for text, document in silent[:-_STORIES:_LINKED_SHARE] + silent[-_STORIES:]:
                 lessons.pairs += lessons.pair_lessons(text, document)
         marked = np.flatnonzero(lessons.targets.sum(1))
         wanted = np.concatenate([marked, *(lesson.positions for lesson in lessons.pairs)])
@@ -138,10 +141,8 @@ class Inheritance:
         old = self._teacher.network
         for to, source in zip(*self._columns(config), strict=True):
             if to < len(config.types):
-                network.prototypes[to], network.radius[to] = (
-                    old.prototypes[source],
-                    old.radius[source],
-                )
+                network.prototypes[to] = old.prototypes[source]
+                network.radius[to] = old.radius[source]
             else:
                 to, source = to - len(config.types), source - len(self._old.types)
                 network.tags.weight[to] = old.tags.weight[source]

@@ -37,6 +37,8 @@ class Settings:
 
     # The least confidence of a link that is written, by relation. Others are tuned on dev.
     link_thresholds: dict[str, float] = field(default_factory=dict)
+    far_thresholds: dict[str, float] = field(default_factory=dict)  # for mentions far apart
+    crowding: dict[str, float] = field(default_factory=dict)  # the power by which a crowd adds
 
     def __post_init__(self) -> None:
         positive = (

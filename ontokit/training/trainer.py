@@ -45,12 +45,8 @@ class Trainer:
     ) -> None:
         self.schema, self.settings = schema, settings
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        base = (
-            (start.config.encoder, start.config.revision)
-            if start
-            else (settings.encoder or MINILM, None)
-        )
-        self.encoder = Encoder(*base)
+        name = start.config.encoder if start else settings.encoder or MINILM
+        self.encoder = Encoder(name, start.config.revision if start else None)
         self._documents = [document for source in train for document in source]
         self.config = schema.config(self._documents, self.encoder, settings.unlabelled_types)
         self._inheritance = heir = Inheritance(start, schema, self._device) if start else None
@@ -85,8 +81,13 @@ class Trainer:
         if self._inheritance:  # Dev is labelled for few of these types, so it cannot judge them.
             kept = self._inheritance.kept
             config = replace(config, inventories=(*kept, *config.inventories[len(kept) :]))
-        thresholds = config.link_thresholds | settings.link_thresholds
-        return network, replace(config, link_thresholds=thresholds, training={"dev": scores})
+        return network, replace(
+            config,
+            link_thresholds=config.link_thresholds | settings.link_thresholds,
+            far_thresholds=config.far_thresholds | settings.far_thresholds,
+            crowding=config.crowding | settings.crowding,
+            training={"dev": scores},
+        )
 
     def backend(self, network: Network, config: Config | None = None) -> TorchBackend:
         return TorchBackend(network, config or self.config, self.encoder.tokenizer)
