@@ -51,9 +51,9 @@ class Extractor:
         for document, reading in zip(documents, self.read(documents, given, mapper), strict=True):
             events = reading.events
             found = self.links.decode(reading.pairs, reading.probabilities)
-            links = tuple(Relation(events[a].id, events[b].id, *rest) for a, b, *rest in found)
-            labels = {"events": tuple(events), "relations": links}
-            results.append(replace(document, **labels, complete=True, exhaustive=()))
+            links = tuple(Relation(events[a].id, events[b].id, r, p) for a, b, r, p in found)
+            labelled = replace(document, events=tuple(events), relations=links)
+            results.append(replace(labelled, complete=True, exhaustive=()))
         return results
 
     def read(

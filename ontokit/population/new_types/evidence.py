@@ -22,7 +22,11 @@ _MARK = re.compile(r"\[([^\[\]]*\w[^\[\]]*)\]")
 
 @dataclass(frozen=True)
 class Description:
-    """A type that needs a head. `unlike` are the seeds of the known types that it refines."""
+    """A type that needs a head.
+
+    `unlike` are the seeds of the known types that it refines, and `familiar` those of its own that
+    the model has heard. `judged` says that the records were labelled for it.
+    """
 
     name: str
     label: str = ""
@@ -30,6 +34,17 @@ class Description:
     seeds: tuple[str, ...] = ()
     examples: tuple[Document, ...] = ()
     unlike: tuple[str, ...] = ()
+    familiar: tuple[str, ...] = ()
+    judged: bool = False
+
+
+def judged_types(document: Document) -> set[str]:
+    """The keys of the types that a record uses, or lists under "rejected"."""
+    rejected = document.metadata.get("rejected")
+    names = [event.type for event in document.events] + (
+        rejected if isinstance(rejected, list) else []
+    )
+    return {type_key(name) for name in names if name and isinstance(name, str)}
 
 
 def read_examples(source: Source, ontology: Ontology) -> list[Document]:
@@ -43,13 +58,13 @@ def read_examples(source: Source, ontology: Ontology) -> list[Document]:
 
     documents, size = [], 0
     for each in read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events)))):
-        documents.append(Document("", each.text, events=each.events, complete=each.complete))
+        documents.append(each)
         if (size := size + len(each.text)) > MAX_CHARACTERS:
             raise CorpusError(
                 f"the examples have over {MAX_CHARACTERS:,} characters of text; "
                 "with that much, `ontokit train` gives a better model"
             )
-    if not any(event.type for document in documents for event in document.events):
+    if not any(map(judged_types, documents)):
         raise CorpusError('no record among the examples has an event with a "type"')
     return documents
 
@@ -58,23 +73,27 @@ def describe(
     ontology: Ontology, model: Model, known: Mapping[str, int], records: list[Document]
 ) -> list[Description]:
     """The types that the model lacks, and those of which the user says more than it has heard."""
-    labelled = {event.type for document in records for event in document.events}
+    labelled = {key for document in records for key in judged_types(document)}
     heard = _heard(ontology, model, known)
     above = ancestors(ontology)
     descriptions = []
     for each in ontology.types:
+        judged = type_key(each.name) in labelled
         if each.name in known:
             old = heard.get(type_key(each.name), set())
             seeds = tuple(seed for seed in each.seeds if seed not in old)
             examples = _marked(each.name, [text for text in each.examples if text not in old])
-            if seeds or examples or each.name in labelled:
-                descriptions.append(Description(each.name, seeds=seeds, examples=examples))
+            if seeds or examples or judged:
+                familiar = tuple(seed for seed in each.seeds if seed in old)
+                descriptions.append(
+                    Description(each.name, "", "", seeds, examples, (), familiar, judged)
+                )
         else:
             parents = [ontology.type(name) for name in sorted(above[each.name]) if name in known]
             unlike = tuple(word for parent in parents for word in (parent.label, *parent.seeds))
             examples = _marked(each.name, list(each.examples))
             fields = (each.label, each.definition, each.seeds, examples, unlike)
-            descriptions.append(Description(each.name, *fields))
+            descriptions.append(Description(each.name, *fields, judged=judged))
     return descriptions
 
 

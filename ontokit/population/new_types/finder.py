@@ -95,6 +95,7 @@ class NewTypes:
             scores *= 1 + heads.reach * np.sqrt(eventfulness(self._config, said))[:, None]
         for number, name in enumerate(self.names):
             scores[:, number] += prior(self._config, said, self._columns.get(name))
+        np.minimum(scores, CUT, out=scores, where=heads.muted[stems])
         phrases = {}
         for number, span in self._phrases(features):
             row = span[scores[span, number].argmax()]

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, fields
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
 from ontokit.population.config import Config
@@ -30,6 +31,7 @@ class Heads:
     companions: list[tuple[str, str]]  # types that the examples put on one trigger
     weights: Floats  # [types, HEADS, features]
     stem_weights: Floats  # [stems + 1, types, HEADS]
+    muted: NDArray[np.bool_]  # [stems + 1, types]: the stem alone is never the type's trigger
     reach: Floats  # [types]: how much more a word scores if the model takes it for some trigger
     embedding_centre: Floats
     hidden_centre: Floats
@@ -43,7 +45,7 @@ class Heads:
     @classmethod
     def from_bytes(cls, content: bytes) -> "Heads":
         arrays = load(content)
-        return cls(**json.loads(arrays.pop("lists").tobytes()), **arrays)
+        return cls(**(json.loads(arrays.pop("lists").tobytes()) | arrays))
 
 
 def confidence(score: float) -> float:

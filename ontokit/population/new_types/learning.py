@@ -32,7 +32,8 @@ def learn_types(
     if not (descriptions := describe(ontology, model, known, records)):
         return None
     links = neighbours(ontology, known)
-    said = repr((model.digest, _method(), descriptions, records, links))
+    labels = [(each.text, each.events, each.complete) for each in records]
+    said = repr((model.digest, _method(), descriptions, labels, links))
     digest = sha256(said.encode(errors="replace")).hexdigest()[:12]
     # Another device has slightly different vectors.
     path = cache_folder() / f"types-{digest}-{type(backend).__name__}.safetensors"
@@ -47,7 +48,7 @@ def learn_types(
         weights = model.heads()
         material = Material(descriptions, records, backend, embeddings)
         fitter = Fitter(material, model.config, weights["project.weight"])
-        heads = fitter.fit({n: known.get(n) for n in names}, directions(links, model, weights))
+        heads = fitter.fit(descriptions, known, directions(links, model, weights))
         # The model's own cache has already said if the folder cannot be written.
         with suppress(OSError), replacing(path) as stream:
             stream.write(heads.to_bytes())

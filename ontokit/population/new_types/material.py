@@ -50,6 +50,7 @@ class Material:
             texts += [(each.name, "examples", document) for document in each.examples]
             texts += [(each.name, "definition", _framed(each.definition, "", ""))]
             words = {"label": [each.label], "seeds": each.seeds, "unlike": each.unlike}
+            words["familiar"] = each.familiar
             for kind, own in words.items():
                 texts += [(each.name, kind, _framed(w, *f)) for w in own if w for f in FRAMES]
         pieces = Pieces([document.text for *_, document in texts], backend.tokenizer)
@@ -60,7 +61,7 @@ class Material:
         self.stems = sorted(set(features.stems))
         self.stem: Ints = np.searchsorted(self.stems, features.stems)[features.form]
         content = np.array(list(map(is_content, features.spellings)))[features.form]
-        eventful = eventfulness(backend.config, found.scores)
+        self.eventful = eventful = eventfulness(backend.config, found.scores)
 
         self.passages: dict[tuple[str, str], Passage] = defaultdict(Passage)
         firsts = np.searchsorted(features.text, range(len(texts) + 1))

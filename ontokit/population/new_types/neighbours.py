@@ -38,15 +38,15 @@ def directions(
     A relation for which the model learnt no matrix passes a prototype on unchanged.
     """
     prototypes = unit(weights["prototypes"])
-    left, right = weights.get("embedding.left", []), weights.get("embedding.right", [])
+    left, right = (weights.get(f"embedding.{side}", np.zeros(0)) for side in ("left", "right"))
     relations = type_relations(model.ontology()) if links and len(left) else []
     numbers = {name: n for n, name in enumerate(relations) if len(relations) == len(left)}
 
     def message(relation: str, column: int) -> Floats:
         own: Floats = prototypes[column]
-        if relation not in numbers:
-            return own
-        return own + own @ left[numbers[relation]] @ right[numbers[relation]].T
+        if relation in numbers:
+            own = own + own @ left[numbers[relation]] @ right[numbers[relation]].T
+        return own
 
     return {
         name: unit(np.mean([message(*link) for link in own], 0) - prototypes.mean(0))

@@ -20,6 +20,10 @@ class Points:
     dense: Floats
     stems: Ints
 
+    def join(self, *others: "Points") -> "Points":
+        parts = (self, *others)
+        return Points(np.vstack([p.dense for p in parts]), np.hstack([p.stems for p in parts]))
+
     def __getitem__(self, rows: Ints) -> "Points":
         return Points(self.dense[rows], self.stems[rows])
 

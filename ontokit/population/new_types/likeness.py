@@ -1,0 +1,53 @@
+"""Scales words' features, so that the product of two says how alike they are as triggers."""
+
+import numpy as np
+
+from ontokit.population.new_types.features import unit
+from ontokit.population.new_types.material import Mark, Material
+from ontokit.population.new_types.solving import Points
+from ontokit.population.pieces import Floats, Ints
+
+# Shares in the likeness of two words.
+_HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE = 0.3, 0.15, 0.3, 0.07
+
+
+class Likeness:
+    """`projection` leads from hidden vectors to trigger vectors.
+
+    Of a hidden vector, it plays down the directions in which all words vary, and plays up those
+    that tell the known types apart.
+    """
+
+    def __init__(self, material: Material, projection: Floats) -> None:
+        self._material = material
+        background = np.array(material.passages["", "background"].rows)
+        spread = np.cov(material.features.context(background).T)
+        whitening = np.linalg.inv(spread + 2 * np.eye(len(spread)) * spread.trace() / len(spread))
+        self._projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
+        square = _HIDDEN * whitening / (spread * whitening).sum()
+        square += _TRIGGER_VECTOR * self._projection.T @ self._projection
+        self._metric = np.linalg.cholesky(square).astype(np.float32)
+        shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE], dtype=np.float32))
+        self._scale = np.repeat(shares, material.space.embeddings.shape[1])
+        self.size = len(self._metric) + len(self._scale)
+
+    def points(self, rows: Ints) -> Points:
+        context, forms = np.split(self._material.features.dense(rows), [len(self._metric)], axis=1)
+        dense = np.hstack([context @ self._metric, forms * self._scale])
+        return Points(dense, self._material.stem[rows])
+
+    def mean(self, mark: Mark) -> Points:
+        """Several words as one, so that none of them alone is taken for the trigger."""
+        dense = self.points(np.array(mark.content)).dense
+        mean = unit(dense.mean(0, keepdims=True)) * np.linalg.norm(dense, axis=1).mean()
+        return Points(mean, np.array([-1]))
+
+    def toward(self, direction: Floats) -> Floats:
+        """Weights that score a point by how far its trigger vector lies in `direction`."""
+        weights = np.linalg.solve(self._metric, direction @ self._projection)
+        return np.pad(weights, (0, len(self._scale))).astype(np.float32)
+
+    def unscaled(self, weights: Floats) -> Floats:
+        """Weights for points, as weights for the features that they were made from."""
+        context, forms = np.split(weights, [len(self._metric)], axis=-1)
+        return np.concatenate([context @ self._metric.T, forms * self._scale], axis=-1)
