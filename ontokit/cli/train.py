@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -58,7 +58,7 @@ def train(
 
     if (glove or ontoed) and method != "nugget":
         raise ModelError("--glove and --ontoed need --method nugget")
-    kind = nugget.Settings if method == "nugget" else training.Settings
+    kind: Any = nugget.Settings if method == "nugget" else training.Settings
     names = [field.name for field in fields(kind)]
     given = {"encoder": encoder, "epochs": epochs, "glove": glove, "ontoed": ontoed}
     try:

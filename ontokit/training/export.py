@@ -102,7 +102,7 @@ def _fused_attention(
     """Unmasked attention as one operator, which needs no transposed copies of its inputs."""
     heads = query.shape[1]
     flat = [each.transpose(1, 2).flatten(2) for each in (query, key, value)]
-    counts = {"q_num_heads": heads, "kv_num_heads": heads}
+    counts: dict[str, Any] = {"q_num_heads": heads, "kv_num_heads": heads}
     mixed = torch.onnx.ops.symbolic(
         "Attention", flat, counts, dtype=query.dtype, shape=flat[0].shape, version=23
     )
@@ -171,7 +171,12 @@ def _remove_weights(model: ir.Model, weights: dict[str, Any]) -> list[str]:
             tensor = value.const_value
             assert tensor is not None
             value.const_value = ir.ExternalTensor(
-                WEIGHTS, 0, tensor.nbytes, tensor.dtype, shape=tensor.shape, name=name
+                WEIGHTS,
+                0,
+                tensor.nbytes,
+                tensor.dtype,
+                shape=ir.Shape(tensor.shape.dims),
+                name=name,
             )
             names.append(name)
     return names

@@ -11,6 +11,7 @@ from ontokit.corpus import Document
 from ontokit.evaluation.judge import NO_RELATION, Bools, Judge
 from ontokit.population.config import Config
 from ontokit.population.extractor import locate, mention_pairs
+from ontokit.population.new_types.evidence import judged_types
 from ontokit.population.pairs import PAIRS_IN_RUN, pair_features
 from ontokit.population.pieces import Floats, Ints, Pieces
 
@@ -50,9 +51,10 @@ class Lessons:
         cells: set[tuple[int, int]] = set()
         texts = iter(range(len(self.documents)))
         for source in sources:
-            used = {self._homes.get(e.type or "") for each in source for e in each.events} - {None}
+            judged = config.columns_of(key for each in source for key in judged_types(each))
+            used = sorted({int(config.column_groups[column]) for column in judged.values()})
             for document, text in zip(source, texts, strict=False):
-                cells.update(self._cells(text, document, [n for n in used if n is not None]))
+                cells.update(self._cells(text, document, used))
         rows, columns = np.array(sorted(cells), dtype=np.int64).reshape(-1, 2).T
         ones = np.ones(len(rows), dtype=np.float32)
         self.targets = csr_array((ones, (rows, columns)), shape=(len(pieces), config.columns))

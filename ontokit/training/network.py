@@ -79,7 +79,9 @@ class TorchBackend:
     @torch.no_grad()
     def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
         assert self.network.pairs
-        logits = self.network.pairs(*map(self._tensor, (vectors, pairs, features)))
+        logits = self.network.pairs(
+            self._tensor(vectors), self._tensor(pairs), self._tensor(features)
+        )
         return np.asarray(logits.softmax(-1).cpu())
 
     def word_embeddings(self) -> Floats:

@@ -67,7 +67,7 @@ def train(
     documents = [document for source in labelled for document in source]
     if not any(d.relations or any(event.type for event in d.events) for d in documents):
         raise ModelError("the training records have no typed events and no relations")
-    held_out = schema.read(dev if isinstance(dev, list | tuple) else [dev])
+    held_out = schema.read([dev] if isinstance(dev, str | Path) else dev)
     if not held_out:
         labelled, held_out = hold_out(labelled, settings.seed)
     _fit(schema, labelled, held_out, settings, start, output)

@@ -27,12 +27,12 @@ class Schema:
         self.ontologies = ontologies
         self.main = ontologies[-1]
         self.entailment = Entailment(self.main)
-        self._names: dict[str, str] = {}
+        self.names: dict[str, str] = {}
         self._inventories = []
         for ontology in ontologies:
             new = {type_key(t.name): t.name for t in ontology.types}
-            self._inventories.append([name for key, name in new.items() if key not in self._names])
-            self._names = new | self._names
+            self._inventories.append([name for key, name in new.items() if key not in self.names])
+            self.names = new | self.names
 
     def read(self, sources: Sequence[Source]) -> list[list[Document]]:
         """Each source's documents, with the model's names for types. Any fault stops training."""
@@ -69,12 +69,12 @@ class Schema:
         return replace(document, events=tuple(events))
 
     def _name(self, label: str) -> str:
-        if name := self._names.get(type_key(label)):
+        if name := self.names.get(type_key(label)):
             return name
         found = self.main.type(label)
-        if type_key(found.name) not in self._names:
+        if type_key(found.name) not in self.names:
             raise CorpusError(f"{label!r} is a supertype; label one of the types under it")
-        return self._names[type_key(found.name)]
+        return self.names[type_key(found.name)]
 
     def _outcomes(self, labels: set[str]) -> tuple[Atom, ...]:
         """Each labelled relation in both directions, under one of its names."""

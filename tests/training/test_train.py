@@ -80,12 +80,16 @@ def roberta(tmp_path_factory):
 
 def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
     ontology = kitchen(tmp_path, "ontoevent")
+    # This labels one known type, and so is no evidence against the killing.
+    text = "Officers collared the man who killed her."
+    arrest = {"text": text, "events": [{"start": 9, "end": 17, "type": "Arrest"}]}
     folder = ontokit.train(
-        RECORDS, output=tmp_path / "m", ontology=ontology, settings=Settings(epochs=2)
+        [*RECORDS, arrest], output=tmp_path / "m", ontology=ontology, settings=Settings(epochs=2)
     )
     old, new = ontokit.Populator(), ontokit.Populator(model=folder)
     cooked = new.extract(UNSEEN)
     assert found(cooked) == [("chopped", "Chop"), ("baked", "Bake")]
+    assert found(new.extract(text)) == [("collared", "Arrest"), ("killed", "Killing")]
     assert ("chopped", "subEventOf", "baked") in links(cooked)
 
     news = "Rebels attacked the town and killed ten people. Police later arrested their leader."
