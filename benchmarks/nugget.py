@@ -16,9 +16,11 @@ import numpy as np
 import ontokit
 from ontokit import Ontology, Populator, nugget
 from ontokit.corpus import read_corpus
+from ontokit.nugget.examples import examples
 from ontokit.nugget.member import REALIS, TRIGGER, TYPE
 from ontokit.nugget.roster import ONTOED, SEEDS
 from ontokit.nugget.tagging import tag
+from ontokit.nugget.tuning import tune
 from ontokit.population.model import Model
 
 ONTOLOGY = Path(__file__).with_name("casie.ttl")
@@ -37,19 +39,21 @@ class Remembered:
         return np.array([self.rows[span] for span in spans])
 
 
-def alone(ensemble, stage, name):
-    """The ensemble with one member in place of a stage's vote."""
+def alone(ensemble, stage, name, dev):
+    """The ensemble with one member in place of a stage's vote. A tagger is tuned anew for it."""
     rules = replace(ensemble.rules, weights={**ensemble.rules.weights, stage: {name: 1}})
+    if stage == TRIGGER:
+        rules = tune(replace(ensemble, rules=rules), dev, examples(dev, ensemble.labels))
     return replace(ensemble, rules=rules if stage == REALIS else replace(rules, trusted=()))
 
 
-def variants(ensemble):
+def variants(ensemble, dev):
     """Each row's name and ensemble, and whether its realis is its own."""
     for stage, members in ensemble.members.items():
         for name in members:
             if name != SEEDS:
                 label = f"{stage.capitalize()}: {NAMES[name]}"
-                yield label, alone(ensemble, stage, name), stage == REALIS
+                yield label, alone(ensemble, stage, name, dev), stage == REALIS
     rules = replace(ensemble.rules, trusted=ensemble.labels[TYPE])
     rules = replace(rules, weights={**rules.weights, TRIGGER: {}})
     yield "Trigger and type: seeds", replace(ensemble, rules=rules), False
@@ -85,6 +89,7 @@ def main():
     train, dev = (list(read_corpus(casie / f"{split}.jsonl.gz")) for split in ("train", "dev"))
     gold = list(read_corpus(casie / f"{options.split}.jsonl.gz"))
     tagged = [tag(document) for document in gold]
+    tagged_dev = [(document, tag(document)) for document in dev]
 
     def trained(folder, ontoed=None):
         settings = nugget.Settings(ontoed=ontoed and str(ontoed))
@@ -98,7 +103,7 @@ def main():
     }
     print("| | Plain | Type | Realis | Type and realis | Realis right, given gold triggers |")
     print("|---|--:|--:|--:|--:|--:|")
-    for name, variant, realis in variants(replace(ensemble, members=members)):
+    for name, variant, realis in variants(replace(ensemble, members=members), tagged_dev):
         ensemble_row(name, gold, tagged, variant, realis)
 
     default = options.work / ONTOED

@@ -52,7 +52,7 @@ class Ensemble:
     def triggers(self, sentences: Sequence[Sentence]) -> dict[Span, float]:
         if not (scores := self.scores(TRIGGER, words := words_of(sentences))):
             return {}
-        return voting.triggers(words, scores, self.rules.weights[TRIGGER], self.rules)
+        return voting.triggers(words, scores, self.rules)
 
     def types(self, triggers: Mapping[Span, float]) -> Typed:
         """The voted type of each trigger, or the combination that the co-occurrence rule gives."""
@@ -63,10 +63,7 @@ class Ensemble:
         typed: Typed = {}
         for span, winner, shares in zip(spans, winners, means, strict=True):
             chosen = self.rules.combinations.get(span.text.lower(), ())
-            if (
-                not chosen
-                or np.ptp(np.sort(self.members[TYPE][MAXENT].scores([span]))[0, -2:]) >= _CLOSE
-            ):
+            if not chosen or not self._is_close(span):
                 chosen = (names[winner],)
             # The types of a combination split one probability between them.
             share = min(1.0, sum(float(shares[names.index(name)]) for name in chosen))
@@ -93,6 +90,10 @@ class Ensemble:
         """What each member with a vote makes of `spans`."""
         weights = self.rules.weights.get(stage, {}) if spans else {}
         return {name: self.members[stage][name].scores(spans) for name in weights if weights[name]}
+
+    def _is_close(self, span: Span) -> bool:
+        second, best = np.sort(self.members[TYPE][MAXENT].scores([span])[0])[-2:]
+        return bool(best - second < _CLOSE)
 
     def _trusting(self, typed: Typed, sentences: Sequence[Sentence]) -> Typed:
         """A seed hit of a trusted type overrules the vote's type, or adds a trigger (section 7)."""

@@ -4,7 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Self
 
 import numpy as np
@@ -19,7 +19,8 @@ from ontokit.population.weights import Tensors
 log = logging.getLogger(__name__)
 
 # The columns that get a learned vector beside the word's, and their widths.
-_EXTRAS = {"tag": 20, "entity": 8, "relation": 20, "modal": 8}
+_EXTRAS = {"tag": 20, "entity": 8, "relation": 20, "modal": 8, "position": 8}
+_TOPIC_WIDTH = 32
 _WORD_DROPOUT = 0.2
 
 # The numbers of some spans, and what the network takes for them.
@@ -38,7 +39,8 @@ class Network(nn.Module, ABC):
         self.tables = nn.ModuleList(nn.Embedding(len(known[c]) + 1, widths[c], 0) for c in widths)
         nn.init.zeros_(self.tables[0].get_parameter("weight"))
         self.dropout = nn.Dropout(task.settings.dropout)
-        self.build(sum(widths.values()))
+        self.topics = nn.Linear(task.vectors.width, _TOPIC_WIDTH)
+        self.build(sum(widths.values()) + _TOPIC_WIDTH)
         if weights := {k: torch.tensor(v) for k, v in state.items() if k != "vocabulary"}:
             self.load_state_dict(weights)
 
@@ -53,7 +55,8 @@ class Network(nn.Module, ABC):
     def read(self, spans: Sequence[Span]) -> tuple[Tensor, Tensor]:
         """The ids of the words of the spans' sentences, end to end, and the pretrained vectors.
 
-        The last id of a word is its row among those vectors. A row of zeros follows, as padding.
+        A word's last two ids are rows of those vectors: its own, and the mean of its document's
+        topic. A row of zeros follows the words, as padding.
         """
         sentences = dict.fromkeys(span.sentence for span in spans)
         words = dict.fromkeys(["", *(w for each in sentences for w in each.columns["word"])])
@@ -62,13 +65,18 @@ class Network(nn.Module, ABC):
             [*(known.get(value, 0) for each in sentences for value in each.columns[column]), 0]
             for column, known in lookups
         ]
-        return torch.tensor(ids).T, torch.from_numpy(self.task.vectors(list(words)))
+        topics = {t: n for n, t in enumerate(dict.fromkeys(s.topic for s in sentences), len(words))}
+        ids.append([*(topics[each.topic] for each in sentences for _ in each.starts), 0])
+        means = [self.task.vectors(topic or [""]).mean(0) for topic in topics]
+        pretrained = np.vstack([self.task.vectors(list(words)), *means])
+        return torch.tensor(ids).T, torch.from_numpy(pretrained)
 
     def embed(self, ids: Tensor, pretrained: Tensor) -> Tensor:
         change, *extras = (table(ids[..., n]) for n, table in enumerate(self.tables))
         if self.training:
             change = change * (torch.rand(*change.shape[:-1], 1) > _WORD_DROPOUT)
-        vectors: Tensor = self.dropout(torch.cat([pretrained[ids[..., -1]] + change, *extras], -1))
+        word, topic = pretrained[ids[..., -2]] + change, self.topics(pretrained[ids[..., -1]])
+        vectors: Tensor = self.dropout(torch.cat([word, topic, *extras], -1))
         return vectors
 
     def logits(
@@ -94,7 +102,10 @@ class Network(nn.Module, ABC):
         order = np.random.default_rng(settings.seed)
         network, judged = cls(task, state), cls(task, state)
         optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
-        dev, labels = dev if dev.spans else train, torch.from_numpy(train.labels)
+        labels = torch.from_numpy(train.labels)
+        # The loss on a label that is never taught only grows, and would stop training early.
+        taught = np.isin(dev.labels, train.labels)
+        dev = Examples([*compress(dev.spans, taught)], dev.labels[taught]) if any(taught) else train
         least, waited, steps = np.inf, 0, 0
         for epoch in range(1, settings.epochs + 1):
             for numbers, logits in network.logits(train.spans, order):

@@ -15,7 +15,7 @@ _MAXENT_TRIGGER = """
     tag[-1]tag[0] tag[0] tag[0]tag[+1] stem[0] synset[0]
 
     stem[-1] stem[+1] stem[-2] stem[+2] relation[0]head[0] lemma[0]head[0] lemma[0]object[0]
-    lemma[0]relation[0] object[0] subject[0] lemma[near]
+    lemma[0]relation[0] object[0] subject[0] lemma[near] lemma[0]theme[0] position[0]
 """
 _CRF_TRIGGER = """
     word[0] lemma[-2]lemma[-1]lemma[0] lemma[-1]lemma[0] lemma[0] lemma[0]lemma[+1]
@@ -23,6 +23,7 @@ _CRF_TRIGGER = """
 
     lemma[-1] lemma[+1] lemma[0]tag[0] tag[-1]tag[0]tag[+1] relation[0]head[0] lemma[0]head[0]
     lemma[0]object[0] object[0] subject[0] governor[0] tag[0]modal[0] lemma[sentence]
+    lemma[0]theme[0] position[0]
 """
 _MAXENT_TYPE = """
     word[0] stem[each] synset[each] word[-2]word[first] word[-1]word[first] word[last]word[+1]
@@ -36,7 +37,7 @@ _MAXENT_REALIS = """
 
     word[each] tag[each] word[-1] tense[last]modal[last] governor[last] subject[each]
     relation[last]tag[last] word[near] word[sentence] tag[sentence] entity[sentence]
-    modal[sentence] topic
+    modal[sentence] position[first] topic
 """
 
 ROSTER: dict[str, dict[str, tuple[Learner, str]]] = {

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ontokit.errors import ModelError
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -18,3 +20,10 @@ class Settings:
     epochs: int = 10
     patience: int = 2  # epochs without a better dev loss before a network stops
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name in ("dimensions", "width", "kernels", "learning_rate", "epochs", "patience"):
+            if not getattr(self, name) > 0:
+                raise ModelError(f"the setting {name} must be above 0")
+        if not 0 <= self.dropout < 1 or self.seed < 0:
+            raise ModelError("dropout must be from 0 to below 1, and the seed 0 or more")

@@ -1,7 +1,7 @@
 """Documents as sentences of tagged words (section 2), and spans of those words."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -21,12 +21,13 @@ PIPELINE = "en_core_web_sm"
 # WordNet's parts of speech, by the first letter of a Penn Treebank tag.
 PARTS = {"N": "n", "V": "v", "J": "a", "R": "r"}
 
+_TOPIC_NOUNS = 20
 _AUXILIARIES = ("aux", "auxpass", "neg", "mark")
 
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
-    """`columns` gives each word's attributes by name. `topic` holds the whole document's nouns."""
+    """`columns` gives each word's attributes by name. `topic` is the document's commonest nouns."""
 
     text: str
     starts: list[int]  # in the document, like `ends`
@@ -63,14 +64,17 @@ def tag(document: Document) -> list[Sentence]:
     """The document's sentences."""
     spans = split_sentences(document.text)
     parses = list(pipeline().pipe(document.text[start:end] for start, end in spans))
-    nouns = {word.lemma_.lower() for parse in parses for word in parse if word.pos_ == "NOUN"}
-    topic = tuple(sorted(nouns))
+    nouns = Counter(w.lemma_.lower() for parse in parses for w in parse if w.tag_ in ("NN", "NNS"))
+    topic = tuple(noun for noun, _ in nouns.most_common(_TOPIC_NOUNS))
     sentences = []
     for (start, _), parse in zip(spans, parses, strict=True):
         words = [word for word in parse if not word.is_space]
         starts = [start + word.idx for word in words]
         ends = [start + word.idx + len(word) for word in words]
-        sentences.append(Sentence(parse.text, starts, ends, _columns(words), topic))
+        # The document's commonest noun, and roughly how far into it the sentence is.
+        shared = {"theme": "".join(topic[:1]), "position": str(len(sentences).bit_length())}
+        columns = _columns(words) | {name: [value] * len(words) for name, value in shared.items()}
+        sentences.append(Sentence(parse.text, starts, ends, columns, topic))
     return sentences
 
 

@@ -3,7 +3,7 @@
 A template is one or more `column[place]`, for the columns of `tagging`. The place `0` is the
 span's own words, `-2` the second word before it, `+1` the word after it, and `first` and `last`
 its ends. A template of one of these places gives several features: `each` word of the span, those
-`near` it, and those of its `sentence`. `topic` gives the nouns of its document.
+`near` it, and those of its `sentence`. `topic` gives the commonest nouns of its document.
 """
 
 import re

@@ -123,7 +123,7 @@ def _prepare(
     # A model says nothing of the machine that it was trained on.
     settings = replace(settings, ontoed=None, glove=settings.glove and Path(settings.glove).name)
     records = [[(each.text, each.events, each.complete) for each in part] for part in (train, dev)]
-    job = repr((FORMAT, settings, templates, ontology.digest, records)).encode() + vectors
+    job = repr((FORMAT, settings, templates, ontology.types, records)).encode() + vectors
     members = f"{METHOD}-{sha256(job).hexdigest()[:12]}"
     _write(output / members / VECTORS, vectors)
     if not isinstance(source := ontology.source, str):

@@ -1,8 +1,7 @@
-"""Chooses on dev the taggers' thresholds, the votes' weights, and the types left to the seeds."""
+"""Chooses on dev how tags become triggers, the votes' weights, and the types left to the seeds."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import product
 from typing import TypeVar
 
@@ -18,8 +17,9 @@ from ontokit.nugget.voting import Rules
 
 Choice = TypeVar("Choice")
 
-_THRESHOLDS = (0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1, 0.6)
-_WEIGHTS = (2.0, 3.0, 0.5)
+# Thresholds and floors. A low threshold finds the whole of a trigger that the floor has let in.
+_LEVELS = tuple(product((0.35, 0.25, 0.15), (0.2, 0.3, 0.4, 0.45, 0.5, 0.6)))
+_WEIGHTS = (2.0, 3.0)
 _MARGIN = 0.2  # points by which a choice must beat an earlier, plainer one
 _LEAST_HITS = 5  # of the seed method on dev, before its precision counts
 
@@ -57,25 +57,23 @@ def _taggers(ensemble: Ensemble, gold: "_Gold") -> tuple[Rules, dict[Span, float
     words = words_of(gold.sentences)
     scores, rules = ensemble.scores(TRIGGER, words), ensemble.rules
 
-    def found(rules: Rules, names: Iterable[str] = scores) -> dict[Span, float]:
-        return voting.triggers(words, {n: scores[n] for n in names}, rules.weights[TRIGGER], rules)
+    def f1(rules: Rules) -> float:
+        return gold.score(voting.triggers(words, scores, rules), gold.nuggets).f1
 
-    def f1(rules: Rules, names: Iterable[str] = scores) -> float:
-        return gold.score(found(rules, names), gold.nuggets).f1
-
-    rules = _best((replace(rules, joins=joins) for joins in (False, True)), f1)
-    for name in scores:
-        tried = (replace(rules, thresholds={**rules.thresholds, name: t}) for t in _THRESHOLDS)
-        rules = _best(tried, partial(f1, names=[name]))
-    weighed = _reweighed(rules.weights[TRIGGER])
-    rules = _best((replace(rules, weights={**rules.weights, TRIGGER: w}) for w in weighed), f1)
-    return rules, found(rules)
+    choices = (
+        replace(rules, weights={**rules.weights, TRIGGER: own}, threshold=threshold, floor=floor)
+        for own in _reweighed(rules.weights[TRIGGER])
+        for threshold, floor in _LEVELS
+    )
+    rules = _best([rules, *choices], f1)
+    rules = _best([rules, replace(rules, joins=not rules.joins)], f1)
+    return rules, voting.triggers(words, scores, rules)
 
 
 def _reweighed(weights: dict[str, float]) -> Iterator[dict[str, float]]:
     """The weights as they are, and then with one member's changed."""
     yield weights
-    for weight, name in product(_WEIGHTS, weights):
+    for weight, name in product(_WEIGHTS, weights if len(weights) > 1 else ()):
         yield {**weights, name: weight}
 
 

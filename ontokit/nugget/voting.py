@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ontokit.nugget.member import BEGINS, OUTSIDE
+from ontokit.nugget.member import BEGINS, OUTSIDE, TRIGGER
 from ontokit.nugget.tagging import Span
 from ontokit.population.pieces import Floats, Ints
 
@@ -18,7 +18,8 @@ class Rules:
     """How members' scores become events. All but `combinations` are tuned on dev."""
 
     weights: dict[str, dict[str, float]]  # by stage and member; without one, it has no vote
-    thresholds: dict[str, float] = field(default_factory=dict)  # by tagger
+    threshold: float = 0.5  # how sure a tagger must be of a word to rank O below B or I
+    floor: float = 0.0  # how sure the taggers must be, on average, of a trigger's best word
     joins: bool = False  # whether two triggers that touch are one
     trusted: tuple[str, ...] = ()  # the types for which the seed method has the last word
     combinations: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -40,11 +41,12 @@ def mean(scores: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
 
 
 def triggers(
-    words: Sequence[Span], scores: Mapping[str, Floats], weights: Mapping[str, float], rules: Rules
+    words: Sequence[Span], scores: Mapping[str, Floats], rules: Rules
 ) -> dict[Span, float]:
-    """The runs of words that the vote puts in a trigger, each with the members' mean belief."""
-    leaning = {name: _lean(own, rules.thresholds.get(name, 0.5)) for name, own in scores.items()}
-    tags, belief = vote(leaning, weights), 1 - mean(scores, weights)[:, OUTSIDE]
+    """The runs of words that the vote puts in a trigger, each with the taggers' mean belief."""
+    weights = rules.weights[TRIGGER]
+    tags = vote({name: _lean(own, rules.threshold) for name, own in scores.items()}, weights)
+    belief = 1 - mean(scores, weights)[:, OUTSIDE]
     runs: list[list[int]] = []
     for at in np.flatnonzero(tags != OUTSIDE).tolist():
         touches = bool(runs) and runs[-1][1] == at and words[at].first > 0
@@ -52,7 +54,8 @@ def triggers(
             runs[-1][1] += 1
         else:
             runs.append([at, at + 1])
-    return {words[a]._replace(end=words[b - 1].end): float(belief[a:b].max()) for a, b in runs}
+    found = {words[a]._replace(end=words[b - 1].end): float(belief[a:b].max()) for a, b in runs}
+    return {span: sure for span, sure in found.items() if sure >= rules.floor}
 
 
 def _lean(scores: Floats, threshold: float) -> Floats:
