@@ -9,8 +9,9 @@ from ontokit.corpus import Document, Event, Relation
 from ontokit.ontology import Ontology
 from ontokit.population.encoding import Backend, Mapper, Words, encode
 from ontokit.population.entailment import Entailment
-from ontokit.population.lexicon import Lexicon
+from ontokit.population.lexicon import CONSIDERED, Lexicon
 from ontokit.population.links import LinkDecoder
+from ontokit.population.namesakes import Namesakes
 from ontokit.population.pairs import PAIRS_IN_RUN, candidate_pairs, pair_features
 from ontokit.population.pieces import Floats, Ints, Pieces
 from ontokit.population.triggers import Reviser, TriggerDecoder
@@ -40,6 +41,7 @@ class Extractor:
         columns = backend.config.columns_of(each.name for each in ontology.types)
         self.names = {backend.config.types[column]: name for name, column in columns.items()}
         self.triggers = TriggerDecoder(backend.config, self.names)
+        self._namesakes = lexicon and Namesakes(backend.config, ontology, lexicon)
         self.links = LinkDecoder(backend.config, Entailment(ontology))
         self._scores_pairs = links and bool(backend.config.outcomes)
 
@@ -68,11 +70,11 @@ class Extractor:
             realis = dict(zip(words.positions.tolist(), self.triggers.realis(words), strict=True))
             mentions = [[(at, replace(e, realis=realis[at])) for at, e in own] for own in mentions]
         else:
-            floor = 0 if self._revise else self.triggers.floor
-            if self._lexicon:
-                words = self._lexicon.encode(self.backend, pieces, floor, mapper)
-            else:
-                words = encode(self.backend, pieces, floor, mapper=mapper)
+            floor = 0 if self._revise else min(CONSIDERED, self.triggers.floor)
+            words = encode(self.backend, pieces, floor, mapper=mapper)
+            if self._lexicon and self._namesakes:
+                adjusted = self._lexicon.adjust(self.backend.config, pieces, words)
+                words = self._namesakes.favour(pieces, words, adjusted)
             mentions = self.triggers.events(pieces, words, self._revise)
         return [self._reading(pieces, index, own, words) for index, own in enumerate(mentions)]
 

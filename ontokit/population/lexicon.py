@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.population.config import Config
-from ontokit.population.encoding import Backend, Mapper, Words, encode
+from ontokit.population.encoding import Words
 from ontokit.population.pieces import Floats, Ints, Pieces
 
 Keys = NDArray[np.uint32]
@@ -30,11 +30,6 @@ class Lexicon:
     keys: Keys
     columns: NDArray[np.uint16]
     counts: NDArray[np.uint16]
-
-    def encode(self, backend: Backend, pieces: Pieces, floor: float, mapper: Mapper) -> Words:
-        """As `encode`, with adjusted scores. The counts may lift a word that is below `floor`."""
-        words = encode(backend, pieces, min(floor, CONSIDERED), mapper=mapper)
-        return self.adjust(backend.config, pieces, words)
 
     def adjust(self, config: Config, pieces: Pieces, words: Words) -> Words:
         """`words`, with new scores for the inventories that `config` marks as `lexical`."""

@@ -60,6 +60,13 @@ class Pieces:
         words: Ints = first + np.flatnonzero(self.starts_word[first:last])
         return words
 
+    def spell(self, positions: Ints) -> list[str]:
+        """The word that starts at each position."""
+        texts = np.searchsorted(self.first_sentence, self.sentence_of[positions], "right") - 1
+        starts, ends = self.offsets[positions, 0], self.offsets[self.next_word[positions] - 1, 1]
+        places = zip(texts.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return [self.texts[text][start:end].strip() for text, start, end in places]
+
     def windows(self, size: int) -> Ints:
         """Rows of (start, end, keep from, keep to): a sentence each, or part of a long one.
 

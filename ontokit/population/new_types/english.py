@@ -1,9 +1,6 @@
-"""What new types need to know of English: stems, function words, and sentences to compare with."""
+"""What new types need to know of English: function words, and sentences to compare with."""
 
-from collections.abc import Sequence
 from pathlib import Path
-
-from Stemmer import Stemmer
 
 # A seed could be a verb or a noun, so it is read as each.
 FRAMES = (("They began to ", " it the next day."), ("The ", " took place last year."))
@@ -16,36 +13,7 @@ their them then there these they this those through to up was we were what when 
 who whom whose will with would you
 """
 
-# A stemmer cannot know these. Left out are forms that are as often other words: left, rose, wound.
-_IRREGULAR = """
-arise arose arisen, beat beaten, become became, begin began begun, bend bent, bite bitten,
-bleed bled, blow blew blown, break broke broken, breed bred, bring brought, build built, burn burnt,
-buy bought, catch caught, choose chose chosen, come came, deal dealt, die dying, dig dug,
-draw drew drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed,
-feel felt, fight fought, find found, flee fled, fly flew flown, forbid forbade forbidden,
-forget forgot forgotten, forgive forgave forgiven, freeze froze frozen, get got gotten,
-give gave given, go went gone goes, grow grew grown, hang hung, hear heard, hide hid hidden,
-hold held, keep kept, know knew known, lay laid, lead led, learn learnt, lend lent, lose lost,
-make made, meet met, mislead misled, overcome overcame, overrun overran,
-overtake overtook overtaken, overthrow overthrew overthrown, pay paid, rebuild rebuilt,
-repay repaid, ride rode ridden, ring rang, rise risen, run ran, say said, see saw seen, seek sought,
-sell sold, send sent, shake shook shaken, shoot shot, show shown, shrink shrank shrunk,
-sing sang sung, sink sank sunk, sit sat, slay slew slain, sleep slept, slide slid,
-speak spoke spoken, spend spent, spill spilt, spin spun, stand stood, steal stole stolen,
-sting stung, strike struck, swear swore sworn, sweep swept, swim swam swum, take took taken,
-teach taught, tear tore torn, tell told, think thought, throw threw thrown,
-undergo underwent undergone, undertake undertook undertaken, uphold upheld, wake woke woken,
-wear wore worn, win won, withdraw withdrew withdrawn, write wrote written
-"""
-
-_PLAIN = {form: verb[0] for verb in map(str.split, _IRREGULAR.split(",")) for form in verb[1:]}
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
-
-
-def stems(words: Sequence[str]) -> list[str]:
-    """What the forms of each word share: "stole" and "Stealing" both give "steal"."""
-    stemmer = Stemmer("english", 0)  # One cannot be shared between threads.
-    return list(stemmer.stemWords([_PLAIN.get(word, word) for word in map(str.lower, words)]))
 
 
 def is_content(word: str) -> bool:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.population.encoding import Words
-from ontokit.population.new_types.english import stems
 from ontokit.population.pieces import Floats, Ints, Pieces
+from ontokit.population.stems import stems
 
 PARTS = 4  # of a word's features: its hidden vector; its embedding, the last word's and the next's
 _BLOCK = 2048

@@ -1,0 +1,45 @@
+"""Lets a word speak for the type that is named after it, if that type has few labels."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ontokit.ontology import Ontology
+from ontokit.population.config import Config
+from ontokit.population.encoding import Words
+from ontokit.population.lexicon import Lexicon
+from ontokit.population.pieces import Pieces
+from ontokit.population.stems import stems
+
+_SCARCE = 1 / 500  # of an inventory's labels
+_PLAUSIBLE = 0.1  # Below this the network has read the word in another sense.
+_LIFT = 0.35  # of the way to certainty
+
+
+class Namesakes:
+    """For the word "protested", a modest score for Protest is enough."""
+
+    def __init__(self, config: Config, ontology: Ontology, lexicon: Lexicon) -> None:
+        self._config = config
+        labels = np.bincount(lexicon.columns, lexicon.counts, config.columns)
+        totals = np.array([labels[columns].sum() for columns in config.type_columns])
+        columns = config.columns_of(each.name for each in ontology.types)
+        self._stems = {
+            column: stems([ontology.type(name).label])[0]
+            for name, column in columns.items()
+            if labels[column] < _SCARCE * totals[config.column_groups[column]]
+        }
+
+    def favour(self, pieces: Pieces, read: Words, adjusted: Words) -> Words:
+        """`adjusted`, lifted wherever the network's own scores, in `read`, allow a namesake."""
+        scores, scarce = adjusted.scores.copy(), list(self._stems)
+        rows, places = np.nonzero(read.scores[:, scarce] >= _PLAUSIBLE)
+        found = stems(pieces.spell(read.positions[rows]))
+        for row, place, stem in zip(rows.tolist(), places.tolist(), found, strict=True):
+            if stem == self._stems[column := scarce[place]]:
+                lifted = _LIFT + (1 - _LIFT) * read.scores[row, column]
+                scores[row, column] = max(scores[row, column], lifted)
+                # Nor may a later inventory take it: "extradited" is not just Transport-Person.
+                own = self._config.type_columns[self._config.column_groups[column]]
+                scores[row, own.stop : len(self._config.types)] = 0
+        return replace(adjusted, scores=scores)
