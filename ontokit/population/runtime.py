@@ -31,7 +31,7 @@ def open_backend(model: Model, device: str = "cpu") -> Backend:
         backend: Backend = import_module("ontokit.training.device").DeviceBackend(model, device)
     except ImportError as error:
         raise ModelError(
-            f"the device {device!r} needs `pip install 'ontokit[train]'`: {error}"
+            f"the device {device!r} needs an extra: in a checkout, pip install '.[train]' ({error})"
         ) from None
     return backend
 

@@ -113,7 +113,7 @@ def test_parquet_values_become_plain_json(read, write):
 
 def test_parquet_without_its_extra_says_what_to_install(read, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert "ontokit[parquet]" in read(write("a.parquet", b"PAR1"))[1]
+    assert ".[parquet]" in read(write("a.parquet", b"PAR1"))[1]
 
 
 def test_tables_without_quoting_keep_their_marks(read, write):
