@@ -2,7 +2,8 @@
 
 python benchmarks/nugget.py ../shared [--ontoed DIR]... [--work DIR] [--split dev]
 
-Finished members are kept in the work folder. Without --ontoed, that model is trained here too.
+Finished members are kept in the work folder. Without --ontoed, that model is trained here too,
+which wants a GPU.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from ontokit.nugget.roster import ONTOED, SEEDS
 from ontokit.nugget.tagging import tag
 from ontokit.nugget.tuning import tune
 from ontokit.population.model import Model
+from ontokit.training import Settings
 
 ONTOLOGY = Path(__file__).with_name("casie.ttl")
 NAMES = {"maxent": "maximum entropy", "crf": "CRF", "lstm": "LSTM", "cnn": "CNN"}
@@ -108,7 +110,8 @@ def main():
 
     default = options.work / ONTOED
     if not options.ontoed and not (default / "model.json").exists():
-        ontokit.train(train, dev=[dev], ontology=ontology, output=default)
+        settings = Settings(encoder=nugget.Settings.encoder, teachers=3, epochs=6, batch_size=128)
+        ontokit.train(train, dev=[dev], ontology=ontology, output=default, settings=settings)
     for folder in options.ontoed or [default]:
         populator = Populator(ontology, folder)
         name = f"OntoED on {Path(Model(folder).config.encoder).name}"

@@ -12,6 +12,8 @@ from ontokit.evaluation.scores import Score
 from ontokit.ontology import Ontology
 from ontokit.population.entailment import Entailment
 from ontokit.reasoning import Closure
+from ontokit.reasoning.type_links import Link
+from ontokit.reasoning.wording import Wording
 
 Span = tuple[int, int]
 
@@ -25,7 +27,10 @@ def score_links(
     """
     entailment = Entailment(ontology)
     used = {link.type for document in gold for link in document.relations}
-    names = sorted({min(entailment.synonyms((n, True)))[0] for n in used & set(ontology.relations)})
+    wording = Wording(ontology.axioms, ontology.relations.values())
+    links_used = [Link("a", iri, "b") for name, iri in ontology.relations.items() if name in used]
+    standard = {wording.standard(link).relation for link in links_used}
+    names = sorted(name for name, iri in ontology.relations.items() if iri in standard)
     atoms = [(name, True) for name in names]
     atoms += [(name, False) for name in names if not entailment.is_symmetric(name)]
     judge = Judge(entailment, [(name, way) for name in ontology.relations for way in (True, False)])

@@ -54,7 +54,7 @@ def load_detector(setup: "Setup") -> "NuggetDetector":
 
 
 def _need_extra() -> None:
-    if not all(map(find_spec, ("torch", "spacy", "sklearn", "pycrfsuite", "snowballstemmer"))):
+    if not all(map(find_spec, ("torch", "spacy", "sklearn", "pycrfsuite"))):
         raise ModelError(
             "the nugget method needs the extra `nugget`: in a checkout, pip install '.[nugget]'"
         )

@@ -36,10 +36,11 @@ class Ensemble:
         realis = self.realis(spans := sorted(typed, key=lambda span: span.offsets))
         events: list[Event] = []
         for span in spans:
+            start, end = span.offsets
             sentence = span.sentence.starts[0], span.sentence.ends[-1]
             for name, confidence in typed[span].items():
-                labels = name, realis.get(span), round(confidence, 3), sentence
-                events.append(Event(f"e{len(events) + 1}", *span.offsets, span.text, *labels))
+                fields = span.text, name, realis.get(span), round(confidence, 3), sentence
+                events.append(Event(f"e{len(events) + 1}", start, end, *fields))
         return events
 
     def annotate(self, sentences: Sequence[Sentence], events: Sequence[Event]) -> list[Event]:

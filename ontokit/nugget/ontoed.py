@@ -21,10 +21,11 @@ _SENTENCES_AT_ONCE = 1_000
 def ontoed_members(folder: Path, labels: Mapping[str, Sequence[str]]) -> dict[str, Member]:
     """By stage. They share one encoder pass."""
     reader = _Reader(folder, labels)
-    members = {TRIGGER: _Tagger(reader), TYPE: _Classifier(reader, reader.types, None)}
+    members: dict[str, Member] = {TRIGGER: _Tagger(reader)}
+    members[TYPE] = _Classifier(reader, reader.types, None)
     if set(labels[REALIS]) & set(reader.config.realis):
-        return {**members, REALIS: _Classifier(reader, reader.realis, 1)}
-    return {**members}
+        members[REALIS] = _Classifier(reader, reader.realis, 1)
+    return members
 
 
 class _Reader:

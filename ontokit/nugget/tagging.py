@@ -4,13 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
-import snowballstemmer
 import spacy
 from spacy.language import Language
 from spacy.tokens import Token
+from Stemmer import Stemmer
 
 from ontokit.corpus import Document, Event, split_sentences
 from ontokit.errors import ModelError
@@ -66,7 +66,7 @@ def tag(document: Document) -> list[Sentence]:
     parses = list(pipeline().pipe(document.text[start:end] for start, end in spans))
     nouns = Counter(w.lemma_.lower() for parse in parses for w in parse if w.tag_ in ("NN", "NNS"))
     topic = tuple(noun for noun, _ in nouns.most_common(_TOPIC_NOUNS))
-    sentences = []
+    sentences: list[Sentence] = []
     for (start, _), parse in zip(spans, parses, strict=True):
         words = [word for word in parse if not word.is_space]
         starts = [start + word.idx for word in words]
@@ -107,7 +107,8 @@ def pipeline() -> Language:
 
 
 def _columns(words: list[Token]) -> dict[str, Sequence[str]]:
-    rows = [_attributes(word) for word in words]
+    stemmer = Stemmer("english")
+    rows = [_attributes(word, stemmer) for word in words]
     columns: dict[str, Sequence[str]] = {name: [row[name] for row in rows] for name in rows[0]}
     named = [at for at, entity in enumerate(columns["entity"]) if entity]
     nearest = []
@@ -118,7 +119,7 @@ def _columns(words: list[Token]) -> dict[str, Sequence[str]]:
     return columns | {"nearest_entity": nearest}
 
 
-def _attributes(word: Token) -> dict[str, str]:
+def _attributes(word: Token, stemmer: Stemmer) -> dict[str, str]:
     lemma, children = word.lemma_.lower(), list(word.children)
 
     def dependants(*relations: str) -> str:
@@ -130,7 +131,7 @@ def _attributes(word: Token) -> dict[str, str]:
     return {
         "word": word.lower_,
         "lemma": lemma,
-        "stem": _stem(word.lower_),
+        "stem": stemmer.stemWord(word.lower_),
         "suffix": word.lower_[-3:],
         "tag": word.tag_,
         "entity": word.ent_type_,
@@ -143,8 +144,3 @@ def _attributes(word: Token) -> dict[str, str]:
         "tense": verb.tag_,
         "governor": verb.head.lemma_.lower(),
     }
-
-
-@lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))

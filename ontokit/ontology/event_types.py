@@ -58,6 +58,12 @@ class TypeNames:
             lambda found: found.iri == name or spelling(found.name) == spelt,
             lambda found: type_key(found.name) == key,
             lambda found: spelling(found.label) == spelt,
+            # TAC KBP writes `Conflict_Attack`, and `Contact_Meet` for what is under Contact-Event.
+            lambda found: any(
+                spelt == spelling(f"{top}_{found.name}")
+                for parent in found.parents
+                for top in (parent, parent.partition("-")[0])
+            ),
         )
         for test in tests:
             for group in self._groups:

@@ -59,10 +59,10 @@ def test_realis_is_scored_among_the_triggers_found():
 
 
 def test_links_are_scored_after_closure():
-    gold = records(*THREE, links=[(0, "before", 2)])
+    gold = records(*THREE, links=[(2, "after", 0)])
     chain = records(*THREE, links=[(1, "after", 0), (1, "before", 2)])
     backwards = records(*THREE, links=[(0, "after", 2)])
-    [right], [wrong] = (evaluate(gold, predictions=p).links.values() for p in (chain, backwards))
+    right, wrong = (evaluate(gold, predictions=p).links["before"] for p in (chain, backwards))
     assert (right.f1, right.found) == (100, 1)
     assert (wrong.f1, wrong.found) == (0, 1)
 

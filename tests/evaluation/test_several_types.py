@@ -1,6 +1,7 @@
 """One trigger with two types, from the labels to every export."""
 
 import csv
+from types import SimpleNamespace
 
 import networkx
 import pytest
@@ -8,6 +9,9 @@ import rdflib
 
 from ontokit import EventGraph, Ontology, evaluate
 from ontokit.corpus import read_corpus
+from ontokit.evaluation.judge import Judge
+from ontokit.population.model import Model
+from ontokit.population.pieces import load_tokenizer
 
 TYPES = {"Attack", "Killing"}
 EVENTS = [{"start": 5, "end": 13, "type": name, "realis": "actual"} for name in sorted(TYPES)]
@@ -25,6 +29,20 @@ def export(tmp_path):
         return path
 
     return run
+
+
+def test_training_targets_have_both_types_on_the_word():
+    pytest.importorskip("torch")
+    from ontokit.training.lessons import Lessons
+    from ontokit.training.schema import Schema
+
+    schema, tokenizer = Schema([Ontology.load()]), load_tokenizer(Model().tokenizer())
+    sources = schema.read([[RECORD, RECORD | {"id": "d2"}]])
+    config = schema.config(sources[0], SimpleNamespace(name="", revision=None, window=128), False)
+    assert config.companions == (("Attack", "Killing"),)
+    lessons = Lessons(sources, config, tokenizer, Judge(schema.entailment, ()))
+    targets = lessons.targets.toarray()[1, : len(config.types)]
+    assert {name for name, target in zip(config.types, targets, strict=True) if target} == TYPES
 
 
 @pytest.mark.parametrize("suffix", [".owl", ".ttl", ".nt", ".jsonld"])

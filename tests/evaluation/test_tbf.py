@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ontokit import EventGraph
 from ontokit.corpus import Document, Event, read_corpus
 from ontokit.corpus.tbf import read_nuggets, tbf_lines
 from ontokit.errors import CorpusError
@@ -46,6 +47,14 @@ def test_a_file_is_read_with_the_text_beside_it(write):
 )
 def test_how_it_was_saved_makes_no_difference(write, style):
     assert read_nuggets(write()) == read_nuggets(write(**style))
+
+
+def test_a_graph_loads_it_with_tacs_names_for_types(write, tmp_path):
+    (graph := EventGraph(tmp_path / "kg")).load(write())
+    assert [each.type for each in next(iter(graph.documents())).events] == [
+        "Transport-Person",
+        None,
+    ]
 
 
 def test_it_may_be_gzipped(write, tmp_path):
