@@ -20,7 +20,6 @@ class Namesakes:
     """For the word "protested", a modest score for Protest is enough."""
 
     def __init__(self, config: Config, ontology: Ontology, lexicon: Lexicon) -> None:
-        self._config = config
         labels = np.bincount(lexicon.columns, lexicon.counts, config.columns)
         totals = np.array([labels[columns].sum() for columns in config.type_columns])
         columns = config.columns_of(each.name for each in ontology.types)
@@ -28,6 +27,14 @@ class Namesakes:
             column: stems([ontology.type(name).label])[0]
             for name, column in columns.items()
             if labels[column] < _SCARCE * totals[config.column_groups[column]]
+        }
+        # A later inventory may take the word only for a type that has it as a seed: "released" can
+        # be Release-Parole, but "extradited" is not just Transport-Person.
+        seeds = {column: stems(ontology.type(name).seeds) for name, column in columns.items()}
+        groups = config.column_groups
+        self._barred = {
+            column: [c for c in seeds if groups[c] > groups[column] and stem not in seeds[c]]
+            for column, stem in self._stems.items()
         }
 
     def favour(self, pieces: Pieces, read: Words, adjusted: Words) -> Words:
@@ -39,7 +46,5 @@ class Namesakes:
             if stem == self._stems[column := scarce[place]]:
                 lifted = _LIFT + (1 - _LIFT) * read.scores[row, column]
                 scores[row, column] = max(scores[row, column], lifted)
-                # Nor may a later inventory take it: "extradited" is not just Transport-Person.
-                own = self._config.type_columns[self._config.column_groups[column]]
-                scores[row, own.stop : len(self._config.types)] = 0
+                scores[row, self._barred[column]] = 0
         return replace(adjusted, scores=scores)

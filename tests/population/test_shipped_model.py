@@ -50,6 +50,18 @@ def test_only_an_attack_that_happened_is_actual(populator, text, word, actual):
     assert (event.type, event.realis == "actual") == ("Attack", actual)
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("Thousands protested against the law.", "protested", "Protest"),
+        ("He was extradited to Spain.", "extradited", "Extradition"),
+        ("She was released from prison on bail.", "released", "Release-Parole"),
+    ],
+)
+def test_scarce_types_are_found_by_their_own_words(populator, text, word, expected):
+    assert found(populator, text)[word].type == expected
+
+
 def test_a_trigger_can_have_several_words():
     assert "took place" in found(Populator("maven"), "The battle took place in 1704.")
 
