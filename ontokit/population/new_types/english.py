@@ -13,6 +13,9 @@ their them then there these they this those through to up was we were what when 
 who whom whose will with would you
 """
 
+# The stems of verbs that say little without their object, as in "hostage taking".
+LIGHT_VERBS = ("get", "give", "go", "make", "put", "take")
+
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
 
 

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ontokit.population.config import Config
+from ontokit.population.new_types.english import LIGHT_VERBS
 from ontokit.population.new_types.evidence import Description
 from ontokit.population.new_types.heads import HEADS, LEFT, MAIN, RIGHT, Heads, joining_prior, prior
 from ontokit.population.new_types.likeness import Likeness
@@ -145,6 +146,7 @@ class Fitter:
         stem, eventful = self._material.stem, self._material.eventful
         label, definition = (self._passages[name, kind].marks for kind in ("label", "definition"))
         last = stem[[mark.rows[-1] for mark in label if mark.rows[-1] in mark.content]]
+        last = last[~np.isin(self._material.stems, LIGHT_VERBS)[last]]
         naming = np.setdiff1d(last, stem[self._passages[name, "unlike"].rows])
         things = [row for mark in definition for row in mark.content if eventful[row] < _EVENTFUL]
         things += [row for mark in label if len(mark.rows) > 1 for row in mark.rows]

@@ -49,8 +49,8 @@ class Heads:
 
 
 def confidence(score: float) -> float:
-    """One half at the cut."""
-    return float(1 / (1 + np.exp(_SLOPE * (CUT - score))))
+    """One half at the cut, and never quite sure."""
+    return float(1 / (1 + np.exp(_SLOPE * np.tanh(CUT - score))))
 
 
 def prior(config: Config, scores: Floats, column: int | None) -> Floats:

@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 
 from ontokit.corpus import Source
 from ontokit.ontology import Ontology
+from ontokit.population import stems
 from ontokit.population.encoding import Backend
 from ontokit.population.model import Model
 from ontokit.population.new_types.evidence import describe, read_examples
@@ -56,6 +57,6 @@ def learn_types(
 
 
 def _method() -> list[str]:
-    """This package's files, so that a cached head never outlives the code that fitted it."""
-    files = sorted(filter(Path.is_file, Path(__file__).parent.iterdir()))
+    """The fitting's own files, so that a cached head never outlives the code that fitted it."""
+    files = [*sorted(Path(__file__).parent.iterdir()), Path(stems.__file__)]
     return [path.read_text(encoding="utf-8") for path in files if path.suffix in (".py", ".txt")]
