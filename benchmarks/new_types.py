@@ -1,7 +1,7 @@
 """Scores new types beside their baselines: python benchmarks/new_types.py ../shared
 
 The parts are `unseen` (needs --held-out), `domains` and `cost`, and on request the slow `training`
-and `bert`.
+and `bert`. The part `forget` trains the model for --held-out, and wants a GPU.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from ontokit.population.pieces import Pieces
 from ontokit.population.runtime import open_backend
 
 DOMAINS = ("cancer-genetics", "casie")
-PARTS = ("unseen", "domains", "cost", "training", "bert")
+PARTS = ("unseen", "domains", "cost", "training", "bert", "forget")
 
 
 def f1(task, read):
@@ -137,6 +137,18 @@ def bert(data, options):
     fully_trained("bert-base token classifier", bert_tagger, data, options)
 
 
+def forget(data, options):
+    """The shipped model's recipe, on the MAVEN sentences that have no held-out type."""
+    sys.path.insert(0, str(Path(__file__).parents[1] / "recipe"))
+    from train import SETTINGS
+
+    train, dev = (
+        [d for d in documents if tasks.UNSEEN.isdisjoint(event.type for event in d.events)]
+        for documents in tasks.splits(data, "maven", tuning=True)
+    )
+    ontokit.train(train, dev=[dev], ontology="maven", settings=SETTINGS, output=options.held_out)
+
+
 def fully_trained(system, read, data, options):
     header(system, "F1", "Minutes", "CPU minutes")
     for name in options.domains:
@@ -158,8 +170,8 @@ def main():
     options = parser.parse_args()
     logging.getLogger("ontokit").setLevel(logging.ERROR)
     for part in options.parts:
-        if part == "unseen" and not options.held_out:
-            print("The unseen types need --held-out.", file=sys.stderr)
+        if part in ("unseen", "forget") and not options.held_out:
+            print(f"The part {part} needs --held-out.", file=sys.stderr)
         else:
             globals()[part](options.shared / "data", options)
 

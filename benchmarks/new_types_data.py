@@ -14,6 +14,7 @@ from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK, OWL, RDF, RDFS, SKOS
 
 HELD_OUT = json.loads(Path(__file__).with_name("held_out_types.json").read_text(encoding="utf-8"))
+UNSEEN = {name for draw in (HELD_OUT["dev"], *HELD_OUT["draws"]) for name in draw}
 DRAWS = 3
 _TUNING_DOCUMENTS = 80
 
@@ -31,10 +32,9 @@ class Task:
 def unseen(data: Path, shots: int, seeds: bool, tuning: bool) -> Iterator[Task]:
     """Ten MAVEN types that the model never saw, beside the 128 that it did."""
     maven = Ontology.load("maven")
-    held_out = {name for draw in (HELD_OUT["dev"], *HELD_OUT["draws"]) for name in draw}
     gold = read(data / "maven" / ("dev" if tuning else "test"))
     for number, types in enumerate([HELD_OUT["dev"]] * DRAWS if tuning else HELD_OUT["draws"]):
-        absent = {NamedNode(maven.type(name).iri) for name in held_out - set(types)}
+        absent = {NamedNode(maven.type(name).iri) for name in UNSEEN - set(types)}
         bare = {NamedNode(maven.type(name).iri) for name in types if not seeds}
         triples = [
             t
