@@ -80,7 +80,7 @@ def _perceptron(rows: list[Floats], labels: list[bool], seed: int) -> Floats:
     from sklearn.linear_model import SGDClassifier
 
     if len(set(labels)) < 2:
-        return (np.arange(len(_FEATURES) + 1) == _LEMMA).astype(np.float32)
+        return np.array([*(each == _LEMMA for each in _FEATURES), 0], dtype=np.float32)
     model = SGDClassifier("perceptron", penalty=None, learning_rate="constant", eta0=1)
     model.set_params(average=True, max_iter=10, tol=None, random_state=seed).fit(rows, labels)
     return np.append(model.coef_, model.intercept_)
