@@ -23,7 +23,7 @@ SETTINGS = Settings(
     rules="grounded",
     psi=(0.05, 0.05, 0.1),
     # Chosen on dev for precision, keeping recall above 15%.
-    link_thresholds={"after": 0.8, "before": 0.85, "cause": 0.3, "causedBy": 0.3, "equal": 0.8},
+    link_thresholds={"after": 0.8, "before": 0.85, "cause": 0.45, "causedBy": 0.45, "equal": 0.8},
     far_thresholds={"after": 0.985, "before": 0.985, "equal": 0.985},
     crowding={"cause": 0.3, "causedBy": 0.3},
 )

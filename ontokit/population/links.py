@@ -11,7 +11,7 @@ from ontokit.population.pairs import PAIRS_IN_RUN
 from ontokit.population.pieces import Floats, Ints
 
 NEIGHBOURS = 4  # Mentions further apart than this many are far.
-CROWD = 5  # More expected links than this, in one run of pairs, are a crowd.
+CROWD = 20  # More expected links than this, in one run of pairs, are a crowd.
 
 
 class LinkDecoder:

@@ -58,7 +58,7 @@ def test_a_link_that_a_path_gives_is_dropped_but_a_cause_is_kept():
 def test_far_and_crowded_links_need_more_confidence():
     beliefs = [(0, 1, "before", 0.7), (2, 20, "before", 0.7)]
     assert decode(*beliefs, using=decoder(far_thresholds={"before": 0.9})) == [(0, 1, "before")]
-    crowd = [(0, later, "cause", 0.6) for later in range(1, 30)]
+    crowd = [(0, later, "cause", 0.6) for later in range(1, 100)]
     wary = decoder(crowding={"cause": 0.35})
     assert {name for *_, name in decode(*crowd[:3], using=wary)} == {"cause"}
     assert {name for *_, name in decode(*crowd, using=wary)} == {"before"}
