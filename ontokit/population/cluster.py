@@ -24,7 +24,7 @@ try:
     import ray
     from ray.exceptions import RayError
 except ImportError:
-    raise OntokitError("running on Ray needs an extra: in a checkout, pip install '.[ray]'") from None
+    raise OntokitError("Ray needs an extra: in a checkout, pip install '.[ray]'") from None
 
 _LOOPBACK = re.compile(r"local|(localhost|127\.0\.0\.1):\d+")
 _SERVER = re.compile(r"(?:ray://)?([\w.-]+):(\d+)")

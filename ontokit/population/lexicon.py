@@ -24,8 +24,11 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True)
 class Lexicon:
-    """A sparse table, sorted by key. A type's column counts its labels, and an inventory's
-    continuation column counts how often the context was seen at all."""
+    """A sparse table, sorted by key.
+
+    A type's column counts its labels, and an inventory's continuation column counts how often the
+    context was seen at all.
+    """
 
     keys: Keys
     columns: NDArray[np.uint16]
@@ -64,8 +67,9 @@ def contexts(pieces: Pieces, positions: Ints) -> list[Keys]:
     after, before = np.zeros_like(own), np.zeros_like(own)
     after[:-1], before[1:] = own[1:] * joined, own[:-1] * joined
     rows = np.searchsorted(starts, positions)
-    neighbours = (0, _mix(after[rows] + 1), _mix(before[rows] + 2))
-    return [(_mix(own[rows] + other) >> 32).astype(np.uint32) for other in neighbours]
+    word = own[rows]
+    sums = (word, word + _mix(after[rows] + 1), word + _mix(before[rows] + 2))
+    return [(_mix(each) >> 32).astype(np.uint32) for each in sums]
 
 
 def _mix(numbers: Ints | NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -175,7 +175,7 @@ def _remove_weights(model: ir.Model, weights: dict[str, Any]) -> list[str]:
                 0,
                 tensor.nbytes,
                 tensor.dtype,
-                shape=ir.Shape(tensor.shape.dims),
+                shape=ir.Shape(tensor.numpy().shape),
                 name=name,
             )
             names.append(name)

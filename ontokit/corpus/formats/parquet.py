@@ -14,7 +14,9 @@ def read_parquet(path: Path, name: str) -> Iterator[Found]:
         from pyarrow import ArrowException
         from pyarrow.parquet import ParquetFile
     except ImportError:
-        raise ValueError("reading Parquet needs an extra: in a checkout, pip install '.[parquet]'") from None
+        raise ValueError(
+            "Parquet needs an extra: in a checkout, pip install '.[parquet]'"
+        ) from None
 
     with open_bytes(path) as stream:
         try:
