@@ -23,11 +23,15 @@ from ontokit.training.device import DeviceBackend
 from ontokit.training.lessons import Lessons
 from ontokit.training.network import Network
 from ontokit.training.schema import Schema
+from ontokit.training.settings import Settings
 
 _FLOOR = 0.01  # A smaller probability is taken as 0.
 _SEEDS = 3  # of each type, that are rehearsed
 _STORIES = 5  # that the background is joined into, so that its events have links to rehearse
 _LINKED_SHARE = 8  # One document in this many rehearses links, as that encodes it once more.
+_LINKED_FEW = 20  # A small corpus gives up to this many all the same.
+_AMPLE = 2_000  # sentences, for the full learning rate
+_UNTUNED = 0.3  # With too few records to tune a threshold on, new types also score low.
 
 
 class Inheritance:
@@ -36,12 +40,13 @@ class Inheritance:
     def __init__(self, model: Model, schema: Schema, device: str) -> None:
         self._old, self._schema = model.config, schema
         self._teacher = DeviceBackend(model, device)
+        self._learns_links = False
         self.kept: list[Inventory] = []
-        self.layers: int = self._teacher.network.encoder.config.num_hidden_layers
 
     def config(self, own: Config) -> Config:
         """`own`, with the realis values, relations and inventories of types that it lacks."""
         old, names = self._old, self._schema.names
+        self._learns_links = bool(own.outcomes)
         unlabelled = names.keys() - map(type_key, own.types)
 
         def renamed(types: Iterable[str]) -> tuple[str, ...]:
@@ -60,7 +65,7 @@ class Inheritance:
         outcomes = {atom for atom in old.outcomes if atom[0] in relations}.union(own.outcomes)
         return replace(
             own,
-            inventories=(*self.kept, *map(Inventory, filter(None, new))),
+            inventories=(*self.kept, *(Inventory(types, _UNTUNED) for types in new if types)),
             realis=tuple(sorted({*old.realis, *own.realis})),
             companions=tuple(sorted(companions.union(own.companions))),
             outcomes=tuple(sorted(outcomes)),
@@ -100,7 +105,9 @@ class Inheritance:
         if config.outcomes and self._old.outcomes:
             documents = list(enumerate(lessons.documents))
             silent = [(n, d) for n, d in documents if not (d.relations or d.exhaustive)]
-            for text, document in silent[:-_STORIES:_LINKED_SHARE] + silent[-_STORIES:]:
+            own = [(n, d) for n, d in silent[:-_STORIES] if len(d.events) > 1]
+            step = min(_LINKED_SHARE, 1 + len(own) // _LINKED_FEW)
+            for text, document in own[::step] + silent[-_STORIES:]:
                 lessons.pairs += lessons.pair_lessons(text, document)
         marked = np.flatnonzero(lessons.targets.sum(1))
         wanted = np.concatenate([marked, *(lesson.positions for lesson in lessons.pairs)])
@@ -130,6 +137,13 @@ class Inheritance:
             taught[:, new] = self._teacher.link(vectors, lesson.pairs, lesson.features)[:, old]
             lessons.pairs[number] = replace(lesson, taught=taught)
 
+    def settings(self, chosen: Settings, sentences: int) -> Settings:
+        """A small corpus has small, noisy batches, which at full rate wear away what was known."""
+        layers = self._teacher.network.encoder.config.num_hidden_layers
+        rate = chosen.learning_rate * min(1, max(0.25, sentences / _AMPLE))
+        layers = min(chosen.layers or layers, layers)
+        return replace(chosen, layers=layers, learning_rate=rate, teacher_share=0)
+
     def start_encoder(self, network: Network) -> None:
         old = self._teacher.network
         network.encoder.load_state_dict(old.encoder.state_dict(), strict=False)
@@ -148,6 +162,8 @@ class Inheritance:
                 network.tags.weight[to] = old.tags.weight[source]
                 network.tags.bias[to] = old.tags.bias[source]
         if network.pairs and old.pairs:
+            # Left free, it would fit the few rehearsed documents and forget all others.
+            network.pairs.requires_grad_(self._learns_links)
             ours, theirs = self._outcomes(config)
             state = network.pairs.state_dict()
             for name, weight in old.pairs.state_dict().items():

@@ -53,14 +53,13 @@ class Trainer:
         if heir:
             self.config = heir.config(self.config)
             train = [*train, heir.rehearsal()]
-            layers = min(settings.layers or heir.layers, heir.layers)
-            self.settings = replace(settings, layers=layers, teacher_share=0)
         judge = Judge(schema.entailment, self.config.outcomes)
         self.lessons = Lessons(train, self.config, self.encoder.tokenizer, judge)
         self.dev = Lessons(dev, self.config, self.encoder.tokenizer, judge)
         self.lexicon = count_lexicon(self.lessons)
         if heir:
             heir.teach(self.lessons)
+            self.settings = heir.settings(settings, len(self.lessons.windows))
         if self.lessons.presumes_unlinked:
             log.info("no pair is labelled as unrelated, so unlisted pairs are taken to be")
 
