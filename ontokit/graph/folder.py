@@ -64,7 +64,9 @@ class Folder:
         return self.lock("export", "a writer to erase old records in", shared=True)
 
     def prepare(self) -> None:
-        """Make room for a graph, but never among the user's own files."""
+        """Make room for a graph, but never among the user's own files or in another format's."""
+        if self.exists():
+            self.manifest()
         ours = self.exists() or (self.path / "locks").is_dir()
         if not ours and self.path.exists() and (self.path.is_file() or any(self.path.iterdir())):
             raise GraphError(f"{self.path} is neither a graph nor empty; choose another --graph")

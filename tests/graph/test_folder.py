@@ -83,6 +83,19 @@ def test_a_later_format_is_refused(graph):
         graph.info()
 
 
+@pytest.mark.parametrize(
+    ("manifest", "cause"), [('{"format": 2}', "format 2"), ('{"name": "app"}', "not a graph's")]
+)
+def test_a_writer_touches_nothing_in_a_folder_that_it_cannot_read(tmp_path, manifest, cause):
+    (journal := tmp_path / "journal").mkdir()
+    (journal / ".notes").write_text("mine")
+    (tmp_path / "manifest.json").write_text(manifest)
+    before = set(tmp_path.rglob("*"))
+    with pytest.raises(GraphError, match=cause):
+        EventGraph(tmp_path).load(ontology=Ontology.load())
+    assert set(tmp_path.rglob("*")) == before
+
+
 def test_a_lost_journal_file_is_noticed(graph):
     graph.remove("d3")
     min((graph.path / "journal").iterdir()).unlink()
