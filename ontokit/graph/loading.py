@@ -17,7 +17,7 @@ from ontokit.corpus import Corpus, Document, Event, Source, read_corpus, split_s
 from ontokit.corpus.files import suffix
 from ontokit.errors import CorpusError, GraphError, OntologyError
 from ontokit.graph.folder import Folder
-from ontokit.graph.journal import digest, read_documents
+from ontokit.graph.journal import content_hash, digest, read_documents
 from ontokit.graph.writer import Writer, writing
 from ontokit.ontology import Ontology, read_with_imports
 from ontokit.ontology.locator import EXTENSIONS, built_ins
@@ -38,10 +38,12 @@ def load(folder: Folder, sources: Sequence[Source], ontology: Ontology | None) -
             corpora.append(corpus)
     faults: list[CorpusError] = []
     types: set[str] = set()
+    labelled = False
     # The records wait in a file of our own while their types are checked: a pipe is read once.
     with TemporaryFile() as waiting:
         for document in read_corpus(*corpora, on_error=faults.append):
             types.update(event.type for event in document.events if event.type)
+            labelled |= bool(document.events)
             pickle.dump(document, waiting)
         ontology = _with_types(types, [ontology] if ontology else _candidates(folder))
         # A graph made for nothing would hold the corrected file to an ontology chosen blindly.
@@ -50,7 +52,9 @@ def load(folder: Folder, sources: Sequence[Source], ontology: Ontology | None) -
                 for path, triples in statements.items():
                     _add_statements(writer, path, triples)
                 if corpora:
-                    _add_records(writer, ontology, _admitted(waiting, writer, faults))
+                    documents = _admitted(waiting, writer, faults)
+                    documents = documents if labelled else _sparing_events(documents, writer)
+                    _add_records(writer, ontology, documents)
     for fault in faults:
         log.warning("%s", fault)
     if faults:
@@ -65,6 +69,23 @@ def _admitted(waiting: BinaryIO, writer: Writer, faults: list[CorpusError]) -> I
             faults.append(CorpusError(clash))
         else:
             yield document
+
+
+def _sparing_events(documents: Iterable[Document], writer: Writer) -> Iterator[Document]:
+    """Records without one event among them are plain text, which must not erase what was found."""
+    spared = 0
+    for document in documents:
+        old = writer.snapshot.documents.get(document.id)
+        if old and old.events and old.content == content_hash(document):
+            spared += 1
+        else:
+            yield document
+    if spared:
+        log.warning(
+            "no record has an event, so %d documents keep theirs: `ontokit populate` reads plain "
+            "text, and `ontokit remove` drops a document",
+            spared,
+        )
 
 
 def _is_rdf(path: Path) -> bool:
@@ -113,11 +134,12 @@ def _with_types(names: set[str], candidates: list[Ontology]) -> Ontology:
 def _add_statements(writer: Writer, path: Path, triples: bytes) -> None:
     source, content = str(path.resolve()), digest(path.read_bytes())
     earlier = [each for each in writer.snapshot.statements if each.source == source]
-    if any(each.content == content for each in earlier):
+    count = triples.count(b"\n")  # The same file gives more once a missing import is there.
+    if any((each.content, each.triples) == (content, count) for each in earlier):
         log.info("%s is loaded already", path)
         return
     writer.add_statements(source, content, triples)
-    log.info("loaded %d statements from %s", triples.count(b"\n"), path)
+    log.info("loaded %d statements from %s", count, path)
     if earlier:
         log.warning(
             "what %s held before is still there; `ontokit remove %s` drops both", path, path

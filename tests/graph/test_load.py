@@ -95,3 +95,19 @@ def test_statements_survive_their_document_and_go_with_their_file(graph, documen
         graph.remove(str(path), "d9")
     graph.remove(str(path))
     assert not graph.query("ASK { ?m <urn:x:note> ?n }")
+
+
+def test_plain_text_does_not_erase_events_but_labels_may(graph, documents, write, caplog):
+    bare = replace(documents[0], events=(), relations=()).to_record()
+    graph.load(write("a.jsonl", bare))
+    assert list(graph.documents()) == documents
+    assert "1 documents keep theirs" in caplog.text
+    graph.load(write("a.jsonl", bare, documents[1].to_record()))
+    assert graph.info()["events"] == 2
+
+
+def test_loading_again_brings_an_import_that_was_missing(graph, write):
+    graph.load(path := write("a.ttl", "<urn:a> <http://www.w3.org/2002/07/owl#imports> <urn:b> ."))
+    write("b.ttl", "<urn:b> a <http://www.w3.org/2002/07/owl#Ontology> ; <urn:p> 1 .")
+    graph.load(path)
+    assert graph.query("ASK { <urn:b> <urn:p> 1 }")
