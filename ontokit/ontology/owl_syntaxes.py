@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from collections.abc import Iterator
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
@@ -12,6 +11,7 @@ from pyhornedowl.model import IRI, Class, DisjointClasses, DisjointUnion
 from pyoxigraph import BlankNode, Quad, RdfFormat, Triple, parse
 
 from ontokit.ontology.axioms import Node
+from ontokit.ontology.nesting import check_depth
 from ontokit.ontology.syntax import OwlSyntax
 from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, XML_BASE
 
@@ -22,8 +22,6 @@ _PREFIX = {"ofn": "Prefix({}:=<{}>) ", "omn": "Prefix: {}: <{}> "}
 # OWL 2 lets a file use these without declaring them.
 _STANDARD = {name: PREFIXES[name] for name in ("rdf", "rdfs", "xsd", "owl")}
 
-# horned-owl recurses, and a few thousand levels would overflow the stack.
-DEEPEST = 200
 # Manchester syntax also nests without brackets: `p some q only C`.
 _NESTING_WORD = re.compile(r"\s(?:some|only|not|min|max|exactly)(?=\s)")
 _OPERAND_END = re.compile(r",|:\s|\s(?:and|or)\s")
@@ -45,9 +43,9 @@ def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
         source = "".join(_PREFIX[syntax].format(*prefix) for prefix in _STANDARD.items())
         source += _TOKEN.sub(lambda token: _complete_token(token, base), text)
         bare = _TOKEN.sub("", text)
-        _check_depth(1 if mark == "(" else -1 for mark in re.findall("[()]", bare))
+        check_depth(1 if mark == "(" else -1 for mark in re.findall("[()]", bare))
         for operand in _OPERAND_END.split(bare):
-            _check_depth(1 for _ in _NESTING_WORD.finditer(operand))
+            check_depth(1 for _ in _NESTING_WORD.finditer(operand))
     try:
         ontology = pyhornedowl.open_ontology_from_string(source, syntax)
         _disguise_disjoint_classes(ontology)
@@ -98,11 +96,6 @@ def _annotate_directly(quads: list[Quad]) -> Iterator[Quad]:
             yield Quad(sources[quad.subject], quad.predicate, quad.object)
 
 
-def _check_depth(steps: Iterable[int]) -> None:
-    if max(accumulate(steps), default=0) > DEEPEST:
-        raise ValueError(f"its expressions are nested more than {DEEPEST} deep")
-
-
 def _complete_token(token: re.Match[str], base: str) -> str:
     iri = token[1]
     if iri is None:
@@ -113,7 +106,7 @@ def _complete_token(token: re.Match[str], base: str) -> str:
 def _complete_xml(text: str, base: str) -> str:
     """Make IRIs absolute as Protégé does, by appending; horned-owl ignores `xml:base`."""
     # In plain XML every element has an end tag.
-    _check_depth(-1 if tag == "</" else 1 for tag in re.findall("</?", text))
+    check_depth(-1 if tag == "</" else 1 for tag in re.findall("</?", text))
     root = ElementTree.fromstring(text)
     base = root.get(XML_BASE, root.get("ontologyIRI", base))
     for name, iri in _STANDARD.items():

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from typing import NoReturn
 from xml.parsers import expat
 
+from ontokit.ontology.nesting import DEEPEST_XML
+
 # The start of a file is passed on line by line, so that a later parser's error has a line number.
 _NUMBERED_LINES = 200_000
 
@@ -48,6 +50,8 @@ class PlainXml:
         return text.encode()
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self._languages) > DEEPEST_XML:
+            raise ValueError(f"its elements are nested more than {DEEPEST_XML:,} deep")
         language = attributes.get("xml:lang", self._languages[-1])
         if not language and not self._languages[-1]:
             attributes.pop("xml:lang", None)  # Oxigraph rejects an empty one.

@@ -17,6 +17,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.display import printable
+from ontokit.ontology.nesting import shallow_json
 from ontokit.ontology.plain_xml import PlainXml
 from ontokit.ontology.syntax import detect_syntax
 
@@ -59,6 +60,8 @@ def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
         if syntax == RdfFormat.RDF_XML:
             return _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
         chunks = iter(xml)
+    elif syntax == RdfFormat.JSON_LD:
+        chunks = shallow_json(chain([head], chunks))
     else:
         chunks = chain([_DOUBLED_HASH.sub(rb"\1>", head)], chunks)
     if isinstance(syntax, str):

@@ -1,4 +1,5 @@
 import gzip
+import json
 import re
 import tracemalloc
 
@@ -10,6 +11,7 @@ from pyoxigraph import BlankNode, CanonicalizationAlgorithm, Dataset, RdfFormat,
 
 from ontokit.errors import OntologyError
 from ontokit.ontology import read_rdf
+from ontokit.ontology.nesting import DEEPEST, shallow_json
 from ontokit.ontology.vocabulary import OWL, RDF, RDFS
 
 NAMESPACES = f'xmlns:rdf="{RDF.iri}" xmlns:rdfs="{RDFS.iri}" xmlns:owl="{OWL.iri}"'
@@ -184,6 +186,12 @@ def test_disjoint_classes_and_annotated_axioms_map_as_the_standard_says(read):
             id="deep XML",
         ),
         pytest.param(f"Ontology: Class: :A SubClassOf: {':p some ' * 9000}", "200 deep", id="some"),
+        pytest.param(f"""{'{"urn:p":' * 20_000}{{"@id": "urn:a"}}""", "200 deep", id="JSON-LD"),
+        pytest.param(
+            f"<rdf:RDF {NAMESPACES}>{'<owl:Class><rdfs:seeAlso>' * 200_000}",
+            "10,000 deep",
+            id="deep RDF/XML",
+        ),
         ('{"id": "d1", "text": "It rained."}', "not JSON-LD"),
         ("<!DOCTYPE html>\n<html lang='en'><body>", "web page"),
         (b"\x1b[2J\x00\xff", r"\\x1b"),
@@ -238,3 +246,14 @@ def test_published_ontologies_read_as_in_rdflib(shared, name, monkeypatch):
     path = shared / "owl" / name
     expected = rdflib.Graph().parse(path, format="xml").serialize(format="nt")
     assert canonical(read_rdf(path)) == canonical(parse(expected, RdfFormat.N_TRIPLES))
+
+
+@given(st.text('{}"\\\n'), st.integers(1, 9))
+def test_only_braces_outside_strings_count_wherever_a_chunk_ends(text, size):
+    def chunks(depth):
+        data = (f"{{{json.dumps(text)}:" * depth + "1" + "}" * depth).encode() * 2
+        return [data[at : at + size] for at in range(0, len(data), size)]
+
+    assert list(shallow_json(chunks(DEEPEST))) == chunks(DEEPEST)
+    with pytest.raises(ValueError, match="200 deep"):
+        list(shallow_json(chunks(DEEPEST + 1)))
