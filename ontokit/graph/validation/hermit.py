@@ -24,6 +24,9 @@ from ontokit.reasoning.output import write_rdf
 
 log = logging.getLogger(__name__)
 
+# OWL 2 DL has no useful bound on time: even a small ontology can keep HermiT busy for days.
+MOST_MINUTES: float = 10
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -35,7 +38,7 @@ class Verdict:
 
 def check_consistency(view: View) -> Iterator[Finding]:
     """Faults in what the graph states. Its inferences follow from that, and so add none."""
-    log.info("running HermiT")
+    log.info("running HermiT, for %s minutes at most on each of its two checks", MOST_MINUTES)
     with TemporaryDirectory() as folder:
         # HermiT's Turtle parser misreads escapes.
         path = Path(folder, "graph.owl")
@@ -68,7 +71,19 @@ def ask_hermit(path: Path, *, classes: bool = False) -> Verdict:
         "--no-prefixes",
         *("--unsatisfiable" if classes else "--consistency", path.absolute().as_uri()),
     ]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    try:
+        result = subprocess.run(
+            command,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=60 * MOST_MINUTES,
+        )
+    except subprocess.TimeoutExpired:
+        raise GraphError(
+            f"HermiT was stopped at the limit of {MOST_MINUTES} minutes: validate without --dl, or "
+            "export the graph to a reasoner of your own"
+        ) from None
     if "InconsistentOntology" in result.stderr or "is not satisfiable" in result.stdout:
         return Verdict("is inconsistent, says HermiT")
     if fault := re.search(r"(?:IllegalArgument|MalformedLiteral)Exception: (.*)", result.stderr):

@@ -46,3 +46,10 @@ def test_a_missing_java_is_a_clear_error(kg, monkeypatch):
     assert kg.graph.validate().conforms
     with pytest.raises(GraphError, match="needs Java"):
         kg.graph.validate(dl=True)
+
+
+def test_hermit_is_stopped_at_its_limit(kg, java, monkeypatch):
+    kg.add("a")
+    monkeypatch.setattr("ontokit.graph.validation.hermit.MOST_MINUTES", 1e-5)
+    with pytest.raises(GraphError, match="stopped at the limit"):
+        kg.graph.validate(dl=True)
