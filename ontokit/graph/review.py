@@ -137,7 +137,8 @@ def _sentence_record(document: Document, span: Span, decided: dict[Span, Decisio
     Its undecided triggers go without a type, which says that nothing is known of them.
     """
     start, end = span
-    complete = any(d.verdict == "rejected" and d.sentence_span == span for d in decided.values())
+    refused = [d for d in decided.values() if d.verdict == "rejected" and d.sentence_span == span]
+    complete, names = bool(refused), sorted({name for each in refused for name, _ in each.types})
     events: dict[tuple[int, int, str | None], Event] = {}
     for event in document.events:
         settled = (event.start, event.end) in decided
@@ -152,4 +153,5 @@ def _sentence_record(document: Document, span: Span, decided: dict[Span, Decisio
         relations=(),
         complete=complete,
         exhaustive=(),
+        metadata={**document.metadata, "rejected": names} if names else document.metadata,
     )
