@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError, QueryError
-from ontokit.graph import queries, review, sparql
+from ontokit.graph import doubts, queries, review, sparql
 from ontokit.graph.backlog import backlog
 from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
@@ -169,6 +169,8 @@ class EventGraph:
         view = View(self._folder)
         text = queries.bind(text, parameters, view)
         sparql.check(text, view.prefixes)
+        for doubt in doubts.about_query(text, view):
+            log.warning("%s", doubt)
 
         def will_do(indexed: list[str]) -> bool:
             if behind and (missing := backlog(view, indexed)):
@@ -209,6 +211,8 @@ class EventGraph:
             iris = with_subtypes(view.ontology, _several(types))
             view.select(Selection(iris, frozenset(_several(documents)), min_confidence))
             export(view, Path(path), inferred)
+            if reviewed and not review.decisions(view):
+                log.warning("%s is empty: there are no decisions; `ontokit serve` takes them", path)
 
     def to_rdflib(self, *, inferred: bool | None = None) -> "rdflib.Graph":
         """The triples of an RDF export."""

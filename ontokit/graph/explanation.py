@@ -4,13 +4,16 @@ from functools import partial
 
 from pyoxigraph import NamedNode, Store, Triple
 
-from ontokit.errors import QueryError
+from ontokit.errors import QueryError, ReasoningError
+from ontokit.graph.doubts import unknown_names
 from ontokit.graph.evidence import with_evidence
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import Entry
 from ontokit.graph.nodes import OWNED, mention_iri, owner, subject_owner
+from ontokit.graph.queries import bare
 from ontokit.graph.terms import parse_term
 from ontokit.graph.view import View, quads
+from ontokit.ontology.display import spell
 from ontokit.reasoning import Proof, prove
 
 
@@ -18,7 +21,12 @@ def explain(view: View, subject: str, predicate: str, value: str) -> Proof:
     """Prove a statement from what the graph states, whether or not it has been closed."""
     statement = statement_of(view, subject, predicate, value)
     prover = partial(proof_of, view, Inference(view))
-    return with_evidence(view, statement, prover) if view.correlated else prover(statement)
+    try:
+        return with_evidence(view, statement, prover) if view.correlated else prover(statement)
+    except ReasoningError as error:
+        spelt = " ".join(spell(term, view.prefixes) for term in statement)
+        slip = next(unknown_names([bare(spelt)], view), None)
+        raise ReasoningError(slip or str(error).replace(str(statement), spelt)) from None
 
 
 def statement_of(view: View, subject: str, predicate: str, value: str) -> Triple:

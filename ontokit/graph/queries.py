@@ -76,6 +76,11 @@ def query_text(query: str | Path | Query) -> str:
     return query
 
 
+def bare(text: str) -> str:
+    """A query without its comments, strings, full IRIs and parameters."""
+    return _TOKEN.sub(lambda token: token[0] if token[0].startswith("\\") else " ", text)
+
+
 def bind(text: str, values: Mapping[str, object], view: View) -> str:
     """Put each value, as one RDF term, in place of its `$name`."""
     declared = _declared(text)

@@ -113,12 +113,15 @@ def test_every_export_has_the_corrected_graph(graph, tmp_path):
 
 
 def test_reviewed_records_say_only_what_was_decided(graph, cli, tmp_path):
+    assert "no decisions" in cli("export", "reviewed.jsonl", "--reviewed").stderr
     graph.reject(STORM)
     graph.retype(RESCUED, "Flood")
-    cli("export", "reviewed.jsonl", "--reviewed")
+    assert not cli("export", "reviewed.jsonl", "--reviewed").stderr
     rejected, retyped = read_corpus(tmp_path / "reviewed.jsonl")
     assert (rejected.text, rejected.complete) == ("The storm flooded the town.", True)
     assert rejected.events == (Event("e2", 10, 17, "flooded"),)
+    assert rejected.metadata["rejected"] == ["Storm"]
+    assert "rejected" not in retyped.metadata
     assert (retyped.text, retyped.complete) == ("Crews rescued ten people.", False)
     assert retyped.events == (Event("e3", 6, 13, "rescued", "Flood"),)
     assert ".jsonl" in cli("export", "reviewed.ttl", "--reviewed", status=1).stderr

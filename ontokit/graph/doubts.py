@@ -1,0 +1,34 @@
+"""Slips that leave a query or a statement well-formed, and its answer empty."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ontokit.graph.queries import bare
+from ontokit.graph.view import View
+from ontokit.ontology.event_types import suggestion
+
+_NAME = re.compile(r"(?<![\w:.-])(ev|ok):([\w-]+)(?![\w:%\\-]|\.\w)")
+_TYPED = re.compile(r"\s(?:a|rdf:type)\s+ev:([\w-]+)")
+
+
+def about_query(text: str, view: View) -> Iterator[str]:
+    """The names that the ontology lacks, and the classes that only a closure gives to mentions."""
+    code = bare(text)
+    if re.search(r"(?i:prefix)\s*(ev|ok):", code):
+        return
+    yield from unknown_names([code], view)
+    typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
+    for each in () if view.closed else view.ontology.supertypes:
+        if each.iri in typed:
+            yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
+
+
+def unknown_names(texts: Iterable[str], view: View) -> Iterator[str]:
+    """Each `ev:` or `ok:` name that is in neither the ontology nor the user's statements."""
+    for prefix, name in dict.fromkeys(found for text in texts for found in _NAME.findall(text)):
+        namespace = view.prefixes[prefix]
+        term = f"<{namespace}{name}>".encode()
+        # The ontology settles nearly every name, without a look at the journal.
+        if term not in (schema := b"".join(view.schema)) and term not in b"".join(view.shared):
+            known = re.findall(f"<{re.escape(namespace)}([^>]+)>", schema.decode())
+            yield f"{view.ontology.name} has no {prefix}:{name}{suggestion(name, known)}"

@@ -1,0 +1,38 @@
+import pytest
+
+from ontokit.errors import ReasoningError
+from ontokit.graph import named_queries
+
+
+@pytest.mark.parametrize(
+    ("pattern", "warning"),
+    [
+        ("?e a ev:Strom.", "weather has no ev:Strom; did you mean Storm?"),
+        ("?e ok:instanceof ?t", "weather has no ok:instanceof; did you mean instanceOf?"),
+        ("?e a ev:Hazard", "ev:Hazard is a supertype: `ontokit infer --closure` gives it"),
+    ],
+)
+def test_a_slip_that_empties_an_answer_is_named(graph, caplog, pattern, warning):
+    assert not graph.query(f"ASK {{ {pattern} }}")
+    [message] = caplog.messages
+    assert message.startswith(warning)
+
+
+def test_sound_queries_raise_no_doubt(graph, caplog, tmp_path):
+    (own := tmp_path / "own.ttl").write_text("<urn:a> <http://example.org/weather#note> 1 .")
+    graph.load(own)
+    graph.query("ASK { ?e a/rdfs:subClassOf* ev:Hazard ; ev:note 'ev:Gale' } # ev:Gust")
+    graph.query("PREFIX ev: <urn:x:> ASK { ?e a ev:Gale }")
+    values = {"type": "Storm", "document": "d1", "word": "storm"}
+    for name, query in named_queries().items():
+        graph.query(name, **{key: values[key] for key in values.keys() & query.parameters})
+    graph.infer()
+    assert graph.query("ASK { ?e a ev:Hazard }")
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+def test_a_statement_without_a_proof_is_refused_in_the_users_words(graph):
+    with pytest.raises(ReasoningError, match="no ev:Strom; did you mean Storm"):
+        graph.explain("ev:Strom", "ok:before", "ev:Flood")
+    with pytest.raises(ReasoningError, match=r"^ev:Flood ok:before ev:Storm is not asserted"):
+        graph.explain("ev:Flood", "ok:before", "ev:Storm")
