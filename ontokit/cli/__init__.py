@@ -26,9 +26,13 @@ VERBS = (
 
 def main() -> None:
     """Run the verb named on the command line."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Turn text into an event knowledge graph, reason over it and query it.")(
-        lambda: None
+    app = typer.Typer(
+        callback=lambda: None,
+        help="Turn text into an event knowledge graph, reason over it and query it.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
     )
     # Only the verb in use is imported, so that each starts as fast as its own needs allow.
     for verb in [word for word in sys.argv[1:2] if word in VERBS] or VERBS:

@@ -12,7 +12,12 @@ from ontokit.cli import options
 @options.reads_corpora
 def evaluate(
     gold: Annotated[Path, typer.Argument(help="Labelled records, or a TBF file.")],
-    ontology: options.OntologyOption = None,
+    ontology: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|FILE", help="ontoevent, maven or an OWL file. By default the model's."
+        ),
+    ] = None,
     root: options.RootOption = None,
     model: options.ModelOption = None,
     examples: options.ExamplesOption = None,

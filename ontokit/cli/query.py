@@ -40,7 +40,10 @@ def query(
         if not equals or name in parameters:
             raise QueryError(f"--param {pair!r}: give each parameter once, as NAME=VALUE")
         parameters[name] = value
-    text = sys.stdin.read() if query == "-" else query
+    try:
+        text = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
+    except UnicodeDecodeError:
+        raise QueryError("the query on standard input is not UTF-8") from None
     # Python cannot interrupt Oxigraph in the middle of a query, and a kill is always safe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with EventGraph(graph).results(text, parameters) as (results, prefixes):

@@ -145,6 +145,8 @@ def _recognise(line: str, path: Path, corpus: Corpus) -> Format:
     """The format of a file whose name does not settle it. Excel saves Unicode tables as .txt."""
     if _JSON.match(line):
         return "json"
+    if suffix(path) in (".owl", ".rdf", ".ttl", ".nt"):
+        raise ValueError("this is RDF, not a corpus: give it to `ontokit load`, or to --ontology")
     if suffix(path) not in ("", ".txt", ".text", ".md"):
         raise ValueError(
             f"cannot tell the format from the ending {suffix(path)!r}; convert the file to one of "
