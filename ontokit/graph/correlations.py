@@ -11,13 +11,13 @@ from dataclasses import asdict
 from functools import cached_property, partial
 from typing import Any
 
+from ontokit.atomic import replacing
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal import digest, encode
 from ontokit.graph.nodes import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
 from ontokit.graph.view import View, quads
 from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import OK, PROV, RDF, XSD
-from ontokit.reasoning import replacing
 from ontokit.reasoning.lifting import Correlation, Mentions, Tally
 from ontokit.reasoning.type_links import Link, links_among, type_relations
 from ontokit.reasoning.wording import Wording

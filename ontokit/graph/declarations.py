@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from pyoxigraph import Literal, NamedNode, Quad
 
-from ontokit.ontology.vocabulary import OWL, RDF, RDFS, XSD
+from ontokit.ontology.vocabulary import OWL, RDF, RDFS, RESERVED, XSD
 
-_RESERVED = (OWL.iri, RDF.iri, RDFS.iri, XSD.iri)
 _PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
 _ENTITIES = {*_PROPERTIES, OWL.Class, OWL.Ontology, OWL.Axiom, RDFS.Datatype}
 _LINKS_ONLY = {OWL.TransitiveProperty, OWL.SymmetricProperty, OWL.InverseFunctionalProperty}
@@ -35,7 +34,7 @@ def missing_declarations(triples: list[Quad]) -> Iterator[tuple[NamedNode, Named
     datatypes = {q.object.datatype if isinstance(q.object, Literal) else q.object for q in triples}
     yield from ((each, RDFS.Datatype) for each in _NOT_IN_OWL & datatypes - declared.keys())
     for term, kinds in uses.items():
-        if not isinstance(term, NamedNode) or term.value.startswith(_RESERVED):
+        if not isinstance(term, NamedNode) or term.value.startswith(RESERVED):
             continue
         if kinds and term not in declared:
             yield term, kinds.pop() if len(kinds) == 1 else OWL.AnnotationProperty

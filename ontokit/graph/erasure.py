@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
+from ontokit.atomic import replacing
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import encode
 from ontokit.graph.snapshot import Snapshot, decode
-from ontokit.reasoning.output import replacing
 
 
 def erase(folder: Folder, snapshot: Snapshot) -> None:

@@ -8,9 +8,9 @@ from ontokit.errors import QueryError, ReasoningError
 from ontokit.graph.doubts import unknown_names
 from ontokit.graph.evidence import with_evidence
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Entry
 from ontokit.graph.nodes import OWNED, mention_iri, owner, subject_owner
 from ontokit.graph.queries import bare
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.terms import parse_term
 from ontokit.graph.view import View, quads
 from ontokit.ontology.display import spell

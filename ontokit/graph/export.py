@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from pyoxigraph import RdfFormat
 
+from ontokit.atomic import replacing
 from ontokit.corpus.tbf import tbf_lines
 from ontokit.errors import GraphError
 from ontokit.graph import standalone
@@ -16,7 +17,7 @@ from ontokit.graph.network import elements, links, write_graphml
 from ontokit.graph.nodes import mention_iri
 from ontokit.graph.results import write_csv
 from ontokit.graph.view import View
-from ontokit.reasoning.output import SYNTAXES, replacing, write_rdf
+from ontokit.reasoning.output import SYNTAXES, write_rdf
 
 _COLUMNS = "document date title url event type trigger start end realis confidence sentence model"
 

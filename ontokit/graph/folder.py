@@ -10,12 +10,12 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse, serialize
 
+from ontokit.atomic import replacing
 from ontokit.errors import GraphError
 from ontokit.graph.journal import Journal
 from ontokit.graph.locks import hold
 from ontokit.ontology import Ontology
 from ontokit.ontology.locator import built_ins
-from ontokit.reasoning.output import replacing
 
 log = logging.getLogger(__name__)
 

@@ -11,10 +11,10 @@ from uuid import uuid4
 import pyoxigraph
 from pyoxigraph import Store
 
+from ontokit.atomic import replacing
 from ontokit.errors import GraphError
 from ontokit.graph.journal import encode
 from ontokit.graph.view import View
-from ontokit.reasoning.output import replacing
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Entry
 from ontokit.graph.nodes import DOCUMENT, escaped, subject_owner
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.view import CHUNK, View, quads
 from ontokit.ontology.vocabulary import NIF, OWL, PROV
 

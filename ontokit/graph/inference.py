@@ -13,16 +13,18 @@ from itertools import chain
 
 from pyoxigraph import BlankNode, Quad
 
+from ontokit.atomic import replacing
 from ontokit.errors import ReasoningError
-from ontokit.graph.journal import Entry, digest, encode
+from ontokit.graph.journal import digest, encode
 from ontokit.graph.mentions import BRIDGES, A
 from ontokit.graph.nodes import OWNED, owner
 from ontokit.graph.selection import EVERYTHING
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.view import View, quads
 from ontokit.ontology.axioms import Axiom, Domain, Range, read_axioms
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import OK, RDFS
-from ontokit.reasoning import LIMIT, replacing
+from ontokit.reasoning import LIMIT
 from ontokit.reasoning.type_links import class_tree_links
 
 _SCHEMA = re.compile(rb"/(?:owl#|rdf-schema#|swrl#|22-rdf-syntax-ns#(?:first|rest))")

@@ -14,14 +14,11 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from ontokit.atomic import replacing
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.graph.locks import hold
-from ontokit.graph.snapshot import Batch as Batch
-from ontokit.graph.snapshot import Entry as Entry
-from ontokit.graph.snapshot import Snapshot as Snapshot
-from ontokit.graph.snapshot import decode
-from ontokit.reasoning.output import replacing
+from ontokit.graph.snapshot import Batch, Entry, Snapshot, decode
 
 
 class Journal:
@@ -43,7 +40,7 @@ class Journal:
     def snapshot(
         self, files: Iterable[str] | None = None, into: Snapshot | None = None
     ) -> Snapshot:
-        """The graph now, or as it was after `files`. `into` is an empty snapshot to fill."""
+        """The graph now, or as it was after `files`. `into` is a snapshot to go on from."""
         snapshot = into or Snapshot()
         for name in self.files() if files is None else files:
             snapshot.apply(self.path / name)
@@ -65,8 +62,7 @@ class Journal:
                 stream.write(b"#" * (suffix == ".nt") + encode(header))
                 stream.write(body)
             self._sync()
-        for name in files[len(snapshot.files) :]:
-            snapshot.apply(self.path / name)
+        self.snapshot(files[len(snapshot.files) :], into=snapshot)
 
     def turn(self) -> AbstractContextManager[None]:
         """Held while one file is written, so that a reviewer need not wait for a whole run."""

@@ -1,15 +1,16 @@
 """A document as RDF. Lines of N-Triples are written directly: term objects cost ten times more."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from ontokit.corpus import Document, Event
+from ontokit.corpus.streams import SURROGATE
 from ontokit.graph.decisions import Decision, Span
-from ontokit.graph.journal import Batch, digest
+from ontokit.graph.journal import digest
 from ontokit.graph.nodes import DOCUMENT, MODEL, SENTENCE, escaped, mention_iri, span_iri
+from ontokit.graph.snapshot import Batch
 from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, XSD
 
 K = TypeVar("K")
@@ -27,7 +28,6 @@ _INTEGER, _DOUBLE = map(str, (XSD.integer, XSD.double))
 _AXIOM, _SOURCE = map(str, (OWL.Axiom, OWL.annotatedSource))
 _PROPERTY, _TARGET = map(str, (OWL.annotatedProperty, OWL.annotatedTarget))
 _DATE_TYPES = {4: XSD.gYear, 7: XSD.gYearMonth, 10: XSD.date}
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -89,7 +89,7 @@ def type_line(iri: str) -> str:
 
 def literal(text: str) -> str:
     """A string in N-Triples, whose escapes include JSON's. No RDF can hold half a character."""
-    return _quoted(text if text.isascii() else _SURROGATE.sub("\ufffd", text))
+    return _quoted(text if text.isascii() else SURROGATE.sub("\ufffd", text))
 
 
 def _about_document(node: str, document: Document) -> Iterator[str]:

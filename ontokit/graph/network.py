@@ -9,8 +9,8 @@ from xml.sax.saxutils import escape
 from ontokit.corpus import Document, Event
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Batch
 from ontokit.graph.nodes import mention_iri
+from ontokit.graph.snapshot import Batch
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK, RDFS, local_name
 

@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from ontokit.corpus import Document, Event, split_sentences
 from ontokit.errors import GraphError
 from ontokit.graph.decisions import Decision, Span, Verdict, in_force
-from ontokit.graph.journal import Batch, Entry, read_documents
+from ontokit.graph.journal import read_documents
 from ontokit.graph.nodes import mention_span
-from ontokit.graph.view import View, copied
+from ontokit.graph.snapshot import Batch, Entry
+from ontokit.graph.view import View
 
 
 class Review:
@@ -91,9 +92,7 @@ class Review:
             sentence_start=start,
             time=datetime.now(UTC).isoformat(timespec="milliseconds"),
         )
-        self._view.folder.journal.append(
-            copied(self._view.snapshot), {"decision": asdict(decision)}
-        )
+        self._view.folder.journal.append(self._view.snapshot.copy(), {"decision": asdict(decision)})
         return decision
 
     def _sentence(self) -> Span:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.ontology import Ontology
+from ontokit.ontology.index import reach
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,7 @@ EVERYTHING = Selection()
 
 def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
     """The IRIs of the named types and of all the types below them."""
-    found = {ontology.type(name.removeprefix("ev:")) for name in names}
-    frontier = found
-    while parents := {each.name for each in frontier}:
-        below = (t for t in (*ontology.types, *ontology.supertypes) if parents & set(t.parents))
-        frontier = set(below) - found
-        found = found | frontier
+    named = (ontology.type(name.removeprefix("ev:")) for name in names)
+    types = (*ontology.types, *ontology.supertypes)
+    found = reach(named, lambda above: (each for each in types if above.name in each.parents))
     return frozenset(each.iri for each in found)

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Collection, Mapping, MutableMapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -72,6 +73,10 @@ class Snapshot:
     written: int = 0
     outdated: set[Path] = field(default_factory=set)
     text_gone: bool = False
+
+    def copy(self) -> "Snapshot":
+        """A snapshot that can move on and leave this one where it is."""
+        return Snapshot(**{name: copy(value) for name, value in vars(self).items()})
 
     def apply(self, path: Path) -> None:
         """Move on by one file."""

@@ -5,7 +5,6 @@ documents, which come in chunks so that no step needs them all in memory.
 """
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, tee
@@ -16,10 +15,11 @@ from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.graph.decisions import Decision, Span, corrected, in_force
 from ontokit.graph.folder import Folder
-from ontokit.graph.journal import Batch, Entry, Snapshot, read_documents
+from ontokit.graph.journal import read_documents
 from ontokit.graph.mentions import document_lines, shared_lines, type_line
 from ontokit.graph.nodes import CORRELATION, NODE_PREFIXES, OWNED, owner
 from ontokit.graph.selection import EVERYTHING, Selection
+from ontokit.graph.snapshot import Batch, Entry, Snapshot
 from ontokit.ontology.vocabulary import PREFIXES
 
 # Documents, events and relations to a chunk: about 100,000 triples.
@@ -54,10 +54,7 @@ class View:
         earlier, self._earlier = self._earlier, None
         if not earlier or earlier.files != self.files[: len(earlier.files)]:
             return self.folder.journal.snapshot(self.files)
-        snapshot = copied(earlier)
-        for name in self.files[len(earlier.files) :]:
-            snapshot.apply(self.folder.journal.path / name)
-        return snapshot
+        return self.folder.journal.snapshot(self.files[len(earlier.files) :], earlier.copy())
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -134,11 +131,6 @@ class View:
         types = (*self.ontology.types, *self.ontology.supertypes)
         puns = (type_line(each.iri).encode() for each in types)
         return list(dict.fromkeys([*self.schema, *puns, *in_use, *self.statements]))
-
-
-def copied(snapshot: Snapshot) -> Snapshot:
-    """A snapshot that can move on and leave `snapshot` where it is."""
-    return Snapshot(**{name: copy(value) for name, value in vars(snapshot).items()})
 
 
 def quads(lines: Iterable[bytes]) -> Iterator[Quad]:

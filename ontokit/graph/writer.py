@@ -13,8 +13,9 @@ from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.graph.erasure import erase
 from ontokit.graph.folder import Folder
-from ontokit.graph.journal import Snapshot, content_hash, encode
+from ontokit.graph.journal import content_hash, encode
 from ontokit.graph.ledger import ledger
+from ontokit.graph.snapshot import Snapshot
 from ontokit.ontology import Ontology
 
 log = logging.getLogger(__name__)

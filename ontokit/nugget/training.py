@@ -12,6 +12,7 @@ from random import Random
 import msgspec
 from safetensors.numpy import save
 
+from ontokit.atomic import replacing
 from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError, ModelError
 from ontokit.nugget.examples import Tagged, combinations, examples
@@ -35,7 +36,6 @@ from ontokit.nugget.voting import Rules
 from ontokit.nugget.wordnet import wordnet
 from ontokit.ontology import Ontology
 from ontokit.population.model import CONFIG, FILES, ONTOLOGY, Model
-from ontokit.reasoning import replacing
 
 log = logging.getLogger(__name__)
 

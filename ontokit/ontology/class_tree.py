@@ -14,14 +14,12 @@ from ontokit.ontology.vocabulary import (
     BUILT_IN,
     DCTERMS,
     OWL,
-    RDF,
     RDFS,
+    RESERVED,
     SKOS,
-    XSD,
     local_name,
 )
 
-_RESERVED = (OWL.iri, RDF.iri, RDFS.iri, XSD.iri)
 _ESO = "http://www.newsreader-project.eu/domain-ontology#"
 _ESO_ROOTS = {f"{_ESO}DynamicEvent", f"{_ESO}StaticEvent"}
 _OBO_DEFINITION = NamedNode("http://purl.obolibrary.org/obo/IAO_0000115")
@@ -34,7 +32,7 @@ class ClassTree:
         self._index = index
         named = index.instances(OWL.Class, RDFS.Class)
         named |= index.subjects(RDFS.subClassOf) | index.targets(RDFS.subClassOf)
-        self._classes = {iri for iri in named if not iri.startswith(_RESERVED)}
+        self._classes = {iri for iri in named if not iri.startswith(RESERVED)}
         self._classes -= index.instances(RDFS.Datatype)
         self._classes -= {iri for iri in named if index.texts(iri, OWL.deprecated) == ("true",)}
         self._equivalents = index.both_ways(OWL.equivalentClass)

@@ -37,6 +37,9 @@ SEM = Namespace("http://semanticweb.cs.vu.nl/2009/11/sem/")
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
 SH = Namespace("http://www.w3.org/ns/shacl#")
 
+# The namespaces whose terms an OWL 2 ontology may use, but not declare as its own.
+RESERVED = (OWL.iri, RDF.iri, RDFS.iri, XSD.iri)
+
 PREFIXES = {
     "ok": OK.iri,
     "rdf": RDF.iri,

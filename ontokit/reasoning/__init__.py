@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ontokit.reasoning.output import replacing, write_rdf
+from ontokit.atomic import replacing
+from ontokit.reasoning.output import write_rdf
 from ontokit.reasoning.proof import Proof
 from ontokit.reasoning.rules import LIMIT
 from ontokit.reasoning.search import prove

@@ -3,13 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
 
 from pyoxigraph import Quad, RdfFormat, parse, serialize
 
+from ontokit.atomic import replacing
 from ontokit.errors import GraphError
 
 SYNTAXES = {
@@ -25,30 +24,10 @@ SYNTAXES = {
 }
 
 _XML_END = b"</rdf:RDF>"
-_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+# The characters, in UTF-8, that XML 1.0 cannot hold.
+NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 # Oxigraph's element for an IRI that does not end in an XML name. No other parser accepts it.
 _NAMELESS = re.compile(rb'<oxprefix: xmlns:oxprefix="([^"]*)"')
-
-
-@contextmanager
-def replacing(path: str | Path) -> Iterator[BinaryIO]:
-    """A stream that takes the place of the file at `path` once it is complete."""
-    target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise GraphError(f"cannot write {path}: there is no folder {target.parent}")
-    if target.exists() and not target.is_file():
-        raise GraphError(f"cannot write {path}: it is not a regular file")
-    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
-    try:
-        with draft.open("xb") as stream:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def syntax_of(path: str | Path) -> RdfFormat:
@@ -104,7 +83,7 @@ def _rdf_xml(blocks: Iterable[bytes], prefixes: dict[str, str]) -> Iterator[byte
         )
         if found := _NAMELESS.search(body):
             raise ValueError(f"RDF/XML cannot spell the property <{found[1].decode()}>; use .ttl")
-        if found := _NOT_XML.search(body):
+        if found := NOT_XML.search(body):
             before = body[max(0, found.start() - 30) : found.start()].decode(errors="ignore")
             raise ValueError(
                 f"XML cannot hold the U+{ord(found[0].decode()):04X} after {before!r}; use .ttl"

@@ -15,7 +15,7 @@ def single_steps(axioms: Iterable[Axiom]) -> dict[Step, set[Step]]:
     """For a link in either direction, the links between the same two that one rule gives."""
     gives: dict[Step, set[Step]] = defaultdict(set)
     for rule in (rule for axiom in axioms for rule in rules_of(axiom)):
-        if len(rule.body) == 1 and rule.cls is None:
+        if rule.copies:
             gives[rule.body[0]].add(Step(rule.head))
             gives[rule.body[0].reversed()].add(Step(rule.head, backwards=True))
     return gives

@@ -1,6 +1,5 @@
 """What runs in a worker's process: queries, with their results written out, and learning."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -12,18 +11,18 @@ from pyoxigraph import (
     Literal,
     QueryBoolean,
     QueryResultsFormat,
-    QuerySolutions,
     QueryTriples,
     RdfFormat,
     serialize,
 )
 
 from ontokit.graph import EventGraph, Query, write_results
+from ontokit.graph.sparql import Results
 from ontokit.ontology.display import spell
+from ontokit.reasoning.output import NOT_XML
 
 PREVIEW_ROWS = 500
 _PREVIEW_CHARACTERS = 1000
-_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 # The first of each is the default.
 TABLES = {
@@ -76,9 +75,6 @@ class Asking:
         return answer, sum(missing)
 
 
-Results = QuerySolutions | QueryBoolean | QueryTriples
-
-
 def _file(
     results: Results, prefixes: dict[str, str], accepted: list[str]
 ) -> tuple[str, bytes] | None:
@@ -97,7 +93,7 @@ def _file(
     body = stream.getvalue()
     if media.endswith("xml"):
         # Oxigraph writes characters that XML cannot hold, and a CR that a parser would drop.
-        body = _NOT_XML.sub("\ufffd".encode(), body).replace(b"\r", b"&#13;")
+        body = NOT_XML.sub("\ufffd".encode(), body).replace(b"\r", b"&#13;")
     return media, body
 
 

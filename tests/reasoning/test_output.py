@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from rdflib.compare import isomorphic
 
+from ontokit.atomic import replacing
 from ontokit.errors import GraphError
 from ontokit.ontology import read_rdf
 from ontokit.ontology.vocabulary import RDF, XSD
-from ontokit.reasoning import Closure, replacing, write_rdf
+from ontokit.reasoning import Closure, write_rdf
 from ontokit.reasoning.output import SYNTAXES
 
 A, P = NamedNode("http://example.org/a?b=1&c='2'"), NamedNode("http://example.org/p")

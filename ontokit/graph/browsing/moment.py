@@ -15,8 +15,8 @@ from ontokit.graph.browsing.tables import Tables
 from ontokit.graph.browsing.type_links import TypeLink, given_links, learned_links, links_in
 from ontokit.graph.explanation import proof_of, statement_of
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Entry
 from ontokit.graph.nodes import mention_span
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
 from ontokit.ontology.index import reach

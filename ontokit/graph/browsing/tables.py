@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ontokit.atomic import replacing
 from ontokit.graph.browsing.reading import mentions
-from ontokit.graph.journal import Entry, digest, encode
+from ontokit.graph.journal import digest, encode
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.view import View
-from ontokit.reasoning import replacing
 
 log = logging.getLogger(__name__)
 

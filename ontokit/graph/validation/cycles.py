@@ -6,8 +6,9 @@ from dataclasses import astuple
 from itertools import pairwise
 
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Entry, digest, encode
+from ontokit.graph.journal import digest, encode
 from ontokit.graph.nodes import OWNED, owner
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.validation.lines import spell_line, split
 from ontokit.graph.validation.memo import Memo
 from ontokit.graph.validation.report import Finding

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ontokit.atomic import replacing
 from ontokit.graph.journal import digest, encode
 from ontokit.graph.view import View
-from ontokit.reasoning.output import replacing
 
 # How many different sets of shapes and axioms keep their results.
 _KEPT = 8

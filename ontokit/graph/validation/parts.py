@@ -8,8 +8,9 @@ from itertools import chain, groupby
 
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import Entry, digest, encode
+from ontokit.graph.journal import digest, encode
 from ontokit.graph.nodes import OWNED, owner
+from ontokit.graph.snapshot import Entry
 from ontokit.graph.validation.lines import Table, by_object, by_subject
 from ontokit.graph.view import View
 
