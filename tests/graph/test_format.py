@@ -1,0 +1,38 @@
+"""`format_1` was written by ontokit and is never regenerated: users' graphs are just as old."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from ontokit import EventGraph
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return EventGraph(shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "kg"))
+
+
+def test_a_graph_of_format_1_opens_whole(stored, documents):
+    storm, surge, quiet = documents
+    retyped = replace(storm.events[2], type="Flood", confidence=1.0)
+    storm = replace(storm, events=(*storm.events[:2], retyped))
+    assert list(stored.documents()) == [storm, surge, quiet]
+    assert [each.name for each in stored.ontology.types] == ["Flood", "Rescue", "Storm"]
+    assert [(each.trigger, each.verdict) for each in stored.decisions()] == [("rescued", "retyped")]
+    info = stored.info()
+    assert (info["closed"], info["correlated"]) == (True, True)
+    assert (info["documents_by_model"], info["documents_loaded"]) == ({"model 1": 2}, 1)
+    assert info["statements_by_file"] == {"notes.ttl": 1}
+    assert stored.query(
+        "ASK { mention:d1_4-9 a ev:Hazard ; <urn:x:note> 'checked' ; ok:before mention:d1_34-41 }"
+    )
+
+
+def test_a_graph_of_format_1_can_be_changed_without_reading_it_again(stored, documents):
+    with stored.writer(stored.ontology, "model 1") as writer:
+        assert writer.is_current(documents[0])
+        writer.add([replace(documents[1], id="d5")])
+    stored.remove("d1")
+    assert [each.id for each in stored.documents()] == ["d 2/é", "d3", "d5"]
