@@ -32,6 +32,8 @@ def export(view: View, path: Path, inferred: bool | None) -> None:
         raise GraphError(f"cannot write {path}: that folder holds the graph's own files")
     if path.resolve() == view.ontology.source:
         raise GraphError(f"cannot write {path}: it is the ontology that the graph follows")
+    if path.exists() and str(path.resolve()) in view.snapshot.sources():
+        raise GraphError(f"cannot write {path}: the graph was read from it; choose another name")
     view.correlated &= inferred is not False
     if inferred is None:
         inferred = view.closed and suffix != ".jsonl"

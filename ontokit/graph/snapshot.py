@@ -78,6 +78,11 @@ class Snapshot:
         """A snapshot that can move on and leave this one where it is."""
         return Snapshot(**{name: copy(value) for name, value in vars(self).items()})
 
+    def sources(self) -> set[str | None]:
+        """The files that the documents and statements were read from."""
+        documents = {entry.source for entry in self.documents.values()}
+        return documents | {each.source for each in self.statements}
+
     def apply(self, path: Path) -> None:
         """Move on by one file."""
         with path.open("rb") as stream:
