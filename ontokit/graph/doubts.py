@@ -31,4 +31,8 @@ def unknown_names(texts: Iterable[str], view: View) -> Iterator[str]:
         # The ontology settles nearly every name, without a look at the journal.
         if term not in (schema := b"".join(view.schema)) and term not in b"".join(view.shared):
             known = re.findall(f"<{re.escape(namespace)}([^>]+)>", schema.decode())
-            yield f"{view.ontology.name} has no {prefix}:{name}{suggestion(name, known)}"
+            hint = suggestion(name, known)
+            for other, iri in view.ontology.prefixes.items():
+                if f"<{iri}{name}>".encode() in schema:
+                    hint = f"; did you mean {other}:{name}?"
+            yield f"{view.ontology.name} has no {prefix}:{name}{hint}"

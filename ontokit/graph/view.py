@@ -38,7 +38,7 @@ class View:
         manifest = folder.manifest()
         self.closed, self.correlated = manifest.closed, manifest.correlated
         self.files = folder.journal.files()
-        self.prefixes = {**PREFIXES, "ev": self.ontology.namespace, **NODE_PREFIXES}
+        self.prefixes = {**PREFIXES, **self.ontology.prefixes, **NODE_PREFIXES}
         self.selection = EVERYTHING
         self._earlier = earlier
 

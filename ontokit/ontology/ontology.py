@@ -89,6 +89,13 @@ class Ontology:
         return max(counts, key=rank, default=OK.iri)
 
     @cached_property
+    def prefixes(self) -> dict[str, str]:
+        """`ev`, and a prefix for each built-in ontology that it takes types from."""
+        others = {name: f"{BUILT_IN}{name}#" for name in built_ins()}
+        used = {found.iri.partition("#")[0] + "#" for found in self.types} - {self.namespace}
+        return {"ev": self.namespace} | {name: iri for name, iri in others.items() if iri in used}
+
+    @cached_property
     def axioms(self) -> tuple[Axiom, ...]:
         """The axioms that the closure uses."""
         return read_axioms(self.triples)

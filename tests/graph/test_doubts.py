@@ -1,5 +1,6 @@
 import pytest
 
+from ontokit import EventGraph, Ontology
 from ontokit.errors import ReasoningError
 from ontokit.graph import named_queries
 
@@ -36,3 +37,11 @@ def test_a_statement_without_a_proof_is_refused_in_the_users_words(graph):
         graph.explain("ev:Strom", "ok:before", "ev:Flood")
     with pytest.raises(ReasoningError, match=r"^ev:Flood ok:before ev:Storm is not asserted"):
         graph.explain("ev:Flood", "ok:before", "ev:Storm")
+
+
+def test_imported_built_in_types_have_their_own_prefix(tmp_path, weather_text, caplog):
+    (path := tmp_path / "own.ttl").write_text(weather_text.replace(":core> ;", ":ontoevent> ;"))
+    (graph := EventGraph(tmp_path / "kg")).load(ontology=Ontology.load(path))
+    assert graph.query("ASK { ontoevent:Attack a owl:Class . ev:Storm a owl:Class }")
+    assert not graph.query("ASK { ev:Attack a owl:Class }")
+    assert "no ev:Attack; did you mean ontoevent:Attack?" in caplog.text
