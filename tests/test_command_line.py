@@ -24,3 +24,18 @@ def test_rdf_given_as_a_corpus_is_sent_to_the_right_verb(tmp_path):
     (path := tmp_path / "events.ttl").write_text("<urn:a> <urn:p> <urn:b> .")
     with pytest.raises(CorpusError, match="ontokit load"):
         list(read_corpus(path))
+
+
+def test_results_are_utf_8_whatever_the_locale(cli, tmp_path, monkeypatch):
+    event = {"start": 7, "end": 15, "type": "Attack"}
+    EventGraph(tmp_path / "kg").load(
+        [{"id": "u", "text": "Rebels attacked 東京.", "events": [event]}]
+    )
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "東京" in cli("explain", "mention:u_7-15", "a", "ev:Conflict").stdout
+
+
+def test_a_wrapped_record_is_told_to_take_one_line(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text('{"id": "d1",\n "text": "It rained."}')
+    with pytest.raises(CorpusError, match="on one line"):
+        list(read_corpus(path))

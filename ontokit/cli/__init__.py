@@ -3,6 +3,7 @@
 import logging
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -37,6 +38,8 @@ def main() -> None:
     # Only the verb in use is imported, so that each starts as fast as its own needs allow.
     for verb in [word for word in sys.argv[1:2] if word in VERBS] or VERBS:
         app.command(verb)(getattr(import_module(f"ontokit.cli.{verb}"), verb))
+    if isinstance(sys.stdout, TextIOWrapper):  # A pipe's encoding may lack the user's letters.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("ontokit")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

@@ -35,6 +35,8 @@ def _parse(line: str) -> object:
     try:
         return _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and error.pos >= len(line):
+            return ValueError(f"{_cause(error)}; a record of JSON Lines must be on one line")
         return _cause(error)
 
 
