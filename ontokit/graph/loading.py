@@ -20,6 +20,7 @@ from ontokit.graph.folder import Folder
 from ontokit.graph.journal import content_hash, digest, read_documents
 from ontokit.graph.writer import Writer, writing
 from ontokit.ontology import Ontology, read_with_imports
+from ontokit.ontology.display import counted
 from ontokit.ontology.locator import EXTENSIONS, built_ins
 
 log = logging.getLogger(__name__)
@@ -82,9 +83,9 @@ def _sparing_events(documents: Iterable[Document], writer: Writer) -> Iterator[D
             yield document
     if spared:
         log.warning(
-            "no record has an event, so %d documents keep theirs: `ontokit populate` reads plain "
+            "no record has an event, so those of %s are kept: `ontokit populate` reads plain "
             "text, and `ontokit remove` drops a document",
-            spared,
+            counted(spared, "document"),
         )
 
 

@@ -17,6 +17,7 @@ from ontokit.graph.journal import content_hash, encode
 from ontokit.graph.ledger import ledger
 from ontokit.graph.snapshot import Snapshot
 from ontokit.ontology import Ontology
+from ontokit.ontology.display import counted
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class Writer:
         self._folder = folder
         self._ontology = ontology
         self._model = model
-        self._kept = 0
+        self._kept = self._read_again = 0
         self.replaced = 0  # documents that took the place of different ones
         self._first_replaced: list[str] = []
 
@@ -45,7 +46,9 @@ class Writer:
         if entry.batch.model is None and entry.events:
             self._kept += 1
             return True
-        return (entry.batch.model, entry.batch.ontology) == (self._model, self._ontology.digest)
+        same = (entry.batch.model, entry.batch.ontology) == (self._model, self._ontology.digest)
+        self._read_again += bool(entry.batch.model) and not same
+        return same
 
     def clash(self, document: Document) -> str | None:
         """Why `document` may not replace its namesake: row numbers start again in every file."""
@@ -99,9 +102,11 @@ class Writer:
         """Say what in the graph this model and ontology did not read, and what was replaced."""
         if self.replaced:
             names = ", ".join(self._first_replaced) + ", ..." * (self.replaced > _NAMED)
-            log.warning(
-                "replaced %d different documents with the same id: %s", self.replaced, names
-            )
+            replaced = counted(self.replaced, "different document")
+            log.warning("replaced %s with the same id: %s", replaced, names)
+        if self._read_again:
+            again = counted(self._read_again, "unchanged document")
+            log.info("read %s again: the model, the examples or the ontology differ", again)
         if self._kept:
             log.info("%d documents keep the labels that were loaded with them", self._kept)
         batches = (entry.batch for entry in self.snapshot.documents.values())
@@ -110,9 +115,9 @@ class Writer:
             if self._model and (model, ontology) != (self._model, self._ontology.digest):
                 other = "another version of the ontology"
                 log.warning(
-                    "%s also holds %d documents read with %s; populate them again to update them",
+                    "%s also holds %s read with %s; populate them again to update them",
                     self._folder.path,
-                    count,
+                    counted(count, "document"),
                     other if model == self._model else f"the model {model}",
                 )
 
@@ -160,7 +165,11 @@ def remove(folder: Folder, names: Sequence[str]) -> None:
             )
         header = {"remove_documents": sorted(ids), "remove_statements": sorted(files.values())}
         folder.journal.append(snapshot, header)
-    log.info("removed %d documents and the statements of %d files", len(ids), len(files))
+    log.info(
+        "removed %s and the statements of %s",
+        counted(len(ids), "document"),
+        counted(len(files), "file"),
+    )
 
 
 def _line(document: Document) -> bytes:

@@ -1,4 +1,4 @@
-"""Terms and users' text as they are shown in a terminal."""
+"""Terms, counts and users' text as they are shown in a terminal."""
 
 import re
 from collections.abc import Mapping
@@ -20,3 +20,8 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\xa0\u200d" else ascii(c)[1:-1] for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 document` or `2,000 documents`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -101,7 +101,7 @@ def test_plain_text_does_not_erase_events_but_labels_may(graph, documents, write
     bare = replace(documents[0], events=(), relations=()).to_record()
     graph.load(write("a.jsonl", bare))
     assert list(graph.documents()) == documents
-    assert "1 documents keep theirs" in caplog.text
+    assert "those of 1 document are kept" in caplog.text
     graph.load(write("a.jsonl", bare, documents[1].to_record()))
     assert graph.info()["events"] == 2
 
@@ -111,3 +111,13 @@ def test_loading_again_brings_an_import_that_was_missing(graph, write):
     write("b.ttl", "<urn:b> a <http://www.w3.org/2002/07/owl#Ontology> ; <urn:p> 1 .")
     graph.load(path)
     assert graph.query("ASK { <urn:b> <urn:p> 1 }")
+
+
+def test_an_export_never_overwrites_a_file_that_was_read(graph, documents, write):
+    files = write("a.jsonl", documents[0].to_record()), write("a.ttl", NOTE)
+    graph.load(*files)
+    for path in files:
+        before = path.read_bytes()
+        with pytest.raises(GraphError, match="was read from it"):
+            graph.export(path, documents=["d3"])
+        assert path.read_bytes() == before

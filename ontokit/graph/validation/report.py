@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from ontokit.ontology.display import printable
+from ontokit.ontology.display import counted, printable
 
 
 @dataclass(frozen=True, order=True)
@@ -48,7 +48,7 @@ class Report:
             places = (" ".join(filter(None, (f.focus, f.path, f.value))) for f in group)
             lines += [f"  {detail}" for detail in links or places if detail]
         counts = Counter(finding.severity for finding in self.findings)
-        tally = ", ".join(f"{n} {severity}{'s' * (n > 1)}" for severity, n in counts.items())
+        tally = ", ".join(counted(n, severity) for severity, n in counts.items())
         lines.append(f"{'valid' if self.conforms else 'not valid'}: {tally or 'no violations'}")
         return "\n".join(map(printable, lines))
 
