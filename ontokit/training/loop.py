@@ -10,8 +10,8 @@ import torch
 from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
+from ontokit.atomic import replacing
 from ontokit.population.pieces import Ints
-from ontokit.reasoning import replacing
 from ontokit.training.lessons import Lessons, PairLesson
 from ontokit.training.network import Network
 from ontokit.training.objective import Objective

@@ -15,7 +15,7 @@ class Settings:
     layers: int | None = None  # keep only the encoder's first layers
     epochs: int = 5
     patience: int = 3  # epochs without a better dev score before training stops
-    learning_rate: float = 2e-4  # for an encoder 384 wide; wider ones get proportionally less
+    learning_rate: float = 2e-4  # for an encoder 384 wide; one twice as wide gets a quarter
     batch_size: int = 64  # sentences in a step; a small corpus gets fewer
     link_batch: int = 4  # documents whose pairs join a step, at most
     seed: int = 0
