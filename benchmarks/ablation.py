@@ -16,7 +16,7 @@ from pathlib import Path
 
 from ablation_report import BASELINE, draw, tables
 
-from ontokit.reasoning import replacing
+from ontokit.atomic import replacing
 
 # How each variant differs from the paper's settings.
 VARIANTS = {

@@ -51,6 +51,7 @@ def test_the_main_job_runs_without_torch(origin, wheel, programs, tmp_path):
     def ontokit(*arguments):
         return run(programs / "ontokit", *arguments, cwd=tmp_path)
 
+    assert ontokit("--version").split()[1] in wheel.name
     ontokit("populate", ROOT / "examples" / "news.jsonl")
     ontokit("infer", "--closure")
     assert "Marry" in ontokit("query", QUERY)

@@ -4,6 +4,7 @@ import logging
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from typing import Annotated
 
 import typer
 
@@ -25,10 +26,26 @@ VERBS = (
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("ontokit", version("ontokit"))
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The options that come before a verb."""
+
+
 def main() -> None:
     """Run the verb named on the command line."""
     app = typer.Typer(
-        callback=lambda: None,
+        callback=_options,
         help="Turn text into an event knowledge graph, reason over it and query it.",
         no_args_is_help=True,
         add_completion=False,

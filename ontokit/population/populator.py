@@ -13,6 +13,7 @@ from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError
 from ontokit.graph import EventGraph
 from ontokit.ontology import Ontology
+from ontokit.ontology.display import counted
 from ontokit.population.detector import Setup
 from ontokit.population.model import SHIPPED
 from ontokit.population.pipeline import Workers, run, threads
@@ -38,7 +39,7 @@ class Summary:
 
     def __str__(self) -> str:
         counts = {"document": self.documents, "event": self.events, "link": self.links}
-        parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
+        parts = [counted(count, noun) for noun, count in counts.items()]
         unchanged = f"; {self.unchanged:,} already there" * bool(self.unchanged)
         replaced = f"; {self.replaced:,} replaced" * bool(self.replaced)
         faults = f"; faults in the input: {len(self.errors):,}" * bool(self.errors)

@@ -11,12 +11,12 @@ from platformdirs import user_cache_path
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from ontokit.atomic import replacing
 from ontokit.errors import ModelError
 from ontokit.population.encoding import Backend
 from ontokit.population.model import GRAPHS, Model
 from ontokit.population.pieces import Floats, Ints, load_tokenizer
 from ontokit.population.weights import Tensors, for_runtime
-from ontokit.reasoning import replacing
 
 log = logging.getLogger(__name__)
 

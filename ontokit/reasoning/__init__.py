@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ontokit.atomic import replacing
 from ontokit.reasoning.output import write_rdf
 from ontokit.reasoning.proof import Proof
 from ontokit.reasoning.rules import LIMIT
@@ -11,7 +10,7 @@ from ontokit.reasoning.search import prove
 if TYPE_CHECKING:
     from ontokit.reasoning.closure import Closure
 
-__all__ = ["LIMIT", "Closure", "Proof", "prove", "replacing", "write_rdf"]
+__all__ = ["LIMIT", "Closure", "Proof", "prove", "write_rdf"]
 
 
 def __getattr__(name: str) -> Any:

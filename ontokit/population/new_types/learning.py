@@ -7,6 +7,7 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 
+from ontokit.atomic import replacing
 from ontokit.corpus import Source
 from ontokit.ontology import Ontology
 from ontokit.population import stems
@@ -19,7 +20,6 @@ from ontokit.population.new_types.heads import Heads
 from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.runtime import cache_folder
-from ontokit.reasoning import replacing
 
 log = logging.getLogger(__name__)
 
