@@ -1,13 +1,13 @@
 // Draws a document's events and links. Extracted links are solid, and inferred ones dashed.
 
 import { empty, h, localName, pressable, svg } from "./dom.js";
-import { colour } from "./graph.js";
+import { caption, colour } from "./graph.js";
 import { HEIGHT, layOut } from "./layout.js";
 
 const FEW = 15; // More spare links of a kind than this show only at a chosen event, or on request.
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 const short = (text) => (text.length > 24 ? `${text.slice(0, 23)}…` : text);
-const lines = (mention) => [short(mention.trigger), short(mention.types.join(" · "))];
+const lines = (mention) => [short(mention.trigger), short(caption(mention))];
 
 /** `choose` gets the mention or the link that is clicked. */
 export function drawing(mentions, edges, choose) {

@@ -34,6 +34,12 @@ function suggest(list, some) {
 export const typeNamed = (name) => types.get(name);
 export const nameOf = (iri) => graph.types.find((type) => type.iri === iri)?.name ?? iri;
 
+/** A mention's types. One that is not known to have happened must not look as if it had. */
+export function caption({ types, realis }) {
+  const doubt = realis && realis !== "actual" ? ` (${realis})` : "";
+  return types.join(" · ") + doubt;
+}
+
 /** A type has the colour of its top supertype. Steps of the golden angle keep those apart. */
 export function colour(name) {
   let type = types.get(name);

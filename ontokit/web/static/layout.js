@@ -17,7 +17,7 @@ export function layOut(mentions, edges, widthOf) {
 
 function arrange(mentions, edges, widthOf) {
   const layout = new dagre.graphlib.Graph();
-  layout.setGraph({ nodesep: 18, ranksep: 26, edgesep: 10, marginx: 30, marginy: 6 });
+  layout.setGraph({ nodesep: 18, ranksep: 26, edgesep: 10, marginx: 52, marginy: 6 });
   const rows = joined(
     mentions,
     edges.filter((edge) => edge.symmetric && edge.transitive),

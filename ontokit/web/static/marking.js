@@ -1,7 +1,7 @@
 // A text with its triggers marked. Offsets count code points, which JavaScript's strings do not.
 
 import { h, pressable } from "./dom.js";
-import { colour } from "./graph.js";
+import { caption, colour } from "./graph.js";
 
 /** Where mentions overlap, the shortest shows. Type names come from CSS, and so are not text. */
 export function markedText({ text, mentions }, choose) {
@@ -24,7 +24,7 @@ export function markedText({ text, mentions }, choose) {
               ...colour(mention.types[0]),
               ...pressable(() => getSelection().isCollapsed && choose(mention)),
               "data-iri": mention.iri,
-              "data-types": mention.types.join(" · "),
+              "data-types": caption(mention),
               "data-verdict": mention.verdict,
             },
             words,
