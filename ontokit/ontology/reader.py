@@ -17,7 +17,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.display import printable
-from ontokit.ontology.nesting import shallow_json
+from ontokit.ontology.nesting import shallow_json, shallow_turtle
 from ontokit.ontology.plain_xml import PlainXml
 from ontokit.ontology.syntax import detect_syntax
 
@@ -61,14 +61,15 @@ def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
             return _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
         chunks = iter(xml)
     elif syntax == RdfFormat.JSON_LD:
-        chunks = shallow_json(chain([head], chunks))
+        chunks = chain([head], chunks)
     else:
         chunks = chain([_DOUBLED_HASH.sub(rb"\1>", head)], chunks)
     if isinstance(syntax, str):
         from ontokit.ontology.owl_syntaxes import read_owl
 
         return read_owl(b"".join(chunks).decode(), syntax, base)
-    quads = _parse(chunks, syntax, base)
+    shallow = shallow_json if syntax == RdfFormat.JSON_LD else shallow_turtle
+    quads = _parse(shallow(chunks), syntax, base)
     return (Quad(*quad.triple) for quad in quads) if syntax.supports_datasets else quads
 
 

@@ -24,6 +24,7 @@ Numbered = tuple[list[bytes], bytes]
 _SHARE = 4 << 20  # The fewest bytes that are worth a process.
 _CHUNK = 1 << 18
 _BLOCK = 1024  # Triples. Few enough to stay in the processor's cache.
+_TRIPLE_TERMS = 1000  # In one chunk. With more, the general reader checks their depth.
 
 
 def number(triples: Iterable[Triple | Quad]) -> Numbered:
@@ -62,13 +63,18 @@ def number_file(path: Path) -> list[Numbered] | None:
 
 
 def _number_share(path: Path, start: int, end: int, scope: str) -> Numbered:
-    quads = (parse(lines, RdfFormat.N_TRIPLES) for lines in _lines(path, start, end))
-    terms, indexes = number(chain.from_iterable(quads))
+    terms, indexes = number(chain.from_iterable(map(_quads, _lines(path, start, end))))
     # Blank nodes must be the same in every share, and apart from those of other files.
     if any(map(bytes.startswith, terms, repeat(b"<<"))):
         raise SyntaxError("triple terms may hold blank nodes")
     blank = f"_:{scope}".encode()
     return [blank + term[2:] if term[0] == blank[0] else term for term in terms], indexes
+
+
+def _quads(lines: bytes) -> Iterator[Quad]:
+    if lines.count(b"<<(") > _TRIPLE_TERMS:
+        raise SyntaxError("triple terms may nest deeply enough to crash the parser")
+    return parse(lines, RdfFormat.N_TRIPLES)
 
 
 def _lines(path: Path, start: int, end: int) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, CanonicalizationAlgorithm, Dataset, RdfFormat,
 
 from ontokit.errors import OntologyError
 from ontokit.ontology import read_rdf
-from ontokit.ontology.nesting import DEEPEST, shallow_json
+from ontokit.ontology.nesting import DEEPEST, shallow_json, shallow_turtle
 from ontokit.ontology.vocabulary import OWL, RDF, RDFS
 
 NAMESPACES = f'xmlns:rdf="{RDF.iri}" xmlns:rdfs="{RDFS.iri}" xmlns:owl="{OWL.iri}"'
@@ -257,3 +257,36 @@ def test_only_braces_outside_strings_count_wherever_a_chunk_ends(text, size):
     assert list(shallow_json(chunks(DEEPEST))) == chunks(DEEPEST)
     with pytest.raises(ValueError, match="200 deep"):
         list(shallow_json(chunks(DEEPEST + 1)))
+
+
+@pytest.mark.parametrize("name", ["deep.nt", "deep.ttl", "deep.nq", "deep.trig"])
+@pytest.mark.parametrize(("opener", "closer"), [("<<(", ")>>"), ("<<", ">>")])
+def test_deep_triple_terms_are_refused_unless_they_are_text(tmp_path, name, opener, closer):
+    deep = f"{opener} <urn:s> <urn:p> " * 30_000 + "<urn:o>" + f" {closer}" * 30_000
+    (path := tmp_path / name).write_text(f"<urn:s> <urn:p> {deep} .\n")
+    with pytest.raises(OntologyError, match=f"{name}: .* more than 200 deep"):
+        list(read_rdf(path))
+    path.write_text(f'# {deep}\n<urn:s> <urn:p> "{deep}" .\n')
+    assert [quad.object.value for quad in read_rdf(path)] == [deep]
+
+
+@given(
+    st.lists(st.sampled_from(["<<(", ")>>", "\n", '"', "'", "\\", "#", "<", "a"])).map("".join),
+    st.sampled_from(['"', "'", '"""', "'''"]),
+    st.integers(1, 99),
+)
+def test_only_real_triple_terms_count_wherever_a_chunk_ends(text, quote, size):
+    inner = text.replace("\\", "\\\\").replace(quote[0], "\\" + quote[0])
+    inner = inner.replace("\n", "\\n") if len(quote) == 1 else f"{quote[:2]} {inner}"
+    comment = "#" + text.replace("\n", "") + "\n"
+
+    def chunks(depth):
+        term = "<<( <urn:'#> :\\'\\# " * depth + f"{quote}{inner}{quote}{comment}" + ")>>" * depth
+        data = f"PREFIX : <urn:> {comment} :s :p {quote}{inner}{quote}, {term} .".encode() * 2
+        return [data[at : at + size] for at in range(0, len(data), size)]
+
+    passed = b"".join(shallow_turtle(chunks(DEEPEST)))
+    assert passed == b"".join(chunks(DEEPEST))
+    assert next(parse(passed, RdfFormat.TURTLE)).object.value.endswith(text)
+    with pytest.raises(ValueError, match="200 deep"):
+        list(shallow_turtle(chunks(DEEPEST + 1)))

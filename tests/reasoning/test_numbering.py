@@ -69,3 +69,12 @@ def test_a_fault_in_a_later_share_is_given_its_line(tmp_path):
     (path := tmp_path / "bad.nt").write_text("\n".join([*LINES, "<urn:x:a> <urn:x:b> <no good> ."]))
     with pytest.raises(OntologyError, match=f"line {len(LINES) + 1}"):
         Closure.of_files(path)
+
+
+def test_deep_triple_terms_in_a_share_are_refused_unless_they_are_text(tmp_path):
+    deep = "<<( <urn:s> <urn:p> " * 30_000 + "<urn:o>" + " )>>" * 30_000
+    (path := tmp_path / "deep.nt").write_text(f"<urn:s> <urn:p> {deep} .\n")
+    with pytest.raises(OntologyError, match="200 deep"):
+        Closure.of_files(path)
+    path.write_text(f'<urn:s> <urn:p> "{deep}" .\n')
+    assert b"".join(Closure.of_files(path).stated()) == path.read_bytes()
