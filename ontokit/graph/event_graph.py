@@ -68,7 +68,7 @@ class EventGraph:
 
         load(self._folder, sources, ontology)
 
-    def remove(self, *names: str) -> None:
+    def remove(self, *names: str | Path | Iterable[str | Path]) -> None:
         """Remove documents by id, or the statements of loaded RDF files by path: all or none."""
         remove(self._folder, names)
 

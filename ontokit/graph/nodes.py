@@ -1,6 +1,7 @@
 """The IRIs of a graph's own nodes: stable functions of a document's id and a span."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
@@ -44,6 +45,13 @@ def mention_span(iri: str) -> tuple[str, int, int] | None:
     """The document's id and the offsets in a mention's IRI, which may be written `mention:...`."""
     found = re.fullmatch(rf"<?(?:{MENTION}|mention:)(.+)_([0-9]{{1,18}})-([0-9]{{1,18}})>?", iri)
     return (unquote(found[1]), int(found[2]), int(found[3])) if found else None
+
+
+def document_id(name: str, known: Container[str]) -> str:
+    """`name` if it is a known id, or else the known one in it, as `doc:...` or a full IRI."""
+    found = name not in known and re.fullmatch(rf"<?(?:{DOCUMENT}|doc:)(.+?)>?", name)
+    # Turtle puts a backslash before some characters of a prefixed name.
+    return inner if found and (inner := unquote(found[1].replace("\\", ""))) in known else name
 
 
 def owner(node: bytes) -> str:

@@ -101,8 +101,7 @@ def bind(text: str, values: Mapping[str, object], view: View) -> str:
 def _term(kind: str, value: str, view: View) -> str:
     match kind:
         case "type":
-            name = value.strip("<>").removeprefix("ev:").removeprefix(view.ontology.namespace)
-            return f"<{view.ontology.type(name).iri}>"
+            return f"<{view.ontology.type(value).iri}>"
         case "document":
             return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"
         case "word":

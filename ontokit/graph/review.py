@@ -66,7 +66,7 @@ class Review:
 
     def _known(self, names: Iterable[str]) -> list[tuple[str, str]]:
         ontology = self._view.ontology
-        types = [ontology.type(name.removeprefix("ev:")) for name in names]
+        types = list(map(ontology.type, names))
         if broad := [each.name for each in types if each not in ontology.types]:
             raise GraphError(f"{broad[0]} is a supertype; choose one of the types under it")
         return [(each.name, each.iri) for each in types]

@@ -59,7 +59,7 @@ EVERYTHING = Selection()
 
 def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
     """The IRIs of the named types and of all the types below them."""
-    named = (ontology.type(name.removeprefix("ev:")) for name in names)
+    named = map(ontology.type, names)
     types = (*ontology.types, *ontology.supertypes)
     found = reach(named, lambda above: (each for each in types if above.name in each.parents))
     return frozenset(each.iri for each in found)

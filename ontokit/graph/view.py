@@ -17,7 +17,7 @@ from ontokit.graph.decisions import Decision, Span, corrected, in_force
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import read_documents
 from ontokit.graph.mentions import document_lines, shared_lines, type_line
-from ontokit.graph.nodes import CORRELATION, NODE_PREFIXES, OWNED, owner
+from ontokit.graph.nodes import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
 from ontokit.graph.selection import EVERYTHING, Selection
 from ontokit.graph.snapshot import Batch, Entry, Snapshot
 from ontokit.ontology.vocabulary import PREFIXES
@@ -44,9 +44,8 @@ class View:
 
     def select(self, selection: Selection) -> None:
         """Narrow a fresh view to a slice of the graph."""
-        if unknown := selection.documents - self.snapshot.documents.keys():
-            raise GraphError(f"{self.folder.path} has no document {min(unknown)!r}")
-        self.selection = selection
+        ids = frozenset(self.entry(name).id for name in sorted(selection.documents))
+        self.selection = replace(selection, documents=ids)
         self.correlated &= selection == EVERYTHING  # Their evidence is the whole graph.
 
     @cached_property
@@ -63,10 +62,11 @@ class View:
         return {k: v for k, v in self.snapshot.documents.items() if not wanted or k in wanted}
 
     def entry(self, document: str) -> Entry:
-        """The entry of a document that the user named."""
-        if document not in self.entries:
+        """The entry of a document that the user named, by its id or its IRI."""
+        known = self.snapshot.documents
+        if not (entry := known.get(document_id(document, known))):
             raise GraphError(f"{self.folder.path} has no document {document!r}")
-        return self.entries[document]
+        return entry
 
     def entries_of(self, ids: Iterable[str]) -> list[Entry]:
         """Those of `ids` that are in view."""

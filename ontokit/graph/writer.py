@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from ontokit.graph.erasure import erase
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import content_hash, encode
 from ontokit.graph.ledger import ledger
+from ontokit.graph.nodes import document_id
 from ontokit.graph.snapshot import Snapshot
 from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
@@ -152,10 +153,12 @@ def writing(folder: Folder, ontology: Ontology, model: str | None) -> Iterator[W
         writer.report()
 
 
-def remove(folder: Folder, names: Sequence[str]) -> None:
+def remove(folder: Folder, given: Iterable[object]) -> None:
     """Remove documents by id and loaded files by path, unless one of them is unknown."""
     folder.manifest()
+    names = list(_names(given))
     with locked(folder) as snapshot:
+        names = [document_id(name, snapshot.documents) for name in names]
         ids = {name for name in names if name in snapshot.documents}
         files = {name: os.path.realpath(name) for name in names if name not in ids}
         loaded = {each.source for each in snapshot.statements}
@@ -170,6 +173,16 @@ def remove(folder: Folder, names: Sequence[str]) -> None:
         counted(len(ids), "document"),
         counted(len(files), "file"),
     )
+
+
+def _names(given: Iterable[object]) -> Iterator[str]:
+    for each in given:
+        if isinstance(each, str | os.PathLike):
+            yield os.fspath(each)
+        elif isinstance(each, Iterable):
+            yield from _names(each)
+        else:
+            raise GraphError(f"nothing was removed: {each!r:.80} is neither a string nor a path")
 
 
 def _line(document: Document) -> bytes:

@@ -71,8 +71,12 @@ class Ontology:
         return cls(Path(path.name.removesuffix(".gz")).stem, triples, root, source)
 
     def type(self, name: str) -> EventType:
-        """The type or supertype called `name`, or `Super.Sub`, in any case, with `-` or `_`."""
-        return self._names[name]
+        """The type or supertype called `name`, or `Super.Sub`, in any case, with `-` or `_`.
+
+        Its IRI will also do, in full or with one of `prefixes`.
+        """
+        prefix, colon, rest = name.partition(":")
+        return self._names[rest if colon and prefix in self.prefixes else name.strip("<>")]
 
     @cached_property
     def namespace(self) -> str:

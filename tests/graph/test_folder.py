@@ -150,3 +150,32 @@ def test_a_kill_at_any_moment_leaves_whole_batches_and_right_answers(graph):
         assert added % 2 == 0
         assert graph.query(late) == [{"n": 3 + 3 * added}]
     assert added
+
+
+def test_remove_takes_a_collection_of_ids_and_paths(graph, tmp_path):
+    (notes := tmp_path / "notes.ttl").write_text("<urn:a> <urn:b> <urn:c> .")
+    graph.load(notes)
+    with pytest.raises(GraphError, match="7 is neither"):
+        graph.remove(["d1", 7])
+    graph.remove(["d1", notes], (each.id for each in graph.documents() if not each.events))
+    assert [each.id for each in graph.documents()] == ["d 2/é"]
+    assert not graph.query("ASK { <urn:a> ?p ?o }")
+
+
+@pytest.mark.parametrize("format", ["table", "csv"])
+def test_a_document_goes_by_the_name_that_a_query_prints(graph, cli, tmp_path, format):
+    query = "SELECT ?d { ?d dcterms:identifier 'd 2/é' }"
+    name = cli("query", query, "--format", format).stdout.split()[-1]
+    assert name.endswith("doc:d%202%2F%C3%A9")
+    assert len(graph.query("document-events", document=f"<{name}>" if "urn" in name else name)) == 2
+    graph.export(tmp_path / "one.jsonl", documents=name)
+    assert json.loads((tmp_path / "one.jsonl").read_bytes())["id"] == "d 2/é"
+    cli("remove", name)
+    assert [each.id for each in graph.documents()] == ["d1", "d3"]
+
+
+def test_an_id_that_looks_like_a_printed_name_is_taken_as_it_is(graph, documents):
+    with graph.writer(graph.ontology, "model 1") as writer:
+        writer.add([replace(documents[2], id="doc:d1")])
+    graph.remove("doc:d1")
+    assert list(graph.documents()) == documents

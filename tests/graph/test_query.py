@@ -187,3 +187,14 @@ def test_counts_are_of_actual_events_unless_asked_otherwise(graph, name):
     for asked, total in (None, 5), ("all", 8), ("generic", 1), ("Other", 2):
         rows = graph.query(name, realis=asked) if asked else graph.query(name)
         assert sum(row["mentions"] for row in rows) == total
+
+
+@pytest.mark.parametrize("name", ["ontoevent:Attack", "<urn:ontokit:ontoevent#Attack>"])
+def test_an_imported_type_goes_by_the_name_that_a_query_prints(graph, weather, tmp_path, name):
+    weather.write_text(
+        weather.read_text().replace("<urn:ontokit:core> ;", "<urn:ontokit:ontoevent> ;")
+    )
+    graph.add("d1", 28, 33, name)
+    assert [row["trigger"] for row in graph.query("triggers", type=name)] == ["crews"]
+    graph.export(tmp_path / "attacks.csv", types=name)
+    assert len((tmp_path / "attacks.csv").read_text().splitlines()) == 2
