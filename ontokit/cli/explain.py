@@ -16,5 +16,4 @@ def explain(
     """Print a short proof of a statement, down to the axioms and the source sentences."""
     from ontokit.graph import EventGraph
 
-    events = EventGraph(graph)
-    print(events.explain(subject, predicate, value).render(events.prefixes))
+    print(EventGraph(graph).explain(subject, predicate, value))

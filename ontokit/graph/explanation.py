@@ -22,11 +22,12 @@ def explain(view: View, subject: str, predicate: str, value: str) -> Proof:
     statement = statement_of(view, subject, predicate, value)
     prover = partial(proof_of, view, Inference(view))
     try:
-        return with_evidence(view, statement, prover) if view.correlated else prover(statement)
+        proof = with_evidence(view, statement, prover) if view.correlated else prover(statement)
     except ReasoningError as error:
         spelt = " ".join(spell(term, view.prefixes) for term in statement)
         slip = next(unknown_names([bare(spelt)], view), None)
         raise ReasoningError(slip or str(error).replace(str(statement), spelt)) from None
+    return proof.with_prefixes(view.prefixes)
 
 
 def statement_of(view: View, subject: str, predicate: str, value: str) -> Triple:

@@ -1,7 +1,7 @@
 """A proof, and how it reads as indented text."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
@@ -28,23 +28,43 @@ class Proof:
     reason: str
     premises: tuple["Proof", ...] = field(default=(), repr=False)
     source: str | None = None
+    prefixes: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def with_prefixes(self, prefixes: Mapping[str, str]) -> "Proof":
+        """The same proof, in which every step prints with `prefixes`."""
+        copies: dict[Proof, Proof] = {}
+        stack = [self]  # A proof can be too deep for recursion.
+        while stack:
+            if waiting := [each for each in stack[-1].premises if each not in copies]:
+                stack += waiting
+            else:
+                proof = stack.pop()
+                premises = tuple(copies[each] for each in proof.premises)
+                copies[proof] = replace(proof, premises=premises, prefixes=prefixes)
+        return copies[self]
+
+    def steps(self) -> Iterator[tuple[int, "Proof"]]:
+        """Each step with its depth, followed by its premises. None is proved twice."""
+        proved, stack = set(), [(0, self)]
+        while stack:
+            depth, proof = stack.pop()
+            if proof.statement in proved and (proof.premises or proof.source):
+                proof = Proof(proof.statement, "see above")
+            proved.add(proof.statement)
+            stack += [(depth + 1, premise) for premise in reversed(proof.premises)]
+            yield depth, proof
 
     def render(self, prefixes: Mapping[str, str] | None = None) -> str:
-        """One statement a line, with its premises below it. None is proved twice."""
-        lines, proved, stack = [], set(), [(self, 0)]
-        while stack:
-            proof, depth = stack.pop()
+        """One statement a line, with its premises below it. `prefixes` replace its own."""
+        lines, prefixes = [], self.prefixes if prefixes is None else prefixes
+        for depth, proof in self.steps():
             indent = "  " * min(depth, _DEEPEST)
-            words = [_spell(term, prefixes or {}) for term in proof.statement]
+            words = [_spell(term, prefixes) for term in proof.statement]
             if proof.statement[1] == RDF.type:
                 words[1] = "a"
-            again = proof.statement in proved and bool(proof.premises or proof.source)
-            lines.append(f"{indent}{' '.join(words)}  [{'see above' if again else proof.reason}]")
-            if not again:
-                proved.add(proof.statement)
-                stack += [(premise, depth + 1) for premise in reversed(proof.premises)]
-                if proof.source:
-                    lines.append(f"{indent}  {proof.source}")
+            lines.append(f"{indent}{' '.join(words)}  [{proof.reason}]")
+            if proof.source:
+                lines.append(f"{indent}  {proof.source}")
         return "\n".join(map(printable, lines))
 
     def __str__(self) -> str:

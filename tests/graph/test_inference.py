@@ -91,7 +91,9 @@ def test_a_refused_closure_leaves_the_graph_open(graph):
 
 
 def test_a_proof_ends_in_sentences_and_axioms(graph):
-    proof = graph.explain(RESCUE, "ok:after", STORM).render(graph.prefixes)
+    proof = str(tree := graph.explain(RESCUE, "ok:after", STORM))
+    assert "<" not in proof + "".join(map(str, tree.premises))
+    assert tree.render({}).startswith("<urn:ontokit:mention:")
     assert "ok:cause rdfs:subPropertyOf ok:before" in proof
     assert 'd1: "The storm flooded the town." ... "Crews rescued ten people."' in proof
     assert "class tree" in str(graph.explain("ev:Flood", "ok:coSuper", "ev:Storm"))

@@ -18,13 +18,8 @@ class Step:
 
 def steps(proof: Proof, name: Callable[[object], str]) -> Iterator[Step]:
     """Each statement, in the words of `name`. None is proved twice."""
-    stack, proved = [(proof, 0)], set()
-    while stack:
-        each, depth = stack.pop()
-        again = each.statement in proved and bool(each.premises or each.source)
-        proved.add(each.statement)
-        stack += [] if again else [(premise, depth + 1) for premise in reversed(each.premises)]
+    for depth, each in proof.steps():
         terms = (t if isinstance(t, tuple) else (t,) for t in each.statement)
         words = tuple(", ".join(map(name, members)) for members in terms)
         source = each.source or ("stated in the ontology" if each.reason == ASSERTED else None)
-        yield Step(depth, words, *(("see above", None) if again else (each.reason, source)))
+        yield Step(depth, words, each.reason, source)
