@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError, QueryError
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from ontokit.reasoning.lifting import Correlation
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 
 class EventGraph:
@@ -73,9 +75,10 @@ class EventGraph:
         remove(self._folder, names)
 
     def documents(self) -> Iterator[Document]:
-        """Every document with its events and relations."""
-        view = View(self._folder)
-        return (document for document, _ in view.documents(view.entries.values()))
+        """Every document with its events and relations, whatever changes during the loop."""
+        from ontokit.graph.copies import copied_documents
+
+        return copied_documents(self._folder)
 
     def info(self) -> dict[str, Any]:
         """What the graph holds, and which models and files it came from."""
@@ -218,19 +221,19 @@ class EventGraph:
         """The triples of an RDF export."""
         from ontokit.graph.adapters import to_rdflib
 
-        return to_rdflib(*self._contents(inferred))
+        return self._convert(to_rdflib, inferred)
 
     def to_networkx(self, *, inferred: bool | None = None) -> Any:
         """A `MultiDiGraph` of the types and mentions, whose edges are keyed by relation."""
         from ontokit.graph.adapters import to_networkx
 
-        return to_networkx(*self._contents(inferred))
+        return self._convert(to_networkx, inferred)
 
     def to_owlready(self, *, inferred: bool | None = None) -> Any:
         """An owlready2 ontology, in a world of its own."""
         from ontokit.graph.adapters import to_owlready
 
-        return to_owlready(*self._contents(inferred))
+        return self._convert(to_owlready, inferred)
 
     def _look(self) -> View:
         """The graph now, for callers who come often."""
@@ -238,10 +241,12 @@ class EventGraph:
         self._seen = view.snapshot
         return view
 
-    def _contents(self, inferred: bool | None) -> tuple[View, Inference | None]:
-        view = View(self._folder)
-        view.correlated &= inferred is not False
-        return view, Inference(view) if (view.closed if inferred is None else inferred) else None
+    def _convert(self, adapter: Callable[[View, Inference | None], T], inferred: bool | None) -> T:
+        with self._folder.exporting():
+            view = View(self._folder)
+            view.correlated &= inferred is not False
+            closed = view.closed if inferred is None else inferred
+            return adapter(view, Inference(view) if closed else None)
 
 
 def _several(names: Iterable[str]) -> Iterable[str]:

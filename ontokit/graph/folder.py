@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,8 @@ class Folder:
     def exporting(self) -> AbstractContextManager[None]:
         """Keep a writer from erasing the records that a view made in this block stands for."""
         self.manifest()
+        if not os.access(self.path, os.W_OK):
+            return nullcontext()  # A folder that is only to be read has no room for a lock.
         return self.lock("export", "a writer to erase old records in", shared=True)
 
     def prepare(self) -> None:

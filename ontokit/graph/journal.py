@@ -88,22 +88,28 @@ def read_documents(entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]
     One that a writer has erased meanwhile comes as it is now: replaced, or else empty.
     """
     now: Snapshot | None = None
+    for entry, record in read_records(entries):
+        batch = entry.batch
+        if record != b"\n":
+            yield Document.from_record(decode(batch.path, record)), batch
+            continue
+        if not now or ((seen := now.documents.get(entry.id)) and seen.version == entry.version):
+            now = Journal(batch.path.parent).snapshot()
+        if not (later := now.documents.get(entry.id)):
+            yield Document(entry.id, ""), batch
+        elif (later.batch.path, later.line) == (batch.path, entry.line):
+            raise GraphError(f"{batch.path} is damaged: {entry.id!r} has no record")
+        else:
+            yield from read_documents([later])
+
+
+def read_records(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bytes]]:
+    """Each entry with its line of the journal, which is blank once it has been erased."""
     for batch, group in groupby(entries, lambda entry: entry.batch):
         with batch.path.open("rb") as stream:
             records = stream.readlines()[1:]
         for entry in group:
-            record = records[entry.line] if entry.line < len(records) else b""
-            if record != b"\n":
-                yield Document.from_record(decode(batch.path, record)), batch
-                continue
-            if not now or ((seen := now.documents.get(entry.id)) and seen.version == entry.version):
-                now = Journal(batch.path.parent).snapshot()
-            if not (later := now.documents.get(entry.id)):
-                yield Document(entry.id, ""), batch
-            elif (later.batch.path, later.line) == (batch.path, entry.line):
-                raise GraphError(f"{batch.path} is damaged: {entry.id!r} has no record")
-            else:
-                yield from read_documents([later])
+            yield entry, records[entry.line] if entry.line < len(records) else b""
 
 
 def content_hash(document: Document) -> str:

@@ -6,6 +6,7 @@ import pytest
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.graph import writer as writing
+from ontokit.graph.view import View
 
 TEXTS = "SELECT ?text { ?document nif:isString ?text }"
 
@@ -70,20 +71,54 @@ def test_a_removal_that_was_cut_short_is_finished_by_the_same_command(graph, mon
 
 
 def test_a_slow_reader_gets_what_has_taken_a_record_s_place(graph):
-    reader = graph.documents()
+    view = View(graph._folder)
+    reader = view.documents(view.entries.values())
     add(graph, [new := Document("d1", "All is well.")])
     graph.remove("d3")
-    assert [each.text for each in reader] == [new.text, "A surge hit Stormont.", ""]
+    assert [each.text for each, _ in reader] == [new.text, "A surge hit Stormont.", ""]
+
+
+def test_a_loop_over_the_documents_sees_one_state_and_may_change_the_graph(graph, documents):
+    reader = graph.documents()
+    add(graph, [Document("d1", "All is well.")])
+    for document, expected in zip(reader, documents, strict=True):
+        assert document == expected
+        graph.remove(document.id)
+    assert not list(graph.documents())
+
+
+@pytest.mark.parametrize("adapter", ["to_rdflib", "to_networkx", "to_owlready"])
+def test_a_removal_does_not_reach_into_a_conversion(graph, monkeypatch, adapter):
+    remover, read = threading.Thread(target=graph.remove, args=["d1"]), View.reviewed
+    texts = []
+
+    def read_beside_a_removal(view, entries):
+        entries = list(entries)
+        if entries and not remover.ident:
+            remover.start()
+            while len(graph._folder.journal.files()) == 1:
+                remover.join(0.02)
+            remover.join(0.3)
+        for found in read(view, entries):
+            texts.append(found[0].text)
+            yield found
+
+    monkeypatch.setattr(View, "reviewed", read_beside_a_removal)
+    getattr(graph, adapter)()
+    remover.join()
+    assert all(texts)
+    assert not holders(graph, "Crews rescued")
 
 
 def test_erasing_waits_for_an_export(graph, documents):
     remover = threading.Thread(target=graph.remove, args=["d1"])
     with graph._folder.exporting():
-        reader = graph.documents()
+        view = View(graph._folder)
+        reader = view.documents(view.entries.values())
         remover.start()
         while graph.info()["documents"] == 3:
             remover.join(0.02)
         remover.join(0.2)
-        assert list(reader) == documents
+        assert [each for each, _ in reader] == documents
     remover.join()
     assert not holders(graph, "Crews rescued")

@@ -179,3 +179,11 @@ def test_an_id_that_looks_like_a_printed_name_is_taken_as_it_is(graph, documents
         writer.add([replace(documents[2], id="doc:d1")])
     graph.remove("doc:d1")
     assert list(graph.documents()) == documents
+
+
+def test_a_folder_that_cannot_be_written_is_read_without_a_lock(graph, documents, monkeypatch):
+    before = sorted(graph.path.rglob("*"))
+    monkeypatch.setattr("os.access", lambda *_: False)  # Permissions would not stop root.
+    assert list(graph.documents()) == documents
+    assert len(graph.to_networkx())
+    assert sorted(graph.path.rglob("*")) == before
