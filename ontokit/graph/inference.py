@@ -67,8 +67,10 @@ class Inference:
         """The documents that can be premises together with something outside them."""
         if self._bridged:
             return list(self._view.entries.values())
-        lines = (line for line in self._view.shared if OWNED.search(line))
-        premises = (line for line in lines if line.split(b" ", 2)[1].decode() in self._predicates)
+        if not self._view.entries:
+            return []
+        predicates = {each.encode() for each in self._predicates}
+        premises = [line for line in self._view.shared if line.split(b" ", 2)[1] in predicates]
         return self._view.entries_of(map(owner, set(OWNED.findall(b"".join(premises)))))
 
     def of_chunk(self, chunk: list[Entry]) -> bytes:

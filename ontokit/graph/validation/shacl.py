@@ -150,17 +150,14 @@ def _targets(shape: Any, window: Window) -> set[Node]:
     """The focus nodes that the part's own triples make targets (SHACL 2.1.3)."""
     _, stated, implicit, objects_of, subjects_of = map(set, shape.target())
     classes = stated | implicit
-
-    @cache
-    def is_targeted(kind: Node) -> bool:
-        return not classes.isdisjoint(window.transitive_objects(kind, RDFS.subClassOf))
-
-    focus = set()
-    for subject, properties in window.own.items():
-        kinds = properties.get(RDF.type, ()) if classes else ()
-        if not subjects_of.isdisjoint(properties) or any(map(is_targeted, kinds)):
-            focus.add(subject)
-        focus.update(*(properties.get(predicate, ()) for predicate in objects_of))
+    focus: set[Node] = set()
+    for kind, members in window.own(RDF.type) if classes else ():
+        if not classes.isdisjoint(window.transitive_objects(kind, RDFS.subClassOf)):
+            focus.update(map(node, members))
+    for predicate in subjects_of:
+        focus.update(node(each) for _, subjects in window.own(predicate) for each in subjects)
+    for predicate in objects_of:
+        focus.update(value for value, _ in window.own(predicate))
     return focus
 
 

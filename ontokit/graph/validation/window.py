@@ -4,6 +4,7 @@ Every lookup gets its full answer: from the part, from the shared triples, or fr
 index. The window notes which, and so knows what a result depends on whatever the shape.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -39,11 +40,21 @@ class Window(rdflib.Graph):
             self.bind(prefix, iri)
         self._partition, self._part, self._index, self._queries = partition, part, index, queries
         self._table = part.load()
-        self.own = {node(subject): _properties(lines) for subject, lines in self._table.items()}
-        self._known = dict(self.own)
+        self._lines = list(chain.from_iterable(self._table.values()))
+        # Filled on demand: a shape that runs again after every change reads little of each part.
+        self._known: dict[Node, dict[Node, dict[Node, None]]] = {}
         self.subjects_read: set[bytes] = set()
         self.objects_read: set[bytes] = set()
         self.used_index = False
+
+    def own(self, predicate: Node) -> list[tuple[Node, list[bytes]]]:
+        """The values that the part's triples give `predicate`, each with its subjects as text."""
+        wanted, found = _text(predicate), defaultdict(list)
+        for line in [line for line in self._lines if wanted in line]:
+            subject, link, value = split(line)
+            if link == wanted:
+                found[value].append(subject)
+        return [(node(value), subjects) for value, subjects in found.items()]
 
     def objects(self, subject: Any = None, predicate: Any = None, unique: bool = False) -> Any:
         # Nearly all of pySHACL's lookups are these.
@@ -76,10 +87,12 @@ class Window(rdflib.Graph):
             return {}
         if subject not in self._known:
             text, shared = _text(subject), self._partition.shared
-            if self._is_elsewhere(text) or (text.startswith(b"_") and text not in shared):
-                return None
-            self.subjects_read.add(text)
-            self._known[subject] = _properties(shared.get(text, ()))
+            if (lines := self._table.get(text)) is None:
+                if self._is_elsewhere(text) or (text.startswith(b"_") and text not in shared):
+                    return None
+                self.subjects_read.add(text)
+                lines = shared.get(text, [])
+            self._known[subject] = _properties(lines)
         return self._known[subject]
 
     def _pointing_at(self, predicate: Node | None, value: Node | None) -> list[bytes] | None:
@@ -96,7 +109,7 @@ class Window(rdflib.Graph):
 
     @cached_property
     def _inverse(self) -> dict[bytes, list[bytes]]:
-        return by_object(chain.from_iterable(self._table.values()))
+        return by_object(self._lines)
 
     def _is_elsewhere(self, text: bytes) -> bool:
         document = self._partition.document_of(text)
@@ -145,14 +158,10 @@ def _properties(lines: Iterable[bytes]) -> dict[Node, dict[Node, None]]:
 @lru_cache(maxsize=1 << 16)
 def node(text: bytes) -> Node:
     """The rdflib term that N-Triples spells as `text`."""
-    found = term(text)
-    if not isinstance(found, pyoxigraph.Literal):
-        is_iri = isinstance(found, pyoxigraph.NamedNode)
-        return (
-            rdflib.URIRef(text[1:-1].decode())
-            if is_iri
-            else rdflib.BNode(str(found).removeprefix("_:"))
-        )
+    if text.startswith(b"<") and not text.startswith(b"<<"):
+        return rdflib.URIRef(text[1:-1].decode())
+    if not isinstance(found := term(text), pyoxigraph.Literal):
+        return rdflib.BNode(str(found).removeprefix("_:"))
     if found.language or found.datatype == XSD.string:
         return rdflib.Literal(found.value, lang=found.language)
     return rdflib.Literal(found.value, datatype=found.datatype.value, normalize=False)
