@@ -1,5 +1,6 @@
 """Documents as sentences of tagged words (section 2), and spans of those words."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -21,6 +22,9 @@ PIPELINE = "en_core_web_sm"
 # WordNet's parts of speech, by the first letter of a Penn Treebank tag.
 PARTS = {"N": "n", "V": "v", "J": "a", "R": "r"}
 
+# spaCy's memory grows with a sentence, and it refuses a very long one. So one is read in pieces of
+# up to 2,000 characters, cut between words where there are any.
+_PIECE = re.compile(r"\S(?:.{0,1998}\S)?(?!\S)|\S{2000}", re.DOTALL)
 _TOPIC_NOUNS = 20
 _AUXILIARIES = ("aux", "auxpass", "neg", "mark")
 
@@ -62,7 +66,8 @@ class Span(NamedTuple):
 
 def tag(document: Document) -> list[Sentence]:
     """The document's sentences."""
-    spans = split_sentences(document.text)
+    whole = split_sentences(document.text)
+    spans = [piece.span() for span in whole for piece in _PIECE.finditer(document.text, *span)]
     parses = list(pipeline().pipe(document.text[start:end] for start, end in spans))
     nouns = Counter(w.lemma_.lower() for parse in parses for w in parse if w.tag_ in ("NN", "NNS"))
     topic = tuple(noun for noun, _ in nouns.most_common(_TOPIC_NOUNS))

@@ -134,3 +134,11 @@ def test_glove_files_are_read_as_they_are_published(tmp_path):
 def test_other_files_are_refused(tmp_path, content, message):
     with pytest.raises(ModelError, match=message):
         glove(tmp_path, content)
+
+
+def test_a_sentence_too_long_for_spacy_is_read_in_pieces(monkeypatch):
+    monkeypatch.setattr(part("tagging").pipeline(), "max_length", 2_000)
+    words = ["rebels", "attacked"] * 150 + ["x" * 2_000, "x", "guards"]
+    text = " ".join(words).replace("x x", "xx")
+    spans = part("tagging").words_of(part("tagging").tag(Document("d", text)))
+    assert [text[slice(*each.offsets)] for each in spans] == [each.text for each in spans] == words
