@@ -185,13 +185,14 @@ def test_brat_gives_events_and_not_entities(read, write, source, line_end):
     assert links(document) == {("E1", "cause", "E2")}
 
 
-def test_brat_spans_are_triggers_only_where_no_file_has_events(read, write):
+@pytest.mark.parametrize("other", ["b.ann", "b.ANN"])
+def test_brat_spans_are_triggers_only_where_no_file_has_events(read, write, other):
     write("a.txt", TEXT.replace("\n", "\r\n"))
     write("a.ann", "T1\tCall 19 25\tcalled\n")
     assert spans(read("a.txt")[0][0]) == [(19, "called", "Call")]
-    write("b.ann", ANN)
+    write(other, ANN)
     assert spans(read("a.txt")[0][0]) == []
-    assert read(".")[1] == "b.ann: its text, b.txt, is not beside it"
+    assert read(".")[1] == f"{other}: its text, b.txt, is not beside it"
 
 
 @pytest.mark.parametrize(

@@ -107,5 +107,5 @@ def _has_events(folder: Path) -> bool:
 
 @lru_cache(maxsize=1)
 def _scan(folder: Path, _version: int) -> bool:
-    texts = (each.read_bytes().replace(b"\0", b"") for each in folder.glob("*.ann"))
+    texts = (each.read_bytes().replace(b"\0", b"") for each in folder.glob("*.[aA][nN][nN]"))
     return any(re.search(rb"(?m)^E\S+\s", text) for text in texts)
