@@ -9,7 +9,6 @@ import numpy as np
 from ontokit.errors import ModelError
 from ontokit.nugget.member import REALIS, TRIGGER, TYPE, Member
 from ontokit.nugget.tagging import Sentence, Span
-from ontokit.ontology import type_key
 from ontokit.population.encoding import encode
 from ontokit.population.model import Model
 from ontokit.population.pieces import Floats, Pieces
@@ -34,11 +33,11 @@ class _Reader:
     def __init__(self, folder: Path, labels: Mapping[str, Sequence[str]]) -> None:
         self._backend = open_backend(Model(folder))
         self.config = config = self._backend.config
-        types = {type_key(name): column for column, name in enumerate(config.types)}
+        types = config.columns_of(labels[TYPE])
         realis = {
             name: column for column, name in enumerate(config.realis, config.realis_columns.start)
         }
-        self.types = [types.get(type_key(name), -1) for name in labels[TYPE]]
+        self.types = [types.get(name, -1) for name in labels[TYPE]]
         self.realis = [realis.get(name, -1) for name in labels[REALIS]]
         if max(self.types) < 0:
             raise ModelError("the OntoED model knows none of the ontology's types")

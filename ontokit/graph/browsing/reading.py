@@ -1,7 +1,7 @@
 """One document with its mentions, and the links between them, stated and inferred."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from ontokit.corpus import Document, Event
@@ -79,7 +79,7 @@ def mentions(document: Document, decided: Mapping[Span, Decision]) -> list[Menti
 class Reader:
     """Words each link once: beside `a cause b`, neither `a before b` nor `b after a` is shown."""
 
-    def __init__(self, ontology: Ontology, axioms: Iterable[Axiom]) -> None:
+    def __init__(self, ontology: Ontology, axioms: Collection[Axiom]) -> None:
         self._relations = ontology.relations
         self._wording = Wording(axioms, ontology.relations.values())
         self._transitive = {a.property.value for a in axioms if isinstance(a, Transitive)}
