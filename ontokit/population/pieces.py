@@ -60,11 +60,15 @@ class Pieces:
         words: Ints = first + np.flatnonzero(self.starts_word[first:last])
         return words
 
-    def spell(self, positions: Ints) -> list[str]:
-        """The word that starts at each position."""
+    def places(self, positions: Ints) -> tuple[list[int], list[int], list[int]]:
+        """For the word that starts at each position: its text's number, its start and its end."""
         texts = np.searchsorted(self.first_sentence, self.sentence_of[positions], "right") - 1
         starts, ends = self.offsets[positions, 0], self.offsets[self.next_word[positions] - 1, 1]
-        places = zip(texts.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return texts.tolist(), starts.tolist(), ends.tolist()
+
+    def spell(self, positions: Ints) -> list[str]:
+        """The word that starts at each position."""
+        places = zip(*self.places(positions), strict=True)
         return [self.texts[text][start:end].strip() for text, start, end in places]
 
     def windows(self, size: int) -> Ints:

@@ -50,9 +50,7 @@ class TriggerDecoder:
         found: list[list[tuple[int, Event]]] = [[] for _ in pieces.texts]
         positions = words.positions.tolist()
         sentences = pieces.sentence_of[words.positions]
-        text_of = (np.searchsorted(pieces.first_sentence, sentences, "right") - 1).tolist()
-        starts = pieces.offsets[words.positions, 0].tolist()
-        ends = pieces.offsets[pieces.next_word[words.positions] - 1, 1].tolist()
+        text_of, starts, ends = pieces.places(words.positions)
         realis = self.realis(words)
         triggers = self._triggers(pieces, words)
         for each in revise(pieces, words, triggers) if revise else triggers:
