@@ -10,7 +10,7 @@ from transformers import AutoModelForTokenClassification, get_linear_schedule_wi
 
 from ontokit.corpus import Document, Event
 from ontokit.population.extractor import locate
-from ontokit.population.new_types.features import unit
+from ontokit.population.new_types.vectors import unit
 from ontokit.population.pieces import Pieces
 from ontokit.training.encoder import Encoder
 from ontokit.training.network import fast_precision

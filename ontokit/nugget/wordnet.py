@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -16,8 +17,19 @@ PART_HOLONYM, MEMBER_HOLONYM, SUBSTANCE_MERONYM, ENTAILMENT = "#p", "#m", "%s", 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
 
+@dataclass(frozen=True)
+class Entry:
+    """What a synset's line says. `topic` is the number of its file in lexnames(5WN)."""
+
+    topic: int
+    lemmas: list[str]
+    pointers: list[tuple[str, Synset]]
+    definition: str
+
+
 class WordNet:
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._data: dict[str, bytes] = {}
         self._index: dict[str, dict[str, str]] = {}
         try:
@@ -33,6 +45,9 @@ class WordNet:
                 "`sudo apt-get install wordnet-base`, or set WNSEARCHDIR to its `dict` folder"
             ) from None
 
+    def lemmas(self, part: str) -> list[str]:
+        return [lemma.replace("_", " ") for lemma in self._index[part]]
+
     def synsets(self, lemma: str, part: str | None = None) -> list[Synset]:
         """The senses of `lemma` as one part of speech or as any, the commonest first."""
         found = []
@@ -43,12 +58,21 @@ class WordNet:
 
     def related(self, synset: Synset, symbols: Collection[str]) -> set[Synset]:
         """Where the synset's pointers of the kinds in `symbols` lead."""
+        return {target for symbol, target in self.entry(synset).pointers if symbol in symbols}
+
+    def entry(self, synset: Synset) -> Entry:
         part, offset = synset
         data = self._data[part]
-        fields = data[offset : data.index(b"|", offset)].decode().split()
+        head, _, gloss = data[offset : data.index(b"\n", offset)].decode().partition("|")
+        fields = head.split()
         count = 4 + 2 * int(fields[3], 16)
         pointers = range(count + 1, count + 1 + 4 * int(fields[count]), 4)
-        return {(fields[at + 2], int(fields[at + 1])) for at in pointers if fields[at] in symbols}
+        return Entry(
+            int(fields[1]),
+            [lemma.partition("(")[0].replace("_", " ") for lemma in fields[4:count:2]],
+            [(fields[at], (fields[at + 2], int(fields[at + 1]))) for at in pointers],
+            gloss.partition('"')[0].strip(" ;"),
+        )
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from Stemmer import Stemmer
 
 # A stemmer cannot know these. Left out are forms that are as often other words: left, rose, wound.
-_IRREGULAR = """
+_VERBS = """
 arise arose arisen, beat beaten, become became, begin began begun, bend bent, bite bitten,
 bleed bled, blow blew blown, break broke broken, breed bred, bring brought, build built, burn burnt,
 buy bought, catch caught, choose chose chosen, come came, deal dealt, die dying, dig dug,
@@ -26,10 +26,10 @@ undergo underwent undergone, undertake undertook undertaken, uphold upheld, wake
 wear wore worn, win won, withdraw withdrew withdrawn, write wrote written
 """
 
-_PLAIN = {form: verb[0] for verb in map(str.split, _IRREGULAR.split(",")) for form in verb[1:]}
+IRREGULAR = {form: verb[0] for verb in map(str.split, _VERBS.split(",")) for form in verb[1:]}
 
 
 def stems(words: Sequence[str]) -> list[str]:
     """What the forms of each word share: "stole" and "Stealing" both give "steal"."""
     stemmer = Stemmer("english", 0)  # One cannot be shared between threads.
-    return list(stemmer.stemWords([_PLAIN.get(word, word) for word in map(str.lower, words)]))
+    return list(stemmer.stemWords([IRREGULAR.get(word, word) for word in map(str.lower, words)]))

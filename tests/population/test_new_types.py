@@ -65,6 +65,52 @@ def test_a_label_seeds_or_examples_are_enough(mine):
     assert found(populator, "") == found(populator, "Ice") == []
 
 
+def alone(tmp_path, *classes):
+    """An ontology that imports nothing, so that no known type holds a word."""
+    (path := tmp_path / "alone.ttl").write_text(HEADER.rsplit("\n", 2)[0] + "\n".join(classes))
+    return Populator(path)
+
+
+def defined(label, definition=""):
+    """The class's name has a prefix, so that it is new even if the model knows its label."""
+    said = f'rdfs:label "{label}" ; skos:definition "{definition}"'
+    return f":My{label.replace(' ', '_')} rdfs:subClassOf ok:Event ; {said} ."
+
+
+def test_a_label_finds_its_synonyms_and_no_other_events(tmp_path):
+    populator = alone(tmp_path, defined("Flood"), defined("Assistance"), defined("Funeral"))
+    text = "The river inundated the town. Volunteers helped, and the mayor made a speech and died."
+    assert found(populator, text) == [("inundated", "MyFlood"), ("helped", "MyAssistance")]
+
+
+def test_a_definition_says_which_sense_a_label_has(tmp_path):
+    text = "She answered."
+    assert found(alone(tmp_path, defined("Response")), text) == []
+    told = defined("Response", "Someone replies to a question.")
+    assert found(alone(tmp_path, told), text) == [("answered", "MyResponse")]
+
+
+@pytest.mark.parametrize(
+    ("label", "definition", "own"),
+    [
+        ("Ambush", "Fighters attack from hiding.", "ambush"),
+        ("Ransomware attack", "", "ransomware attack"),
+    ],
+)
+def test_a_narrow_type_does_not_take_the_general_words(tmp_path, label, definition, own):
+    text = f"Rebels attacked the town and fought a battle. Nobody expected the {own}."
+    triggers = [trigger for trigger, _ in found(alone(tmp_path, defined(label, definition)), text)]
+    assert triggers == [own]
+
+
+def test_a_guessed_synonym_leaves_a_known_type_its_word(mine, tmp_path):
+    text = "The army destroyed the bridge."
+    assert found(alone(tmp_path, defined("Annihilation")), text) == [
+        ("destroyed", "MyAnnihilation")
+    ]
+    assert found(Populator(mine(defined("Annihilation"))), text) == [("destroyed", "Destroying")]
+
+
 def test_a_type_changes_no_other_whatever_their_order(mine, populator, stories):
     both, swapped, one = (
         Populator(mine(*c)) for c in ((ERUPTION, FROST), (FROST, ERUPTION), (FROST,))
@@ -140,6 +186,13 @@ def test_heads_are_cached_and_a_damaged_cache_is_rebuilt(mine, tmp_path, monkeyp
     cached.write_bytes(cached.read_bytes()[:-9])
     assert results == [Populator(mine(FROST)).extract(TEXT)] * 2
     assert caplog.text.count("learning Frost") == 2
+
+
+def test_heads_need_no_cache(mine, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "ontokit.population.new_types.learning.cache_folder", lambda: tmp_path / "absent"
+    )
+    assert found(Populator(mine(FROST)), "The lake froze.") == [("froze", "Frost")]
 
 
 def test_it_needs_no_torch(mine):

@@ -1,7 +1,7 @@
 """Each word as a new type sees it: in its context, by itself, and beside its two neighbours.
 
 Training on one set of types blurs the words that it never marks. The word embeddings are frozen in
-training, so they still tell those words apart.
+training, so they still tell those words apart, and the thesaurus knows which are synonyms.
 """
 
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.population.encoding import Words
+from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.population.new_types.vectors import unit
 from ontokit.population.pieces import Floats, Ints, Pieces
 from ontokit.population.stems import stems
 
-PARTS = 4  # of a word's features: its hidden vector; its embedding, the last word's and the next's
 _BLOCK = 2048
 
 
@@ -26,19 +27,19 @@ class Space:
 
 
 class Features:
-    """`words` are all the words of `pieces`. A form is a distinct word, and the last is no word."""
+    """`words` are all the words of `pieces`. A form is a distinct word, and the last is no word.
+
+    A word's features have five parts: its hidden vector; its embedding, the last word's and the
+    next word's; and its entry in the thesaurus.
+    """
 
     def __init__(self, pieces: Pieces, words: Words, space: Space) -> None:
         self.words, self._space = words, space
         at, after = words.positions, pieces.next_word[words.positions]
         self.sentence: Ints = pieces.sentence_of[at]
-        self.text: Ints = np.searchsorted(pieces.first_sentence, self.sentence, "right") - 1
-        columns = (self.text, pieces.offsets[at, 0], pieces.offsets[after - 1, 1], pieces.ids[at])
         numbers: dict[tuple[str, int], int] = {}
-        forms = [
-            numbers.setdefault((pieces.texts[text][start:end].strip(), first), len(numbers))
-            for text, start, end, first in zip(*(each.tolist() for each in columns), strict=True)
-        ]
+        spelt = zip(pieces.spell(at), pieces.ids[at].tolist(), strict=True)
+        forms = [numbers.setdefault(each, len(numbers)) for each in spelt]
         self.form: Ints = np.array(forms, dtype=np.int64)
         self.spellings = [spelling for spelling, _ in numbers]
         self.stems = stems(self.spellings)
@@ -51,7 +52,10 @@ class Features:
         self.embedded: Floats = np.pad(unit(sums - space.embedding_centre), ((0, 1), (0, 0)))
         before = np.where(np.diff(self.sentence, prepend=-1), -1, np.roll(self.form, 1))
         following = np.where(np.diff(self.sentence, append=-1), -1, np.roll(self.form, -1))
-        self._around = (self.form, before, following)
+        self.meanings = thesaurus().describe(self.spellings, self.stems)
+        self._tables = [(self.embedded, each) for each in (self.form, before, following)]
+        self._tables.append((self.meanings, self.form))
+        self.widths = [words.vectors.shape[1], *(table.shape[1] for table, _ in self._tables)]
 
     def __len__(self) -> int:
         return len(self.form)
@@ -61,24 +65,20 @@ class Features:
 
     def dense(self, rows: Ints) -> Floats:
         """The parts of each row, side by side."""
-        return np.hstack([self.context(rows), *(self.embedded[f[rows]] for f in self._around)])
+        return np.hstack([self.context(rows), *(table[f[rows]] for table, f in self._tables)])
+
+    def weights(self, context: Floats, meaning: Floats) -> Floats:
+        """Weights for the first part and the last, and zeros for the embeddings."""
+        return np.concatenate([context, np.zeros(sum(self.widths[1:-1])), meaning])
 
     def times(self, weights: Floats) -> Floats:
         """`dense` of every row times `weights.T`, with each form multiplied only once.
 
         In double precision, since BLAS sums in an order that depends on how many rows there are.
         """
-        cuts = self.words.vectors.shape[1] + self.embedded.shape[1] * np.arange(PARTS - 1)
-        in_context, *by_form = np.split(weights.T.astype(np.float64), cuts)
+        in_context, *by_form = np.split(weights.T.astype(np.float64), np.cumsum(self.widths[:-1]))
         blocks = [slice(start, start + _BLOCK) for start in range(0, len(self), _BLOCK)]
         total: Floats = np.concatenate([self.context(block) @ in_context for block in blocks])
-        embedded = self.embedded.astype(np.float64)
-        for forms, part in zip(self._around, by_form, strict=True):
-            total += (embedded @ part)[forms]
+        for (table, forms), part in zip(self._tables, by_form, strict=True):
+            total += (table @ part)[forms]
         return total
-
-
-def unit(vectors: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
-    scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
-    return scaled

@@ -11,14 +11,17 @@ from ontokit.population.encoding import Words
 from ontokit.population.new_types.evidence import ancestors
 from ontokit.population.new_types.features import Features, Space
 from ontokit.population.new_types.heads import (
+    ATTESTED,
     CUT,
+    GUESS,
     LEFT,
     MAIN,
+    MUTED,
     RIGHT,
     Heads,
     confidence,
-    eventfulness,
     joining_prior,
+    lift,
     prior,
 )
 from ontokit.population.pieces import Floats, Ints, Pieces
@@ -26,7 +29,9 @@ from ontokit.population.triggers import Trigger
 
 _PHRASE_SCORE = 0.5
 _LONGEST_REACH = 4  # words on each side of the main one
-_SURE = 0.7  # A new type this confident takes a word from a known one, however sure that is.
+# A new type takes a word from a known one with this confidence, if the user gave the word as its
+# trigger, and otherwise only with this lead.
+_SURE, _LEAD = 0.7, 0.2
 
 
 class NewTypes:
@@ -70,9 +75,10 @@ class NewTypes:
                 continue
             passing = np.flatnonzero(scores[row] > CUT).tolist()
             types = self._choose([(self.names[n], confidence(scores[row, n])) for n in passing])
-            if row in holders and not self._wins(types[0], holders[row]):
-                continue
             number = self.names.index(types[0][0])
+            given = self._heads.standing[stems[row], number] == ATTESTED or (row, number) in phrases
+            if row in holders and not self._wins(types[0], holders[row], given):
+                continue
             span = phrases.get((row, number), range(row, row + 1))
             span = range(row, row + 1) if taken.intersection(span) else span
             ends = [
@@ -90,12 +96,12 @@ class NewTypes:
         """The scores, each word's row of stem weights, and the phrases by main word and type."""
         heads, said = self._heads, features.words.scores
         stems = np.array([self._stems.get(stem, -1) for stem in features.stems])[features.form]
-        scores = features.times(heads.weights[:, MAIN]) + heads.stem_weights[stems, :, MAIN]
-        if heads.reach.any():
-            scores *= 1 + heads.reach * np.sqrt(eventfulness(self._config, said))[:, None]
+        both = np.vstack([heads.weights[:, GUESS], heads.weights[:, MAIN]])
+        guesses, scores = np.hsplit(features.times(both), 2)
+        scores += heads.stem_weights[stems, :, MAIN] + lift(guesses, heads.bias, heads.trust)
         for number, name in enumerate(self.names):
             scores[:, number] += prior(self._config, said, self._columns.get(name))
-        np.minimum(scores, CUT, out=scores, where=heads.muted[stems])
+        np.minimum(scores, CUT, out=scores, where=heads.standing[stems] == MUTED)
         phrases = {}
         for number, span in self._phrases(features):
             row = span[scores[span, number].argmax()]
@@ -121,11 +127,14 @@ class NewTypes:
         best, *rest = sorted(specific, key=lambda each: (-each[1], each[0]))
         return [best, *(each for each in rest if {best[0], each[0]} in self._companions)]
 
-    def _wins(self, claim: tuple[str, float], holder: Trigger) -> bool:
+    def _wins(self, claim: tuple[str, float], holder: Trigger, given: bool) -> bool:
         name, belief = claim
         return all(
             other in self._above[name]
-            or (name not in self._above[other] and belief >= min(theirs, _SURE))
+            or (
+                name not in self._above[other]
+                and belief >= (min(theirs, _SURE) if given else theirs + _LEAD)
+            )
             for other, theirs in holder.types
         )
 

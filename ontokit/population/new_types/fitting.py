@@ -6,24 +6,34 @@ from itertools import combinations
 import numpy as np
 
 from ontokit.population.config import Config
-from ontokit.population.new_types.english import LIGHT_VERBS
 from ontokit.population.new_types.evidence import Description
-from ontokit.population.new_types.heads import HEADS, LEFT, MAIN, RIGHT, Heads, joining_prior, prior
+from ontokit.population.new_types.guessing import Guess, guess
+from ontokit.population.new_types.heads import (
+    ATTESTED,
+    GUESS,
+    HEADS,
+    LEFT,
+    MAIN,
+    MUTED,
+    RIGHT,
+    Heads,
+    joining_prior,
+    prior,
+)
 from ontokit.population.new_types.likeness import Likeness
 from ontokit.population.new_types.material import Mark, Material
 from ontokit.population.new_types.solving import ridge, separate
+from ontokit.population.new_types.wording import wording
 from ontokit.population.pieces import Floats, Ints
 
 _PENALTY, _FEW = 1.0, 6  # With this few triggers the penalty is halved, so that each one counts.
 _EXTENT_PENALTY = 1.0
 _MAIN_WORD = 0.3  # its share in deciding a trigger's extent
 _ANY_TYPE = 0.3  # of a head that is the head for all the records' triggers
-_NEIGHBOURS = 0.05  # 1 - lambda of Eq 7
-_PHRASE = 0.3  # the score that the mean of a phrase's words should reach
+_LABEL = 0.6  # the score that a label should reach, with no seed or example
+_NAMING = 0.3  # what the word of that label that names the event gains
+_PHRASE = 0.6  # the score that the mean of a phrase's words should reach
 _SYNONYM = 0.6  # A background word this like a trigger may be one, so it is no negative.
-_REACH = 1.5  # for a type with no seed or example, whose synonyms would otherwise all be missed
-_LAST_WORD = 0.3  # what the last word of such a type's label gains
-_EVENTFUL = 0.1  # A word of its definition with less eventfulness names a thing.
 _MOST_MARKS = 400  # for one head; the time grows with their cube
 _MOST_ALIKE = 20  # unmarked words of one stem in the records
 
@@ -53,61 +63,60 @@ class Fitter:
         directions: Mapping[str, Floats],
     ) -> Heads:
         """`known` gives the columns of the model's own types, and `directions` those of Eq 6."""
+        material, likeness, size = self._material, self._likeness, self._likeness.size
         typed = [mark for mark in self._marks if mark.type]
         any_type = self._main(Description("", judged=True), typed, None, None)
-        size = self._likeness.size
         heads = np.zeros((len(types), HEADS, size + self._stems + 1), dtype=np.float32)
-        reach = np.zeros(len(types), dtype=np.float32)
-        muted = np.zeros((self._stems + 1, len(types)), dtype=bool)
+        bias, trust = np.zeros((2, len(types)), dtype=np.float32)
+        standing = np.zeros((self._stems + 1, len(types)), dtype=np.int8)
         phrases = []
         for number, each in enumerate(types):
-            name, own = each.name, heads[number]
+            name, own, guessed = each.name, heads[number], None
             marks = [mark for mark in typed if mark.type == name]
-            own[MAIN] = self._main(each, marks, known.get(name), directions.get(name))
+            shown = marks + self._passages[name, "examples"].marks
+            if name not in known:
+                guessed = guess(each, bool(shown), directions.get(name), material, likeness)
+                own[GUESS, :size], bias[number], trust[number] = guessed
+            own[MAIN] = self._main(each, marks, known.get(name), guessed)
             if marks and name not in known:
                 own[MAIN] += _ANY_TYPE * (any_type - own[MAIN])
-            marks += self._passages[name, "examples"].marks
             for side, shared in self._extents.items():
-                own[side : side + 2] = self._extent(marks, side, shared if each.judged else None)
-            # Examples know better than a label that Gene expression's trigger is "expression".
-            seeds = self._passages[name, "seeds"].marks
-            named = seeds + self._passages[name, "label"].marks * (not marks)
-            spelt = {tuple(self._material.stem[m.rows]) for m in named if len(m.rows) > 1}
-            phrases += [(number, [self._material.stems[n] for n in s]) for s in sorted(spelt)]
-            if not marks and not seeds and name not in known:
-                reach[number] = _REACH
-                naming, things = self._wording(name)
-                own[MAIN, size + naming] += _LAST_WORD
-                muted[things, number] = True
+                own[side : side + 2] = self._extent(shown, side, shared if each.judged else None)
+            words = wording(name, shown, material)
+            phrases += [(number, [material.stems[n] for n in p]) for p in words.phrases]
+            own[MAIN, [size + stem for stem in words.naming]] += _NAMING
+            standing[list(words.attested), number] = ATTESTED
+            standing[list(words.muted), number] = MUTED
         weights, stems = np.split(heads, [size], axis=2)
-        used = np.flatnonzero(stems.any((0, 1)) | muted.any(1))
-        space = self._material.space
+        used = np.flatnonzero(stems.any((0, 1)) | standing.any(1))
         return Heads(
             names=[each.name for each in types],
-            stems=[self._material.stems[number] for number in used],
+            stems=[material.stems[number] for number in used],
             phrases=phrases,
             companions=_companions(typed),
-            weights=self._likeness.unscaled(weights),
+            weights=likeness.unscaled(weights),
             stem_weights=stems.transpose(2, 0, 1)[[*used, -1]],
-            muted=muted[[*used, -1]],
-            reach=reach,
-            embedding_centre=space.embedding_centre,
-            hidden_centre=space.hidden_centre,
+            standing=standing[[*used, -1]],
+            bias=bias,
+            trust=trust,
+            embedding_centre=material.space.embedding_centre,
+            hidden_centre=material.space.hidden_centre,
         )
 
     def _main(
-        self, type: Description, marks: list[Mark], column: int | None, direction: Floats | None
+        self, type: Description, marks: list[Mark], column: int | None, guessed: Guess | None
     ) -> Floats:
-        """The head that finds the main words of `marks`, and of whatever else is said of `type`."""
-        kinds = ("label", "seeds", "definition", "examples", "unlike", "familiar")
-        label, seeds, definition, examples, unlike, familiar = (
-            self._passages[type.name, kind] for kind in kinds
-        )
-        named = label.marks + seeds.marks
-        positive = _single(named) + [mark.main for mark in (*examples.marks, *_some(marks))]
+        """The head that finds the main words of `marks`, and of whatever else is said of `type`.
+
+        It makes up what the prior and the guess lack.
+        """
+        kinds = ("label", "seeds", "examples", "unlike", "familiar")
+        label, seeds, examples, unlike, familiar = (self._passages[type.name, k] for k in kinds)
+        shown = _single(seeds.marks) + [mark.main for mark in (*examples.marks, *_some(marks))]
+        positive = _single(label.marks) + shown
         spared = {row for mark in (*examples.marks, *marks) for row in mark.content}
         others = [row for row in examples.rows if row not in spared] + _single(unlike.marks)
-        phrases = [mark for mark in named if len(mark.rows) > 1]
+        phrases = [mark for mark in label.marks + seeds.marks if len(mark.rows) > 1]
         # Each group of words, the way in which its scores are bounded, and the bound. NaN keeps a
         # score where it starts: those words are only likely to be what they seem.
         groups = [
@@ -115,42 +124,25 @@ class Fitter:
             (self._negatives, -1 if type.judged else 0, -1),
             (others, -1, np.nan),
             (_single(familiar.marks), 1, np.nan),
-            (positive, 1, 1),
+            (positive, 1, 1 if shown else _LABEL),
             ([mark.main for mark in phrases], 1, _PHRASE),
-            ([mark.main for mark in definition.marks], 1, 1),
         ]
         cells = [(row, sign, bound) for rows, sign, bound in groups for row in rows]
         places, signs, targets = np.array(cells, dtype=np.float32).T
-        rows, means = places.astype(np.int64), [*phrases, *definition.marks]
-        own = self._likeness.points(rows[len(self._shared.stems) : len(rows) - len(means)])
-        points = self._shared.join(own, *map(self._likeness.mean, means))
+        rows = places.astype(np.int64)
+        own = self._likeness.points(rows[len(self._shared.stems) : len(rows) - len(phrases)])
+        points = self._shared.join(own, *map(self._likeness.mean, phrases))
         start = prior(self._config, self._features.words.scores[rows], column)
+        lifted = start + (guessed.lifts(points) if guessed else 0)
         doubtful = np.flatnonzero(np.isnan(targets) & (signs < 0))
         signs[doubtful[self._material.resembling(rows[doubtful], positive, _SYNONYM)]] = 0
         signs[np.isin(rows, list(spared)) & (signs < 0)] = 0
+        # The guess may know better than the background, but not than the user's own sentences.
+        start[: len(self._background)] = lifted[: len(self._background)]
         targets = np.where(np.isnan(targets), np.minimum(start, 1), targets)
-
-        head = np.zeros(points.dense.shape[1] + self._stems + 1, dtype=np.float32)
-        if direction is not None:
-            head[: self._likeness.size] = _NEIGHBOURS * self._likeness.toward(direction)
-        bounds = targets - start - points.scores(head)
         count = max(1, int((signs > 0).sum()))
         penalty = _PENALTY * count / (count + _FEW)
-        return head + separate(points, signs, bounds, penalty, self._stems)
-
-    def _wording(self, name: str) -> tuple[Ints, Ints]:
-        """The stems of a label and definition that name the event, and those that only go with it.
-
-        For Product recall, "A maker takes it back", they are "recall"; "product" and "maker".
-        """
-        stem, eventful = self._material.stem, self._material.eventful
-        label, definition = (self._passages[name, kind].marks for kind in ("label", "definition"))
-        last = stem[[mark.rows[-1] for mark in label if mark.rows[-1] in mark.content]]
-        last = last[~np.isin(self._material.stems, LIGHT_VERBS)[last]]
-        naming = np.setdiff1d(last, stem[self._passages[name, "unlike"].rows])
-        things = [row for mark in definition for row in mark.content if eventful[row] < _EVENTFUL]
-        things += [row for mark in label if len(mark.rows) > 1 for row in mark.rows]
-        return naming, np.setdiff1d(stem[things], naming)
+        return separate(points, signs, targets - lifted, penalty, self._stems)
 
     def _extent(self, marks: list[Mark], side: int, start: Floats | None = None) -> Floats:
         """The two heads for one side of a trigger: `start`, corrected by `marks`."""

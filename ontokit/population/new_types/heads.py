@@ -14,11 +14,16 @@ from ontokit.population.pieces import Floats
 CUT = -0.1
 _SLOPE = 4.0  # logits for a unit of score
 _STOPS = -0.3  # the score for a word to join a trigger, before any evidence
+_SOFTNESS = 3.5  # of the floor under a guess
 
-# A type has five heads. One finds the main word of a trigger. On each side of it, a word joins the
-# trigger by the sum of a head on that word and one on the main word.
-MAIN, LEFT, RIGHT = 0, 1, 3
-HEADS = 5
+# A type has six heads. Two find the main word of a trigger: one is guessed, and one fitted to what
+# the guess lacks. On each side of that word, another joins the trigger by the sum of a head on it
+# and a head on the main word.
+GUESS, MAIN, LEFT, RIGHT = 0, 1, 2, 4
+HEADS = 6
+
+# A stem's standing with a type: alone it is never the trigger, or the user gave it as one.
+MUTED, ATTESTED = -1, 1
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,9 @@ class Heads:
     companions: list[tuple[str, str]]  # types that the examples put on one trigger
     weights: Floats  # [types, HEADS, features]
     stem_weights: Floats  # [stems + 1, types, HEADS]
-    muted: NDArray[np.bool_]  # [stems + 1, types]: the stem alone is never the type's trigger
-    reach: Floats  # [types]: how much more a word scores if the model takes it for some trigger
+    standing: NDArray[np.int8]  # [stems + 1, types]
+    bias: Floats  # [types], of the guess
+    trust: Floats  # [types], in the guess
     embedding_centre: Floats
     hidden_centre: Floats
 
@@ -64,14 +70,13 @@ def prior(config: Config, scores: Floats, column: int | None) -> Floats:
     return start
 
 
+def lift(guesses: Floats, bias: Floats | float, trust: Floats | float) -> Floats:
+    """What guessed scores add to the prior of -1. A poor guess takes nothing away."""
+    return np.asarray(trust * np.logaddexp(0, _SOFTNESS * (guesses + bias + 1)) / _SOFTNESS)
+
+
 def joining_prior(config: Config, scores: Floats, side: int) -> Floats:
     """Where the heads for a trigger's extent start: the model knows that "took place" is one."""
     continues = scores[:, len(config.types) : config.realis_columns.start].max(1, initial=0)
     start: Floats = _STOPS * (1 - 2 * continues * (side == RIGHT))
     return start
-
-
-def eventfulness(config: Config, scores: Floats) -> Floats:
-    """The model's belief that each word is a trigger of some type."""
-    belief: Floats = scores[:, : len(config.types)].sum(1).clip(max=1)
-    return belief

@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 
 from ontokit.atomic import replacing
 from ontokit.corpus import Source
+from ontokit.errors import GraphError
 from ontokit.ontology import Ontology
 from ontokit.population import stems
 from ontokit.population.encoding import Backend
@@ -19,6 +20,7 @@ from ontokit.population.new_types.fitting import Fitter
 from ontokit.population.new_types.heads import Heads
 from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.neighbours import directions, neighbours
+from ontokit.population.new_types.thesaurus import PATH
 from ontokit.population.runtime import cache_folder
 
 log = logging.getLogger(__name__)
@@ -51,12 +53,13 @@ def learn_types(
         fitter = Fitter(material, model.config, weights["project.weight"])
         heads = fitter.fit(descriptions, known, directions(links, model, weights))
         # The model's own cache has already said if the folder cannot be written.
-        with suppress(OSError), replacing(path) as stream:
+        with suppress(OSError, GraphError), replacing(path) as stream:
             stream.write(heads.to_bytes())
     return NewTypes(heads, digest, ontology, model.config, known, embeddings)
 
 
-def _method() -> list[str]:
+def _method() -> str:
     """The fitting's own files, so that a cached head never outlives the code that fitted it."""
-    files = [*sorted(Path(__file__).parent.iterdir()), Path(stems.__file__)]
-    return [path.read_text(encoding="utf-8") for path in files if path.suffix in (".py", ".txt")]
+    own = [path for path in Path(__file__).parent.iterdir() if path.suffix in (".py", ".txt")]
+    files = [*sorted(own), Path(stems.__file__), PATH]
+    return sha256(b"".join(map(Path.read_bytes, files))).hexdigest()

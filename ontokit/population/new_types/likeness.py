@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ontokit.population.new_types.features import unit
 from ontokit.population.new_types.material import Mark, Material
 from ontokit.population.new_types.solving import Points
+from ontokit.population.new_types.vectors import unit
 from ontokit.population.pieces import Floats, Ints
 
 # Shares in the likeness of two words.
-_HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE = 0.3, 0.15, 0.3, 0.07
+_HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE, _MEANING = 0.3, 0.15, 0.3, 0.07, 0.1
 
 
 class Likeness:
@@ -23,12 +23,13 @@ class Likeness:
         background = np.array(material.passages["", "background"].rows)
         spread = np.cov(material.features.context(background).T)
         whitening = np.linalg.inv(spread + 2 * np.eye(len(spread)) * spread.trace() / len(spread))
-        self._projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
+        self.projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
         square = _HIDDEN * whitening / (spread * whitening).sum()
-        square += _TRIGGER_VECTOR * self._projection.T @ self._projection
+        square += _TRIGGER_VECTOR * self.projection.T @ self.projection
         self._metric = np.linalg.cholesky(square).astype(np.float32)
-        shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE], dtype=np.float32))
-        self._scale = np.repeat(shares, material.space.embeddings.shape[1])
+        self._inverse = np.linalg.inv(self._metric)
+        shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE, _MEANING], dtype=np.float32))
+        self._scale = np.repeat(shares, material.features.widths[1:])
         self.size = len(self._metric) + len(self._scale)
 
     def points(self, rows: Ints) -> Points:
@@ -42,12 +43,12 @@ class Likeness:
         mean = unit(dense.mean(0, keepdims=True)) * np.linalg.norm(dense, axis=1).mean()
         return Points(mean, np.array([-1]))
 
-    def toward(self, direction: Floats) -> Floats:
-        """Weights that score a point by how far its trigger vector lies in `direction`."""
-        weights = np.linalg.solve(self._metric, direction @ self._projection)
-        return np.pad(weights, (0, len(self._scale))).astype(np.float32)
+    def scaled(self, weights: Floats) -> Floats:
+        """Weights for features, as weights for the points that are made from them."""
+        context, forms = np.split(weights, [len(self._metric)])
+        return np.concatenate([self._inverse @ context, forms / self._scale], dtype=np.float32)
 
     def unscaled(self, weights: Floats) -> Floats:
-        """Weights for points, as weights for the features that they were made from."""
+        """The inverse of `scaled`."""
         context, forms = np.split(weights, [len(self._metric)], axis=-1)
         return np.concatenate([context @ self._metric.T, forms * self._scale], axis=-1)

@@ -12,7 +12,6 @@ from ontokit.population.encoding import Backend, encode
 from ontokit.population.new_types.english import FRAMES, background, is_content
 from ontokit.population.new_types.evidence import Description
 from ontokit.population.new_types.features import Features, Space
-from ontokit.population.new_types.heads import eventfulness
 from ontokit.population.pieces import Floats, Ints, Pieces
 
 
@@ -48,7 +47,6 @@ class Material:
         texts += [("", "complete" if each.complete else "partial", each) for each in records]
         for each in descriptions:
             texts += [(each.name, "examples", document) for document in each.examples]
-            texts += [(each.name, "definition", _framed(each.definition, "", ""))]
             words = {"label": [each.label], "seeds": each.seeds, "unlike": each.unlike}
             words["familiar"] = each.familiar
             for kind, own in words.items():
@@ -61,10 +59,10 @@ class Material:
         self.stems = sorted(set(features.stems))
         self.stem: Ints = np.searchsorted(self.stems, features.stems)[features.form]
         content = np.array(list(map(is_content, features.spellings)))[features.form]
-        self.eventful = eventful = eventfulness(backend.config, found.scores)
+        eventful = found.scores[:, : len(backend.config.types)].sum(1).clip(max=1)
 
         self.passages: dict[tuple[str, str], Passage] = defaultdict(Passage)
-        firsts = np.searchsorted(features.text, range(len(texts) + 1))
+        firsts = found.rows(pieces.first_piece[pieces.first_sentence])
         for number, (name, kind, document) in enumerate(texts):
             passage = self.passages[name, kind]
             passage.rows += range(firsts[number], firsts[number + 1])
@@ -86,6 +84,6 @@ class Material:
 
 
 def _framed(words: str, before: str, after: str) -> Document:
-    words = words.lower() if before and not words.isupper() else words
+    words = words if words.isupper() else words.lower()
     event = Event("e1", len(before), len(before + words), words)
     return Document("", before + words + after, events=(event,))

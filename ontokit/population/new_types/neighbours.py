@@ -7,7 +7,7 @@ import numpy as np
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK
 from ontokit.population.model import Model
-from ontokit.population.new_types.features import unit
+from ontokit.population.new_types.vectors import unit
 from ontokit.population.pieces import Floats
 from ontokit.population.weights import Tensors
 from ontokit.reasoning.type_links import links_among, type_relations

@@ -6,7 +6,7 @@ import numpy as np
 
 from ontokit.population.pieces import Floats, Ints
 
-STEM_SHARE = 0.25  # of the likeness of two words, if they have one stem
+STEM_SHARE = 0.2  # of the likeness of two words, if they have one stem
 
 _ROUNDS = 12
 _NEW_IN_ROUND = 150
@@ -55,7 +55,7 @@ def separate(points: Points, signs: Floats, bounds: Floats, penalty: float, stem
     This is a support vector machine with squared loss, by Newton's method on the points that break
     their bound (Keerthi and DeCoste, 2005). Points with the sign 0 have no say.
     """
-    active = np.flatnonzero(signs * bounds > 0)
+    active = np.flatnonzero((signs > 0) & (bounds > 0))
     for _ in range(_ROUNDS):
         some = points[active]
         head = some.head(ridge(some.likeness(some), bounds[active], penalty), stems)

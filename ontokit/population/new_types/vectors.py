@@ -1,0 +1,12 @@
+"""Vectors of length 1, whose products are cosines."""
+
+import numpy as np
+
+from ontokit.population.pieces import Floats
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scaled along the last axis. A zero vector stays one."""
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
+    return scaled
