@@ -1,7 +1,8 @@
 """Scores new types beside their baselines: python benchmarks/new_types.py ../shared
 
-The parts are `unseen` (needs --held-out), `domains` and `cost`, and on request the slow `training`
-and `bert`. The part `forget` trains the model for --held-out, and wants a GPU.
+The parts are `unseen` (needs --held-out), `narrow`, `domains` and `cost`, and on request the slow
+`training` and `bert`. The part `forget` trains the model for --held-out. It wants a GPU, except for
+an --episode.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from statistics import fmean, stdev
 
 import new_types_data as tasks
 from new_types_baselines import Prototypes, bert_tagger
+from new_types_narrow import Narrow
 
 import ontokit
 from ontokit.evaluation.triggers import score_triggers
@@ -26,9 +28,11 @@ from ontokit.population.model import Model
 from ontokit.population.new_types import learn_types
 from ontokit.population.pieces import Pieces
 from ontokit.population.runtime import open_backend
+from ontokit.training.settings import MINILM, Settings
 
 DOMAINS = ("cancer-genetics", "casie")
-PARTS = ("unseen", "domains", "cost", "training", "bert", "forget")
+EPISODE = Settings(encoder=MINILM, layers=4, epochs=3, learning_rate=3e-4)
+PARTS = ("unseen", "narrow", "domains", "cost", "training", "bert", "forget")
 
 
 def f1(task, read):
@@ -78,14 +82,26 @@ def spread(draws):
 
 def unseen(data, options):
     header("Each type has", "Accuracy", "Baseline", "F1", "Baseline")
+    tuned_on = tasks.episode(options.episode) or tasks.HELD_OUT["dev"] * options.tuning
     for seeds in (True, False):
         for shots in (0, 5):
             draws = [
                 (*given_triggers(task, options.held_out), *from_text(task, options.held_out))
-                for task in tasks.unseen(data, shots, seeds, options.tuning)
+                for task in tasks.unseen(data, shots, seeds, tuned_on)
             ]
             said = "label, definition" + ", seeds" * seeds + f", {shots} examples" * bool(shots)
             row(said, *spread(draws))
+
+
+def narrow(data, options):
+    header("Each type has", "Precision", "Recall", "F1", "Baseline")
+    types = Narrow(data, options.tuning)
+    for definitions in (False, True):
+        task = types.task(definitions)
+        read = ontokit.Populator(task.ontology, options.model, links=False).read(task.gold)
+        baseline = max(types.scores(each)[2] for each in Prototypes(task).readings(task.gold))
+        cells = (f"{each:.1f}" for each in (*types.scores(read), baseline))
+        row("label" + ", definition" * definitions, *cells)
 
 
 def domains(data, options):
@@ -142,11 +158,13 @@ def forget(data, options):
     sys.path.insert(0, str(Path(__file__).parents[1] / "recipe"))
     from train import SETTINGS
 
+    absent = tasks.UNSEEN.union(tasks.episode(options.episode))
+    settings = EPISODE if options.episode else SETTINGS
     train, dev = (
-        [d for d in documents if tasks.UNSEEN.isdisjoint(event.type for event in d.events)]
+        [d for d in documents if absent.isdisjoint(event.type for event in d.events)]
         for documents in tasks.splits(data, "maven", tuning=True)
     )
-    ontokit.train(train, dev=[dev], ontology="maven", settings=SETTINGS, output=options.held_out)
+    ontokit.train(train, dev=[dev], ontology="maven", settings=settings, output=options.held_out)
 
 
 def fully_trained(system, read, data, options):
@@ -162,11 +180,12 @@ def fully_trained(system, read, data, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:3])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:4])
     parser.add_argument("--domains", nargs="+", choices=DOMAINS, default=DOMAINS)
     parser.add_argument("--model", type=Path, help="instead of the shipped one")
     parser.add_argument("--held-out", type=Path, help="a model that never saw the held-out types")
     parser.add_argument("--tuning", action="store_true", help="score on the data to tune on")
+    parser.add_argument("--episode", type=int, choices=(1, 2, 3), help="other types to tune on")
     options = parser.parse_args()
     logging.getLogger("ontokit").setLevel(logging.ERROR)
     for part in options.parts:

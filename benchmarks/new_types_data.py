@@ -2,12 +2,12 @@
 
 import json
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import Literal, NamedNode, Triple
 
 from ontokit.corpus import Document, read_corpus, split_sentences
 from ontokit.ontology import Ontology
@@ -29,11 +29,16 @@ class Task:
     gold: list[Document]
 
 
-def unseen(data: Path, shots: int, seeds: bool, tuning: bool) -> Iterator[Task]:
-    """Ten MAVEN types that the model never saw, beside the 128 that it did."""
+def episode(number: int | None) -> list[str]:
+    """The types that an episode's model is trained without, on top of `UNSEEN`."""
+    return HELD_OUT["episodes"][number - 1] if number else []
+
+
+def unseen(data: Path, shots: int, seeds: bool, tuned_on: Sequence[str]) -> Iterator[Task]:
+    """MAVEN types that the model never saw, beside those that it did. By default, the test's."""
     maven = Ontology.load("maven")
-    gold = read(data / "maven" / ("dev" if tuning else "test"))
-    for number, types in enumerate([HELD_OUT["dev"]] * DRAWS if tuning else HELD_OUT["draws"]):
+    gold = read(data / "maven" / ("dev" if tuned_on else "test"))
+    for number, types in enumerate([tuned_on] * DRAWS if tuned_on else HELD_OUT["draws"]):
         absent = {NamedNode(maven.type(name).iri) for name in UNSEEN - set(types)}
         bare = {NamedNode(maven.type(name).iri) for name in types if not seeds}
         triples = [
@@ -68,10 +73,17 @@ def splits(data: Path, name: str, tuning: bool) -> tuple[list[Document], list[Do
 
 def named(documents: list[Document]) -> Ontology:
     names = {event.type for document in documents for event in document.events if event.type}
+    return described(dict.fromkeys(sorted(names), ("", "")))
+
+
+def described(types: Mapping[str, tuple[str, str]]) -> Ontology:
+    """An ontology of these types alone, each with its label and definition, if it has them."""
     triples = []
-    for name in sorted(names):
+    for name, texts in types.items():
         node = NamedNode(f"urn:example:{name}")
         triples += [Triple(node, RDF.type, OWL.Class), Triple(node, RDFS.subClassOf, OK.Event)]
+        said = zip((RDFS.label, SKOS.definition), texts, strict=True)
+        triples += [Triple(node, predicate, Literal(text)) for predicate, text in said if text]
     return Ontology("domain", triples)
 
 
