@@ -15,7 +15,7 @@ from ontokit.corpus import Event, read_corpus
 from ontokit.population.stems import stems
 
 _WORD = re.compile(r"[A-Za-z]+")
-_ARTICLES = {"dev": slice(260), "test": slice(260, 860)}
+_ARTICLES = {"dev": slice(860), "test": slice(860, 1660)}
 
 
 class Narrow:

@@ -95,20 +95,27 @@ def test_a_definition_says_which_sense_a_label_has(tmp_path):
     [
         ("Ambush", "Fighters attack from hiding.", "ambush"),
         ("Ransomware attack", "", "ransomware attack"),
+        ("Ceasefire", "Warring sides agree to stop fighting.", "ceasefire"),
+        ("Collapse of a building", "", "collapse"),
     ],
 )
 def test_a_narrow_type_does_not_take_the_general_words(tmp_path, label, definition, own):
-    text = f"Rebels attacked the town and fought a battle. Nobody expected the {own}."
+    text = f"Rebels attacked it, fought a battle and built a wall. Nobody expected the {own}."
     triggers = [trigger for trigger, _ in found(alone(tmp_path, defined(label, definition)), text)]
     assert triggers == [own]
 
 
+def test_a_definition_speaks_for_a_type_that_is_named_by_a_code(tmp_path):
+    populator = alone(tmp_path, defined("E17", "Someone buys goods."))
+    assert found(populator, "She bought a car and drove off.") == [("bought", "MyE17")]
+
+
 def test_a_guessed_synonym_leaves_a_known_type_its_word(mine, tmp_path):
     text = "The army destroyed the bridge."
-    assert found(alone(tmp_path, defined("Annihilation")), text) == [
-        ("destroyed", "MyAnnihilation")
+    assert found(alone(tmp_path, defined("Demolition")), text) == [
+        ("destroyed", "MyDemolition")
     ]
-    assert found(Populator(mine(defined("Annihilation"))), text) == [("destroyed", "Destroying")]
+    assert found(Populator(mine(defined("Demolition"))), text) == [("destroyed", "Destroying")]
 
 
 def test_a_type_changes_no_other_whatever_their_order(mine, populator, stories):

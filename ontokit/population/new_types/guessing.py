@@ -14,16 +14,17 @@ from ontokit.population.new_types.vectors import unit
 from ontokit.population.pieces import Floats
 
 # A word's score is the bias, plus each of these weights times its clue. All were tuned on episodes.
-_BIAS = -2.56
+_BIAS = -2.72
 _MEANING = 1.9  # its likeness in the thesaurus to the type's words
 _EVENT = 0.75  # the share of its uses that name an event
 _LABEL = 0.25  # the likeness of its trigger vector to the label's
 _NEIGHBOURS = 0.5  # the same, to the neighbours' (Eq 7)
-_SPREAD = 0.8  # how far the label's own words are from the type's meaning, the same for all words
+_BREADTH = 0.2  # how frequent the rarest word of the label is
+_SPREAD = 0.8  # how far the label's own words are from the type's meaning
 
 _TRUST = 0.35  # in the guess, once a type has seeds or examples
-_VAGUE = 5.0  # Beside a one-word label this frequent, a definition counts in full,
-_LEAST = 0.25  # and beside the rarest, this much.
+_FREQUENT = 5.0  # A label's breadth is 1 from this frequency on.
+_LEAST = 0.25  # the share of a definition beside the rarest one-word label
 
 
 class Guess(NamedTuple):
@@ -44,24 +45,27 @@ def guess(
 ) -> Guess:
     """`shown` says that the type has examples, and `neighbours` is its direction by Eq 6."""
     features, projection = material.features, likeness.projection
-    meaning, spread = _meaning(type)
+    meaning, bias = _meaning(type)
     rows = [row for mark in material.passages[type.name, "label"].marks for row in mark.content]
     direction = _LABEL * unit(projection @ features.context(np.array(rows, dtype=int)).sum(0))
     if neighbours is not None:
         direction += _NEIGHBOURS * neighbours
     weights = features.weights(direction @ projection, np.append(_MEANING * meaning, _EVENT))
     trust = _TRUST if shown or type.seeds else 1
-    return Guess(likeness.scaled(weights), _BIAS + _SPREAD * spread, trust)
+    return Guess(likeness.scaled(weights), bias, trust)
 
 
 def _meaning(type: Description) -> tuple[Floats, float]:
-    """What the type's words mean together, and how far the label's nearest word is from that."""
+    """What the type's words mean together, and the bias that suits it."""
     book = thesaurus()
+    own = book.read(type.label)
+    # A rare word is exact: an ambush is not just any "attack". A code such as E17 says nothing.
+    breadth = min((book.frequencies[own] * (own >= 0)).min(initial=_FREQUENT) / _FREQUENT, 1)
+    breadth = 1 if any(map(str.isdigit, type.label)) else breadth
     # Without its unlisted word, "ransomware attack" would stand for any attack.
-    label = type.label if (book.read(type.label) >= 0).all() else ""
-    # A rare word is more exact than its definition: an ambush is not just any "attack".
-    own = book.read(label)
-    share = np.clip(book.frequencies[own[0]] / _VAGUE, _LEAST, 1) if len(own) == 1 else 1
+    label, own = (type.label, own) if (own >= 0).all() else ("", own[:0])
+    share = max(breadth, _LEAST) if len(own) == 1 else 1
     seeds = [(seed, len(type.seeds) ** -0.5) for seed in type.seeds]
     meaning = book.meaning([(label, 1), (type.definition, share), *seeds])
-    return meaning, 1 - float(max(book.directions(own) @ unit(meaning), default=1))
+    spread = 1 - max(book.directions(own) @ unit(meaning), default=1)
+    return meaning, float(_BIAS + _BREADTH * breadth + _SPREAD * spread)

@@ -45,9 +45,12 @@ def _read_label(label: Mark, inherited: list[int], material: Material) -> tuple[
     """The stem that names the event, if one does alone, and those that only go with it."""
     rows, features = np.array(label.content), material.features
     stems, meanings = material.stem[rows], features.meanings[features.form[rows]]
-    listed, events = meanings[:, :-1].any(1), meanings[:, -1]
+    # In "collapse of a building" the phrase's last word is "collapse", and the rest are things.
+    before_of = (row - 1 for row in label.rows[1:] if material.stems[material.stem[row]] == "of")
+    last = next(before_of, label.rows[-1])
+    listed, events = meanings[:, :-1].any(1), meanings[:, -1] * (rows <= last)
     light = np.array([material.stems[number] in LIGHT_VERBS for number in stems])
-    main = (events + _LAST * (rows == label.rows[-1]) - light).argmax()
+    main = (events + _LAST * (rows == last) - light).argmax()
     if light[main] or stems[main] in material.stem[inherited] or not np.delete(listed, main).all():
         return set(), set(stems.tolist())
     return {int(stems[main])}, set(stems[events < _VERB].tolist())
