@@ -12,7 +12,7 @@ from ontokit.population.entailment import Entailment
 from ontokit.population.lexicon import CONSIDERED, Lexicon
 from ontokit.population.links import LinkDecoder
 from ontokit.population.namesakes import Namesakes
-from ontokit.population.pairs import PAIRS_IN_RUN, candidate_pairs, pair_features
+from ontokit.population.pairs import candidate_pairs, pair_runs
 from ontokit.population.pieces import Floats, Ints, Pieces
 from ontokit.population.triggers import Reviser, TriggerDecoder
 
@@ -83,12 +83,8 @@ class Extractor:
     ) -> Reading:
         positions, pairs = mention_pairs(mentions if self._scores_pairs else [])
         parts = [np.zeros((0, 1 + len(self.backend.config.outcomes)), dtype=np.float32)]
-        for start in range(0, len(pairs), PAIRS_IN_RUN):
-            some = pairs[start : start + PAIRS_IN_RUN]
-            used, renumbered = np.unique(some, return_inverse=True)
-            vectors = words.vectors[words.rows(positions[used])]
-            features = pair_features(pieces, text, positions, some)
-            parts.append(self.backend.link(vectors, renumbered.reshape(-1, 2), features))
+        for _, used, among, features in pair_runs(pieces, text, positions, pairs):
+            parts.append(self.backend.link(words.vectors[words.rows(used)], among, features))
         return Reading([event for _, event in mentions], pairs, np.concatenate(parts))
 
 

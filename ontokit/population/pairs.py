@@ -1,5 +1,7 @@
 """Which pairs of a document's mentions are scored, and what is known of their places."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ontokit.population.pieces import Ints, Pieces
@@ -32,7 +34,18 @@ def candidate_pairs(count: int) -> Ints:
     return np.column_stack([earlier[rows, columns], rows])
 
 
-def pair_features(pieces: Pieces, text: int, positions: Ints, pairs: Ints) -> Ints:
+def pair_runs(
+    pieces: Pieces, text: int, positions: Ints, pairs: Ints
+) -> Iterator[tuple[slice, Ints, Ints, Ints]]:
+    """Each run's rows of `pairs`, its mentions' positions, its pairs among those, and features."""
+    for start in range(0, len(pairs), PAIRS_IN_RUN):
+        rows = slice(start, start + PAIRS_IN_RUN)
+        used, renumbered = np.unique(pairs[rows], return_inverse=True)
+        features = _features(pieces, text, positions, pairs[rows])
+        yield rows, positions[used], renumbered.reshape(-1, 2), features
+
+
+def _features(pieces: Pieces, text: int, positions: Ints, pairs: Ints) -> Ints:
     """For each pair, indices into one table of `FEATURES` rows.
 
     None depends on the other mentions, which vary with the ontology.

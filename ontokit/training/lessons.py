@@ -12,7 +12,7 @@ from ontokit.evaluation.judge import NO_RELATION, Bools, Judge
 from ontokit.population.config import Config
 from ontokit.population.extractor import locate, mention_pairs
 from ontokit.population.new_types.evidence import judged_types
-from ontokit.population.pairs import PAIRS_IN_RUN, pair_features
+from ontokit.population.pairs import pair_runs
 from ontokit.population.pieces import Floats, Ints, Pieces
 
 
@@ -83,11 +83,8 @@ class Lessons:
         if self.presumes_unlinked and document.relations:
             document = replace(document, exhaustive=self._labelled)
         allowed = self._judge.allowed(document, [event for _, event in mentions], pairs)
-        for start in range(0, len(pairs), PAIRS_IN_RUN):
-            some = slice(start, start + PAIRS_IN_RUN)
-            used, renumbered = np.unique(pairs[some], return_inverse=True)
-            features = pair_features(self.pieces, text, positions, pairs[some])
-            yield PairLesson(positions[used], renumbered.reshape(-1, 2), features, allowed[some])
+        for rows, used, among, features in pair_runs(self.pieces, text, positions, pairs):
+            yield PairLesson(used, among, features, allowed[rows])
 
     def _cells(self, text: int, document: Document, used: list[int]) -> list[tuple[int, int]]:
         """The cells of `targets` that are 1. Marks in `known` what the document decides."""
