@@ -59,6 +59,11 @@ def _event(event: Event, text: str) -> Event:
     if event.trigger not in ("", found):
         wrong = f"{span} is {found[:60]!r}, not {event.trigger!r}"
         raise ValueError(f"event {event.id!r}: {wrong}{_fix(event, text)}")
+    # With no trigger to compare, a span from inside one word past its end shows shifted offsets.
+    cut = event.start and text[event.start - 1 : event.start + 1].isalpha() and " " in found
+    if not event.trigger and (cut or found.isspace()):
+        fix = "offsets count characters from 0; add the trigger to have them checked"
+        raise ValueError(f"event {event.id!r}: {span} is {found[:60]!r}, not whole words: {fix}")
     if event.sentence and not 0 <= event.sentence[0] <= event.start < event.sentence[1]:
         raise ValueError(f"event {event.id!r} is not inside its sentence, {list(event.sentence)}")
     return replace(event, trigger=found)

@@ -157,6 +157,7 @@ def _record(block: Block, folder: Path) -> dict[str, Any]:
         event = {"start": start, "end": end, "type": nugget.type, "confidence": nugget.confidence}
         event["realis"] = nugget.realis and nugget.realis.lower()
         written = "".join(text[slice(*part)] for part in nugget.parts)
+        event["trigger"] = text[start:end]
         if "".join(written.split()) != "".join(nugget.trigger.split()):
             event["trigger"] = nugget.trigger  # The record's check then says where the words are.
         events.append(event)

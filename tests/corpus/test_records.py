@@ -149,3 +149,11 @@ def test_english_is_hardly_ever_flagged(shared):
     sentences = [is_foreign(each.text) for each in read_corpus(shared / "data/maven/dev.jsonl.gz")]
     assert sum(sentences) <= 2
     assert not any(map(is_foreign, ["", "😀", "Storm hits 東京", "Quake shakes Los Angeles"]))
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "refused"), [(5, 11, True), (3, 4, True), (4, 10, False), (7, 10, False)]
+)
+def test_shifted_offsets_are_noticed_without_a_trigger(read, start, end, refused):
+    _, faults = read([{"text": "The outage ended.", "events": [{"start": start, "end": end}]}])
+    assert ("not whole words" in faults) == refused
