@@ -23,6 +23,7 @@ TOKENIZER = "tokenizer.json"
 BASE_WEIGHTS = "model.safetensors"
 ONTOLOGY = "ontology.nt"
 LEXICON = "lexicon.safetensors"
+WORK = ".training"  # a folder of checkpoints, until training ends
 GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx"}
 FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
 
@@ -37,6 +38,11 @@ class Model:
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = Path(folder or SHIPPED).expanduser()
         if not (path := self.folder / CONFIG).is_file():
+            if (self.folder / WORK).is_dir():
+                raise ModelError(
+                    f"the training in {self.folder} has not finished; if it was stopped, the same "
+                    "`ontokit train` command goes on with it"
+                )
             raise ModelError(f"{self.folder} is not a model folder: it has no {CONFIG}")
         try:
             stated = json.loads(path.read_bytes())

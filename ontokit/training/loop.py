@@ -61,11 +61,11 @@ def fit(
             schedule.step()
             optimizer.zero_grad()
         scores.append(score(network) if score else epoch)
-        log.info("%s%s", title, f": {scores[-1]:.1f} on dev" if score else "")
         if scores[-1] == max(scores):
             state["best"] = {name: value.clone() for name, value in network.state_dict().items()}
         with replacing(checkpoint) as stream:
             torch.save(state | {name: part.state_dict() for name, part in parts.items()}, stream)
+        log.info("%s%s", title, f": {scores[-1]:.1f} on dev" if score else "")
     network.load_state_dict(state["best"])
 
 

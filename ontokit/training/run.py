@@ -1,5 +1,6 @@
 """`train`: reads the records, trains, and puts the model in its folder whole or not at all."""
 
+import logging
 import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -13,12 +14,12 @@ from ontokit import nugget
 from ontokit.corpus import Document, Source
 from ontokit.errors import ModelError
 from ontokit.ontology import Ontology
-from ontokit.population.model import CONFIG, FILES, LEXICON, ONTOLOGY, Model
+from ontokit.population.model import CONFIG, FILES, LEXICON, ONTOLOGY, WORK, Model
 from ontokit.training.holdout import hold_out
 from ontokit.training.schema import Schema
 from ontokit.training.settings import Settings
 
-_WORK = ".training"
+log = logging.getLogger(__name__)
 
 
 def train(
@@ -53,7 +54,7 @@ def train(
     if settings.teachers and not settings.encoder:
         raise ModelError("teachers start afresh, so they need an encoder to be named")
     output = Path(output).expanduser()
-    ours = (output / CONFIG).exists() or (output / _WORK).exists()
+    ours = (output / CONFIG).exists() or (output / WORK).exists()
     if not ours and any((output / name).exists() for name in FILES):
         raise ModelError(f"{output} is not a model, but has files that one would overwrite")
 
@@ -89,9 +90,13 @@ def _fit(
     trainer = Trainer(schema, labelled, held_out, settings, start)
     origin = start and start.digest
     job = repr((settings, origin, labelled, held_out, [each.digest for each in schema.ontologies]))
-    work = output / _WORK / sha256(job.encode()).hexdigest()[:12]
+    work = output / WORK / sha256(job.encode()).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
-    network, config = trainer.run(work)
+    try:
+        network, config = trainer.run(work)
+    except KeyboardInterrupt:
+        log.warning("stopped; the same command goes on from the last finished epoch")
+        raise
 
     events = sum(len(document.events) for source in labelled for document in source)
     made = {"started_from": origin, "documents": sum(map(len, labelled)), "events": events}
@@ -111,4 +116,4 @@ def _fit(
         (output / name).unlink(missing_ok=True)
         if (work / name).exists():
             (work / name).replace(output / name)
-    shutil.rmtree(output / _WORK)
+    shutil.rmtree(output / WORK)

@@ -119,10 +119,11 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, 
             run("resumed")
     finally:
         logging.getLogger("ontokit").removeHandler(handler)
-    with pytest.raises(ModelError, match="not a model folder"):
+    with pytest.raises(ModelError, match="has not finished"):
         Model(tmp_path / "resumed")
     resumed, straight = run("resumed"), run("straight")
-    assert "resuming after epoch 7" in caplog.text
+    assert "stopped; the same command" in caplog.text
+    assert "resuming after epoch 8" in caplog.text
     assert (resumed / "weights.safetensors").read_bytes() == (
         straight / "weights.safetensors"
     ).read_bytes()
