@@ -15,6 +15,7 @@ from ontokit.evaluation.scores import Report
 from ontokit.evaluation.tac import TacReport
 from ontokit.evaluation.triggers import score_triggers
 from ontokit.ontology import Ontology, type_key
+from ontokit.ontology.event_types import by_key
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +102,7 @@ def _report_unknown(types: list[str | None], ontology: Ontology) -> None:
 
 def _namer(ontology: Ontology) -> Callable[[str], str | None]:
     """Gives the ontology's name for a label, if it has one."""
-    names = {type_key(each.name): each.name for each in ontology.types}
+    names = by_key(each.name for each in ontology.types)
     return lambda label: names.get(type_key(label)) or names.get(type_key(own_name(label)))
 
 

@@ -10,6 +10,7 @@ from ontokit.corpus.files import suffix
 from ontokit.corpus.tbf import Nugget, own_name
 from ontokit.errors import CorpusError
 from ontokit.evaluation.tac import Nuggets, TacReport, dice, label_key, score_nuggets
+from ontokit.ontology.event_types import without_supertype
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,9 @@ def as_nuggets(documents: Iterable[Document]) -> Nuggets:
     """The events of `documents`. A type written `Super.Sub` goes by its own name."""
     return {
         document.id: [
-            Nugget(((each.start, each.end),), each.type and each.type.split(".")[-1], each.realis)
+            Nugget(
+                ((each.start, each.end),), each.type and without_supertype(each.type), each.realis
+            )
             for each in document.events
         ]
         for document in documents

@@ -1,28 +1,16 @@
 """Which of an ontology's classes are event types, and what it says of each."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
-from urllib.parse import unquote
-
-from pyoxigraph import NamedNode
 
 from ontokit.errors import OntologyError
+from ontokit.ontology.annotations import describe, labels
 from ontokit.ontology.event_types import EventType, spelling, suggestion
 from ontokit.ontology.index import Index, reach
-from ontokit.ontology.vocabulary import (
-    BUILT_IN,
-    DCTERMS,
-    OWL,
-    RDFS,
-    RESERVED,
-    SKOS,
-    local_name,
-)
+from ontokit.ontology.vocabulary import BUILT_IN, OWL, RDFS, RESERVED, SKOS, local_name
 
 _ESO = "http://www.newsreader-project.eu/domain-ontology#"
 _ESO_ROOTS = {f"{_ESO}DynamicEvent", f"{_ESO}StaticEvent"}
-_OBO_DEFINITION = NamedNode("http://purl.obolibrary.org/obo/IAO_0000115")
 
 
 class ClassTree:
@@ -46,7 +34,7 @@ class ClassTree:
         # ok:Event and the event classes of SEM, schema.org and DUL all have this name.
         usual = {iri for iri in self._classes if spelling(local_name(iri)) == "event"}
         self._roots = {self.root} if self.root else usual | (self._classes & _ESO_ROOTS)
-        own = self._classes - core_terms
+        self._own = own = self._classes - core_terms
         below = reach(self._roots, self._children.__getitem__) & own
         self._events = below - self._roots or (below if root else own)
 
@@ -63,6 +51,18 @@ class ClassTree:
         """Every class that a mention can get from its type."""
         return self._with_equivalents(reach(self._events | self._roots, self._parents.__getitem__))
 
+    def strays(self) -> tuple[str, ...]:
+        """The names of classes that were probably meant as types, but were given no parent."""
+        loose = [
+            iri
+            for iri in self._own - self._with_equivalents(self._events | self._roots)
+            if not (self.root or iri.startswith(BUILT_IN) or self._parents[iri])
+            and not self._children[iri]
+        ]
+        if not all(iri.startswith(BUILT_IN) for iri in self._events):
+            loose = [iri for iri in loose if self._index.texts(iri, SKOS.altLabel, SKOS.example)]
+        return tuple(sorted(map(local_name, loose)))
+
     def _with_equivalents(self, classes: Iterable[str]) -> set[str]:
         return reach(classes, self._equivalents.__getitem__)
 
@@ -78,7 +78,9 @@ class ClassTree:
             return iri
         wanted = spelling(name.rpartition(":")[2])
         matches = [iri for iri in self._classes if spelling(local_name(iri)) == wanted]
-        matches = matches or [iri for iri in self._classes if spelling(self._label(iri)) == wanted]
+        matches = matches or [
+            iri for iri in self._classes if wanted in map(spelling, labels(self._index, iri))
+        ]
         # Of several with one name, such as the user's Event and core's, take the one in use.
         holding = [iri for iri in matches if any(self._children[iri] - set(matches))]
         if len(matches := holding or matches) > 1:
@@ -96,19 +98,6 @@ class ClassTree:
         is_leaf = not children or children <= reach([iri], self._parents.__getitem__)
         return is_leaf or bool(self._index.texts(iri, SKOS.altLabel, SKOS.example))
 
-    def _label(self, iri: str) -> str:
-        if labels := self._index.texts(iri, SKOS.prefLabel, RDFS.label):
-            return labels[0]
-        return re.sub(r"[-_]+|(?<=[a-z])(?=[A-Z])", " ", unquote(local_name(iri)))
-
     def _describe(self, iri: str) -> EventType:
-        definitions = (SKOS.definition, _OBO_DEFINITION, RDFS.comment, DCTERMS.description)
-        return EventType(
-            iri=iri,
-            name=local_name(iri),
-            label=self._label(iri),
-            definition=" ".join(self._index.texts(iri, *definitions)),
-            seeds=self._index.texts(iri, SKOS.altLabel),
-            examples=self._index.texts(iri, SKOS.example),
-            parents=tuple(sorted(map(local_name, self._parents[iri] & self._events))),
-        )
+        parents = tuple(sorted(map(local_name, self._parents[iri] & self._events)))
+        return describe(self._index, iri, parents)

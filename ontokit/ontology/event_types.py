@@ -21,22 +21,39 @@ class EventType:
 
 
 def type_key(name: str) -> str:
-    """What spellings of a type's name share: `Life.Be-Born` and `be_born` both give `be_born`."""
-    return spelling(name.rpartition(".")[2])
+    """What spellings of a type's name share: `Life.Be-Born` and `be_born` both give `beborn`."""
+    return spelling(without_supertype(name))
+
+
+def without_supertype(name: str) -> str:
+    """`Sub` of `Super.Sub`. The last part of `Life.Die.Other` or of `A01.2` says too little."""
+    return re.sub(r"^[^.]*\.(?=[^\W\d][^.]*$)", "", name)
 
 
 def spelling(name: str) -> str:
     """A name without regard to case, or to `-`, `_` and space."""
-    return re.sub(r"[-_\s]+", "_", name.strip()).casefold()
+    return re.sub(r"[-_\s]+", "", name).casefold()
 
 
 def suggestion(name: str, names: Iterable[str]) -> str:
     """The end of an error message, naming the closest of `names` if any is close."""
     from difflib import get_close_matches
 
-    by_key = {type_key(known): known for known in names}
-    close = get_close_matches(type_key(name), by_key, n=1)
-    return f"; did you mean {by_key[close[0]]}?" if close else ""
+    keyed = {type_key(known): known for known in names}
+    close = get_close_matches(type_key(name), keyed, n=1)
+    return f"; did you mean {keyed[close[0]]}?" if close else ""
+
+
+def by_key(names: Iterable[str]) -> dict[str, str]:
+    """Each of an ontology's type names under its `type_key`, which no two may share."""
+    found: dict[str, str] = {}
+    for name in names:
+        if (other := found.setdefault(type_key(name), name)) != name:
+            raise OntologyError(
+                f"the types {other} and {name} would be taken for one, as case, `-`, `_` and a "
+                "supertype before a dot do not count in a name: rename one"
+            )
+    return found
 
 
 class TypeNames:
@@ -53,10 +70,10 @@ class TypeNames:
         return self._found[name]
 
     def _search(self, name: str) -> EventType:
-        spelt, key = spelling(name), type_key(name)
+        spelt, key = spelling(name), spelling(name.rpartition(".")[2])
         tests: tuple[Callable[[EventType], bool], ...] = (
             lambda found: found.iri == name or spelling(found.name) == spelt,
-            lambda found: type_key(found.name) == key,
+            lambda found: type_key(found.name) in (key, type_key(name)),
             lambda found: spelling(found.label) == spelt,
             # TAC KBP writes `Conflict_Attack`, and `Contact_Meet` for what is under Contact-Event.
             lambda found: any(

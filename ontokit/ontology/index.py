@@ -1,7 +1,9 @@
 """Looks up an ontology's triples, keeping their literals as written."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from itertools import product
 from typing import TypeVar
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
@@ -59,12 +61,28 @@ class Index:
         cells = reach(lists, lambda cell: values[RDF.rest].get(cell, ()))
         return {member for cell in cells for member in self.links(cell, RDF.first)}
 
-    def texts(self, iri: str, *predicates: NamedNode) -> tuple[str, ...]:
-        """The texts of the first predicate that has any: the English or untagged ones, if any."""
-        for predicate in predicates:
-            found = [v for v in self._values[predicate].get(iri, ()) if isinstance(v, Literal)]
-            english = [text for text in found if (text.language or "en").split("-")[0] == "en"]
-            if texts := {" ".join(text.value.split()) for text in english or found} - {""}:
+    def texts(
+        self,
+        iri: str,
+        *predicates: NamedNode,
+        foreign: bool = True,
+        tagged_first: bool = False,
+        separator: str | None = None,
+    ) -> tuple[str, ...]:
+        """The English or untagged texts of the first predicate with any, or else `foreign` ones.
+
+        With `tagged_first`, untagged ones give way to English. `separator` splits each text.
+        """
+        tiers = [{"en"}] * tagged_first + [{"en", ""}] + [set()] * foreign
+        for languages, predicate in product(tiers, predicates):
+            found = [
+                part
+                for text in self._values[predicate].get(iri, ())
+                if isinstance(text, Literal)
+                and (not languages or (text.language or "").partition("-")[0] in languages)
+                for part in (re.split(separator, text.value) if separator else [text.value])
+            ]
+            if texts := {" ".join(text.split()) for text in found} - {""}:
                 return tuple(sorted(texts))
         return ()
 

@@ -1,9 +1,17 @@
 """An OntoED model as a `Detector`."""
 
+import logging
+from collections.abc import Iterable
+
+from ontokit.ontology import Ontology
+from ontokit.ontology.event_types import by_key, type_key
+from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.detector import Detector, Setup
 from ontokit.population.extractor import Extractor
 from ontokit.population.model import Model
 from ontokit.population.runtime import open_backend
+
+log = logging.getLogger(__name__)
 
 
 class _Ontoed(Extractor):
@@ -13,16 +21,36 @@ class _Ontoed(Extractor):
         backend = open_backend(model, setup.device)
         known = model.config.columns_of(each.name for each in ontology.types)
         edited = setup.ontology is not None and not isinstance(ontology.source, str)
-        new = None
+        if edited:
+            _check_known(ontology, known, model)
+        new = revise = None
         if edited or setup.examples is not None or len(known) < len(ontology.types):
             from ontokit.population.new_types import learn_types
+            from ontokit.population.new_types.blocks import in_blocks
 
-            new = learn_types(model, backend, ontology, setup.examples)
+            if new := learn_types(model, backend, ontology, setup.examples):
+                revise = in_blocks(new.revise, len(new.names))
         parts = ["ontoed", model.digest, new and new.digest, None if setup.links else "no-links"]
         self.id = "-".join(map(str, filter(None, parts)))
-        super().__init__(
-            backend, ontology, setup.links, new.revise if new else None, model.lexicon()
-        )
+        super().__init__(backend, ontology, setup.links, revise, model.lexicon())
+
+
+def _check_known(ontology: Ontology, known: Iterable[str], model: Model) -> None:
+    """The model knows a type by its name alone, which a user's class may have by chance."""
+    doubtful = [
+        each
+        for each in map(ontology.type, by_key(known).values())
+        if not each.iri.startswith(BUILT_IN) and type_key(each.label) != type_key(each.name)
+    ]
+    trained = {each.iri for each in model.ontology().types} if doubtful else set()
+    for each in doubtful:
+        if each.iri not in trained:
+            log.warning(
+                "%s, labelled %r, is taken for the model's own type of that name; "
+                "if it means something else, rename the class",
+                each.name,
+                each.label,
+            )
 
 
 def load_detector(setup: Setup) -> Detector:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ontokit.corpus import Document, Source, read_corpus
-from ontokit.errors import CorpusError
+from ontokit.errors import CorpusError, OntologyError
 from ontokit.graph import EventGraph
 from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
@@ -66,6 +66,16 @@ class Populator:
     ) -> None:
         if isinstance(ontology, str | Path):
             ontology = Ontology.load(ontology)
+        if ontology and not ontology.types:
+            raise OntologyError(
+                f"{ontology.source or ontology.name} has no class of events to find"
+            )
+        if ontology and (strays := ontology.strays):
+            log.warning(
+                "no events are found for a class that is not under an event class, such as "
+                "ok:Event: %s",
+                ", ".join(strays[:5]) + ", ..." * bool(strays[5:]),
+            )
         folder = Path(model or SHIPPED).expanduser()
         examples = list(examples) if isinstance(examples, Iterator) else examples
         self._setup, self._ray = Setup(folder, ontology, links, examples, device), ray

@@ -38,7 +38,17 @@ def open_backend(model: Model, device: str = "cpu") -> Backend:
 
 def cache_folder() -> Path:
     """Where what is made from a model is kept."""
-    return Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit"))
+    return Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit")).expanduser()
+
+
+def keep(path: Path, content: bytes, what: str) -> None:
+    """Write a file of the cache. The work goes on without one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as stream:
+            stream.write(content)
+    except OSError as error:
+        log.warning("%s could not be cached (%s); set ONTOKIT_CACHE to a folder", what, error)
 
 
 class OnnxBackend:
@@ -79,12 +89,7 @@ def _assembled(model: Model) -> Tensors:
     weights = model.weights()
     tensors = {n: for_runtime(n, weights) for names in model.graph_weights.values() for n in names}
     tensors[_TOKENIZER] = np.frombuffer(model.tokenizer().encode(), dtype=np.uint8)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(save(tensors))
-    except OSError as error:
-        log.warning("the model could not be cached (%s); set ONTOKIT_CACHE to a folder", error)
+    keep(path, save(tensors), "the model")
     return tensors
 
 

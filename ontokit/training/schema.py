@@ -10,7 +10,7 @@ from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError
 from ontokit.evaluation.judge import NO_RELATION
 from ontokit.ontology import Ontology, type_key
-from ontokit.ontology.event_types import suggestion
+from ontokit.ontology.event_types import by_key, suggestion
 from ontokit.population.config import Atom, Config, Inventory
 from ontokit.population.entailment import Entailment
 
@@ -30,7 +30,7 @@ class Schema:
         self.names: dict[str, str] = {}
         self._inventories = []
         for ontology in ontologies:
-            new = {type_key(t.name): t.name for t in ontology.types}
+            new = by_key(each.name for each in ontology.types)
             self._inventories.append([name for key, name in new.items() if key not in self.names])
             self.names = new | self.names
 

@@ -12,12 +12,15 @@ from ontokit.ontology.index import reach
 from ontokit.ontology.locator import built_ins
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.model import Model
+from ontokit.population.new_types.english import is_content
 
 log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 1_000_000
 
-_MARK = re.compile(r"\[([^\[\]]*\w[^\[\]]*)\]")
+# Sentences are pasted with their footnote marks and editors' notes, which are no triggers.
+_NOTE = re.compile(r"\s*\[(?:[\W\d]*|sic|note \d+|citation needed)\]", re.IGNORECASE)
+_MARK = re.compile(r"\[+\s*([^\[\]\s][^\[\]]*?)\s*\]+")
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,9 @@ def describe(
             parents = [ontology.type(name) for name in sorted(above[each.name]) if name in known]
             unlike = tuple(word for parent in parents for word in (parent.label, *parent.seeds))
             examples = _marked(each.name, list(each.examples))
-            fields = (each.label, each.definition, each.seeds, examples, unlike)
+            # A class called Other is not about the word "other".
+            label = each.label * any(map(is_content, each.label.split()))
+            fields = (label, each.definition, each.seeds, examples, unlike)
             descriptions.append(Description(each.name, *fields, judged=judged))
     return descriptions
 
@@ -121,7 +126,7 @@ def _marked(name: str, examples: list[str]) -> tuple[Document, ...]:
     documents = []
     for example in examples:
         text, events = "", []
-        for number, part in enumerate(_MARK.split(example)):
+        for number, part in enumerate(_MARK.split(_NOTE.sub("", example))):
             if number % 2:
                 events.append(Event(f"e{number}", len(text), len(text + part), part, name))
             text += part

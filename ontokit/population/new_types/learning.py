@@ -1,15 +1,13 @@
 """From an ontology and examples to heads: fitted at first use, and then cached."""
 
 import logging
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from safetensors import SafetensorError
 
-from ontokit.atomic import replacing
 from ontokit.corpus import Source
-from ontokit.errors import GraphError
+from ontokit.errors import OntologyError
 from ontokit.ontology import Ontology
 from ontokit.population import stems
 from ontokit.population.encoding import Backend
@@ -21,9 +19,11 @@ from ontokit.population.new_types.heads import Heads
 from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.thesaurus import PATH
-from ontokit.population.runtime import cache_folder
+from ontokit.population.runtime import cache_folder, keep
 
 log = logging.getLogger(__name__)
+
+MAX_TYPES = 5_000  # Memory grows with the types times the words that describe them.
 
 
 def learn_types(
@@ -34,6 +34,11 @@ def learn_types(
     records = [] if examples is None else read_examples(examples, ontology)
     if not (descriptions := describe(ontology, model, known, records)):
         return None
+    if len(descriptions) > MAX_TYPES:
+        raise OntologyError(
+            f"{ontology.name} has {len(descriptions):,} types to learn, and {MAX_TYPES:,} are the "
+            "most; give --root the class that the event types are under"
+        )
     links = neighbours(ontology, known)
     labels = [(each.text, each.events, each.complete) for each in records]
     said = repr((model.digest, _method(), descriptions, labels, links))
@@ -52,9 +57,7 @@ def learn_types(
         material = Material(descriptions, records, backend, embeddings)
         fitter = Fitter(material, model.config, weights["project.weight"])
         heads = fitter.fit(descriptions, known, directions(links, model, weights))
-        # The model's own cache has already said if the folder cannot be written.
-        with suppress(OSError, GraphError), replacing(path) as stream:
-            stream.write(heads.to_bytes())
+        keep(path, heads.to_bytes(), "the new types")
     return NewTypes(heads, digest, ontology, model.config, known, embeddings)
 
 
