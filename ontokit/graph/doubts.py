@@ -18,8 +18,10 @@ def about_query(text: str, view: View) -> Iterator[str]:
         return
     yield from unknown_names([code], view)
     typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
-    for each in () if view.closed else view.ontology.supertypes:
-        if each.iri in typed:
+    classes = () if view.closed or not typed else (*view.ontology.supertypes, *view.ontology.types)
+    parents = {name for each in classes for name in each.parents}
+    for each in classes:
+        if each.iri in typed and each.name in parents:
             yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
 
 

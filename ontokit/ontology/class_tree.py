@@ -39,7 +39,7 @@ class ClassTree:
         self._events = below - self._roots or (below if root else own)
 
     def event_types(self) -> tuple[tuple[EventType, ...], tuple[EventType, ...]]:
-        """The types to predict, and the classes between them and the root, by name."""
+        """The types, and the built-in classes that only group them, by name."""
         ordered = sorted(self._events, key=lambda iri: (local_name(iri), iri))
         types = set(filter(self._is_type, ordered))
         return (
@@ -91,12 +91,10 @@ class ClassTree:
         return matches[0]
 
     def _is_type(self, iri: str) -> bool:
-        children = self._children[iri]
-        if iri.startswith(BUILT_IN):
-            children = {child for child in children if child.startswith(BUILT_IN)}
-        # Classes that are each other's subclasses, and have no others, are all leaves.
-        is_leaf = not children or children <= reach([iri], self._parents.__getitem__)
-        return is_leaf or bool(self._index.texts(iri, SKOS.altLabel, SKOS.example))
+        """Any class of a user's is one, so giving it a subclass does not lose it its mentions."""
+        children = self._children[iri] if iri.startswith(BUILT_IN) else set()
+        groups = any(child.startswith(BUILT_IN) for child in children)
+        return not groups or bool(self._index.texts(iri, SKOS.altLabel, SKOS.example))
 
     def _describe(self, iri: str) -> EventType:
         parents = tuple(sorted(map(local_name, self._parents[iri] & self._events)))

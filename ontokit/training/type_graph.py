@@ -86,7 +86,8 @@ class TypeGraph:
 
 
 def _below(ontology: Ontology, node: dict[str, str]) -> Iterator[tuple[str, str]]:
-    supertypes = {found.name: found for found in ontology.supertypes}
+    classes = (*ontology.types, *ontology.supertypes)
+    supertypes = {found.name: found for found in classes if found.iri not in node}
 
     def parents(found: EventType) -> list[EventType]:
         return [supertypes[name] for name in found.parents if name in supertypes]

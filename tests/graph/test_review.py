@@ -135,7 +135,6 @@ def test_reviewed_records_say_only_what_was_decided(graph, cli, tmp_path):
         ("reject", ["mention:d9_4-9"], "has no document 'd9'"),
         ("reject", ["storm"], "not a mention's IRI"),
         ("retype", [STORM, "Flod"], "did you mean Flood"),
-        ("retype", [STORM, "Hazard"], "is a supertype"),
         ("retype", [STORM], "needs a type"),
         ("add", ["d1", 50, 99, "Flood"], "no text from 50 to 99"),
         ("add", ["d1", 3, 9, "Flood"], "white space"),
@@ -146,3 +145,10 @@ def test_a_bad_decision_is_refused(graph, action, arguments, message):
     with pytest.raises(OntokitError, match=message):
         getattr(graph, action)(*arguments)
     assert graph.decisions() == []
+
+
+def test_a_built_in_supertype_is_no_label(tmp_path):
+    graph = EventGraph(tmp_path / "kg")
+    graph.load([{"id": "d", "text": "Wed.", "events": [{"start": 0, "end": 3, "type": "Marry"}]}])
+    with pytest.raises(OntokitError, match="Life is a supertype"):
+        graph.retype("mention:d_0-3", "Life")

@@ -112,9 +112,7 @@ def test_a_definition_speaks_for_a_type_that_is_named_by_a_code(tmp_path):
 
 def test_a_guessed_synonym_leaves_a_known_type_its_word(mine, tmp_path):
     text = "The army destroyed the bridge."
-    assert found(alone(tmp_path, defined("Demolition")), text) == [
-        ("destroyed", "MyDemolition")
-    ]
+    assert found(alone(tmp_path, defined("Demolition")), text) == [("destroyed", "MyDemolition")]
     assert found(Populator(mine(defined("Demolition"))), text) == [("destroyed", "Destroying")]
 
 
@@ -209,8 +207,8 @@ def test_it_needs_no_torch(mine):
 
 def test_a_foreign_ontology_works(shared):
     populator = Populator(shared / "owl" / "eso" / "ESO_Version2.owl")
-    events = found(populator, "She borrowed a van and installed the pump.")
-    assert events == [("borrowed", "Borrowing"), ("installed", "Installing")]
+    events = found(populator, "She borrowed a van, bought a pump and installed it.")
+    assert events == [("borrowed", "Borrowing"), ("bought", "Buying"), ("installed", "Installing")]
 
 
 def test_faulty_examples_are_named(mine, tmp_path, caplog):

@@ -150,3 +150,24 @@ def test_an_unfinished_model_says_how_to_go_on(tmp_path):
     (tmp_path / ".training").mkdir()
     with pytest.raises(ModelError, match="has not finished"):
         Populator(model=tmp_path)
+
+
+GROUPED = """
+    :Ambush rdfs:subClassOf :Justice . :Justice rdfs:subClassOf ok:Event .
+    :FloodEvent rdfs:subClassOf ok:Event ."""
+FLASH = ":FlashFlood rdfs:subClassOf :FloodEvent ."
+
+
+def test_a_class_keeps_its_mentions_when_it_gets_a_subclass(load):
+    text = "The event was a flood. A flash flood followed, and no justice."
+    assert found(load(GROUPED), text) == [("flood", "FloodEvent"), ("flood", "FloodEvent")]
+    refined = [("flood", "FloodEvent"), ("flash flood", "FlashFlood")]
+    assert found(load(GROUPED + FLASH), text) == refined
+
+
+def test_a_class_that_the_records_pass_over_only_groups(load):
+    event = {"start": 2, "end": 9, "type": "FlashFlood"}
+    populator = Populator(
+        load(GROUPED + FLASH), examples=[{"text": "A torrent came.", "events": [event]}]
+    )
+    assert "FloodEvent" not in {each.type for each in populator.extract("It flooded.").events}

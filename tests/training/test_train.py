@@ -154,7 +154,6 @@ def test_training_stops_when_dev_stops_improving(tmp_path, roberta, caplog):
     ("change", "message"),
     [
         ({"type": "Bakee"}, "no event type 'Bakee'; did you mean Bake?"),
-        ({"type": "Cooking"}, "'Cooking' is a supertype"),
         ({"start": 0, "end": 7, "trigger": "chopped"}, "not 'chopped', which is at 4-11"),
     ],
 )
@@ -205,3 +204,9 @@ def test_holding_out_splits_the_records_and_starves_no_type(labels, seed):
         kept, lost = (sum(e.type == name for d in part for e in d.events) for part in (train, held))
         assert kept >= 2 * lost
     assert bool(held) or sum(map(len, labels)) < 300
+
+
+def test_a_built_in_supertype_is_no_label(tmp_path):
+    wed = {"text": "Wed.", "events": [{"start": 0, "end": 3, "type": "Life"}]}
+    with pytest.raises(CorpusError, match="'Life' is a supertype"):
+        ontokit.train([wed], output=tmp_path / "m")

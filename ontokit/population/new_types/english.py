@@ -13,8 +13,8 @@ their them then there these they this those through to up was we were what when 
 who whom whose will with would you
 """
 
-# The stems of verbs that say little without their object, as in "hostage taking".
-LIGHT_VERBS = ("get", "give", "go", "make", "put", "take")
+# The stems of words that say little alone, as in "hostage taking" and "sports event".
+LIGHT = ("event", "get", "give", "go", "make", "put", "take")
 
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
 

@@ -13,6 +13,8 @@ from ontokit.ontology.locator import built_ins
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.model import Model
 from ontokit.population.new_types.english import is_content
+from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.population.stems import stems
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +22,7 @@ MAX_CHARACTERS = 1_000_000
 
 # Sentences are pasted with their footnote marks and editors' notes, which are no triggers.
 _NOTE = re.compile(r"\s*\[(?:[\W\d]*|sic|note \d+|citation needed)\]", re.IGNORECASE)
+_EVENT = re.compile(r"(?i)\bevents?$")
 _MARK = re.compile(r"\[+\s*([^\[\]\s][^\[\]]*?)\s*\]+")
 
 
@@ -27,8 +30,8 @@ _MARK = re.compile(r"\[+\s*([^\[\]\s][^\[\]]*?)\s*\]+")
 class Description:
     """A type that needs a head.
 
-    `unlike` are the seeds of the known types that it refines, and `familiar` those of its own that
-    the model has heard. `judged` says that the records were labelled for it.
+    `unlike` are the labels and seeds of the types that it refines, and `familiar` its own seeds
+    that the model has heard. `judged` says that the records were labelled for it.
     """
 
     name: str
@@ -79,8 +82,10 @@ def describe(
     labelled = {key for document in records for key in judged_types(document)}
     heard = _heard(ontology, model, known)
     above = ancestors(ontology)
+    groups = _groups(ontology, model, known, labelled, above)
+    wanted = {each.name: each for each in ontology.types if each.name not in groups}
     descriptions = []
-    for each in ontology.types:
+    for each in wanted.values():
         judged = type_key(each.name) in labelled
         if each.name in known:
             old = heard.get(type_key(each.name), set())
@@ -92,12 +97,10 @@ def describe(
                     Description(each.name, "", "", seeds, examples, (), familiar, judged)
                 )
         else:
-            parents = [ontology.type(name) for name in sorted(above[each.name]) if name in known]
-            unlike = tuple(word for parent in parents for word in (parent.label, *parent.seeds))
+            parents = [wanted[name] for name in sorted(above[each.name]) if name in wanted]
+            unlike = tuple(word for parent in parents for word in (_label(parent), *parent.seeds))
             examples = _marked(each.name, list(each.examples))
-            # A class called Other is not about the word "other".
-            label = each.label * any(map(is_content, each.label.split()))
-            fields = (label, each.definition, each.seeds, examples, unlike)
+            fields = (_label(each), each.definition, each.seeds, examples, unlike)
             descriptions.append(Description(each.name, *fields, judged=judged))
     return descriptions
 
@@ -106,6 +109,42 @@ def ancestors(ontology: Ontology) -> dict[str, set[str]]:
     """The names of all the classes above each type."""
     parents = {each.name: each.parents for each in (*ontology.supertypes, *ontology.types)}
     return {t.name: reach(t.parents, parents.__getitem__) - {t.name} for t in ontology.types}
+
+
+def _groups(
+    ontology: Ontology,
+    model: Model,
+    known: Mapping[str, int],
+    labelled: set[str],
+    above: Mapping[str, set[str]],
+) -> set[str]:
+    """The new types that only group others: Justice, or any that the user's labels passed over."""
+    inner = {name for names in above.values() for name in names}
+    bare = [
+        each
+        for each in ontology.types
+        if each.name in inner and each.name not in known
+        if not (each.seeds or each.examples or type_key(each.name) in labelled)
+    ]
+    passed = {name for below in above if type_key(below) in labelled for name in above[below]}
+    trained = {each.iri for each in model.ontology().types} if bare else set()
+    return {
+        each.name
+        for each in bare
+        if each.name in passed or each.iri in trained or not _names_event(each.label)
+    }
+
+
+def _label(type: EventType) -> str:
+    """Flood event is about the word "flood", and Other is not about "other"."""
+    short = _EVENT.sub("", type.label).strip()
+    label = short if _names_event(short) else type.label
+    return label * any(map(is_content, label.split()))
+
+
+def _names_event(label: str) -> bool:
+    words = list(filter(is_content, _EVENT.sub("", label).split()))
+    return bool((thesaurus().describe(words, stems(words))[:, -1] >= 0.5).any())
 
 
 def _heard(ontology: Ontology, model: Model, known: Mapping[str, int]) -> dict[str, set[str]]:

@@ -70,7 +70,9 @@ class NewTypes:
         taken: set[int] = set()
         best = scores.max(1)
         rows = np.flatnonzero(best > CUT)
-        for row in rows[np.argsort(-best[rows], kind="stable")].tolist():
+        # Phrases go first, or Flood would take the second word of "flash flood".
+        single = ~np.isin(rows, [row for row, _ in phrases])
+        for row in rows[np.lexsort((-best[rows], single))].tolist():
             if row in taken:
                 continue
             passing = np.flatnonzero(scores[row] > CUT).tolist()

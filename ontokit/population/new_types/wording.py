@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontokit.population.new_types.english import LIGHT_VERBS
+from ontokit.population.new_types.english import LIGHT
 from ontokit.population.new_types.material import Mark, Material
 
 _LAST = 0.3  # In a label, the last word has this head start as the one that names the event.
@@ -49,8 +49,8 @@ def _read_label(label: Mark, inherited: list[int], material: Material) -> tuple[
     before_of = (row - 1 for row in label.rows[1:] if material.stems[material.stem[row]] == "of")
     last = next(before_of, label.rows[-1])
     listed, events = meanings[:, :-1].any(1), meanings[:, -1] * (rows <= last)
-    light = np.array([material.stems[number] in LIGHT_VERBS for number in stems])
+    light = np.array([material.stems[number] in LIGHT for number in stems])
     main = (events + _LAST * (rows == last) - light).argmax()
     if light[main] or stems[main] in material.stem[inherited] or not np.delete(listed, main).all():
         return set(), set(stems.tolist())
-    return {int(stems[main])}, set(stems[events < _VERB].tolist())
+    return {int(stems[main])}, set(stems[light | (events < _VERB)].tolist())
