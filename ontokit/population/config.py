@@ -24,6 +24,7 @@ class Inventory:
     types: tuple[str, ...]
     threshold: float = 0.5
     lexical: bool = False  # whether the lexicon adjusts their scores
+    continues: float = 0.5  # the threshold for a word to join the trigger before it
 
 
 @dataclass(frozen=True)

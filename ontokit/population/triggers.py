@@ -10,8 +10,6 @@ from ontokit.population.config import Config
 from ontokit.population.encoding import Words
 from ontokit.population.pieces import Pieces
 
-_CONTINUES = 0.5
-
 
 @dataclass(frozen=True, slots=True)
 class Trigger:
@@ -41,7 +39,11 @@ class TriggerDecoder:
             first, second = map(config.types.index, pair)
             self._companions.setdefault(first, []).append(second)
             self._companions.setdefault(second, []).append(first)
-        self.floor = min([_CONTINUES, *(inventory.threshold for inventory in config.inventories)])
+        self._continues = np.array(
+            [each.continues for each in config.inventories], dtype=np.float32
+        )
+        cuts = (min(each.threshold, each.continues) for each in config.inventories)
+        self.floor = min(cuts, default=1.0)
 
     def events(
         self, pieces: Pieces, words: Words, revise: Reviser | None = None
@@ -77,7 +79,9 @@ class TriggerDecoder:
         config = self._config
         sentences, after = pieces.sentence_of[words.positions], pieces.next_word[words.positions]
         adjacent = (after[:-1] == words.positions[1:]) & (sentences[:-1] == sentences[1:])
-        continuing = words.scores[1:, len(config.types) : config.realis_columns.start] >= _CONTINUES
+        continuing = (
+            words.scores[1:, len(config.types) : config.realis_columns.start] >= self._continues
+        )
         goes_on = [[*each, False] for each in (adjacent[:, None] & continuing).T.tolist()]
         triggers, last = [], -1
         for row, (inventory, types) in sorted(self._hits(words).items()):

@@ -32,6 +32,7 @@ _LINKED_SHARE = 8  # One document in this many rehearses links, as that encodes 
 _LINKED_FEW = 20  # A small corpus gives up to this many all the same.
 _AMPLE = 2_000  # sentences, for the full learning rate
 _UNTUNED = 0.3  # With too few records to tune a threshold on, new types also score low.
+_CONTINUES = 0.3  # The old model learnt mostly one-word triggers, and stays slow to extend one.
 
 
 class Inheritance:
@@ -54,18 +55,19 @@ class Inheritance:
 
         # An inventory stays whole, or its wanted types would take the others' triggers.
         self.kept = [
-            Inventory(renamed(each.types), each.threshold)
+            replace(each, types=renamed(each.types), lexical=False)
             for each in old.inventories
             if unlabelled.intersection(map(type_key, each.types))
         ]
         housed = {name for each in self.kept for name in each.types}
         new = [tuple(name for name in each.types if name not in housed) for each in own.inventories]
+        learnt = [Inventory(types, _UNTUNED, continues=_CONTINUES) for types in new if types]
         companions = {(a, b) for a, b in map(renamed, old.companions) if {a, b} <= housed}
         relations = self._schema.main.relations
         outcomes = {atom for atom in old.outcomes if atom[0] in relations}.union(own.outcomes)
         return replace(
             own,
-            inventories=(*self.kept, *(Inventory(types, _UNTUNED) for types in new if types)),
+            inventories=(*self.kept, *learnt),
             realis=tuple(sorted({*old.realis, *own.realis})),
             companions=tuple(sorted(companions.union(own.companions))),
             outcomes=tuple(sorted(outcomes)),
