@@ -18,7 +18,7 @@ from ontokit.population.encoding import encode
 from ontokit.population.extractor import Extractor
 from ontokit.population.model import Model
 from ontokit.population.new_types.english import FRAMES, background
-from ontokit.population.new_types.evidence import judged_types
+from ontokit.population.new_types.examples import judged_types
 from ontokit.training.device import DeviceBackend
 from ontokit.training.lessons import Lessons
 from ontokit.training.network import Network

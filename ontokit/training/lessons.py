@@ -11,7 +11,7 @@ from ontokit.corpus import Document
 from ontokit.evaluation.judge import NO_RELATION, Bools, Judge
 from ontokit.population.config import Config
 from ontokit.population.extractor import locate, mention_pairs
-from ontokit.population.new_types.evidence import judged_types
+from ontokit.population.new_types.examples import judged_types
 from ontokit.population.pairs import pair_runs
 from ontokit.population.pieces import Floats, Ints, Pieces
 

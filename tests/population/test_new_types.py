@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ontokit import Ontology, Populator, evaluate
 from ontokit.errors import CorpusError
 from ontokit.population.model import Model
-from ontokit.population.new_types import evidence
+from ontokit.population.new_types.examples import MAX_CHARACTERS
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.solving import Points, separate
 
@@ -222,7 +222,7 @@ def test_faulty_examples_are_named(mine, tmp_path, caplog):
     with pytest.raises(CorpusError, match="supertype"):
         Populator(examples=[record("They wed.", "wed", "Life")])
     with pytest.raises(CorpusError, match="ontokit train"):
-        Populator(examples=[{"text": "word " * (evidence.MAX_CHARACTERS // 4)}])
+        Populator(examples=[{"text": "word " * (MAX_CHARACTERS // 4)}])
     Populator(mine(':Frost rdfs:subClassOf ok:Event ; skos:example "It froze." .'))
     assert "Frost has no trigger in [brackets]" in caplog.text
 

@@ -7,7 +7,8 @@ import pytest
 from ontokit import Ontology, Populator, evaluate, train
 from ontokit.errors import ModelError, OntologyError
 from ontokit.ontology.vocabulary import PREFIXES
-from ontokit.population.new_types import blocks, evidence, learning
+from ontokit.population.new_types import blocks, learning
+from ontokit.population.new_types.examples import marked
 from ontokit.population.runtime import cache_folder
 
 EXTENSION = "<http://x.org/w> a owl:Ontology ; owl:imports <urn:ontokit:ontoevent> ."
@@ -74,7 +75,7 @@ def test_a_known_type_may_be_named_in_camel_case(load, populator):
     ["Ford [ recalled ] vans.", "Ford [[recalled]] vans.[12]", "Ford [sic] [recalled] [...] vans."],
 )
 def test_only_the_trigger_of_an_example_is_marked(example):
-    (document,) = evidence._marked("Recall", [example])
+    (document,) = marked("Recall", [example])
     assert document.text == "Ford recalled vans."
     assert [(event.start, event.end) for event in document.events] == [(5, 13)]
 

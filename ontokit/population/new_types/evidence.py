@@ -1,29 +1,21 @@
-"""What a user has said about each type: in the ontology, and in labelled records."""
+"""Which types need a head, and what the user has said about each."""
 
-import logging
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from ontokit.corpus import Document, Event, Source, read_corpus
-from ontokit.errors import CorpusError
+from ontokit.corpus import Document
 from ontokit.ontology import EventType, Ontology, type_key
 from ontokit.ontology.index import reach
 from ontokit.ontology.locator import built_ins
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.model import Model
 from ontokit.population.new_types.english import is_content
+from ontokit.population.new_types.examples import judged_types, marked
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.stems import stems
 
-log = logging.getLogger(__name__)
-
-MAX_CHARACTERS = 1_000_000
-
-# Sentences are pasted with their footnote marks and editors' notes, which are no triggers.
-_NOTE = re.compile(r"\s*\[(?:[\W\d]*|sic|note \d+|citation needed)\]", re.IGNORECASE)
 _EVENT = re.compile(r"(?i)\bevents?$")
-_MARK = re.compile(r"\[+\s*([^\[\]\s][^\[\]]*?)\s*\]+")
 
 
 @dataclass(frozen=True)
@@ -44,37 +36,6 @@ class Description:
     judged: bool = False
 
 
-def judged_types(document: Document) -> set[str]:
-    """The keys of the types that a record uses, or lists under "rejected"."""
-    rejected = document.metadata.get("rejected")
-    names = [event.type for event in document.events] + (
-        rejected if isinstance(rejected, list) else []
-    )
-    return {type_key(name) for name in names if name and isinstance(name, str)}
-
-
-def read_examples(source: Source, ontology: Ontology) -> list[Document]:
-    """The records, with the ontology's names for their types."""
-    predicted = {each.name for each in ontology.types}
-
-    def named(event: Event) -> Event:
-        if event.type and (name := ontology.type(event.type).name) not in predicted:
-            raise CorpusError(f"{event.type!r} is a supertype; label one of the types under it")
-        return replace(event, type=name) if event.type else event
-
-    documents, size = [], 0
-    for each in read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events)))):
-        documents.append(each)
-        if (size := size + len(each.text)) > MAX_CHARACTERS:
-            raise CorpusError(
-                f"the examples have over {MAX_CHARACTERS:,} characters of text; "
-                "with that much, `ontokit train` gives a better model"
-            )
-    if not any(map(judged_types, documents)):
-        raise CorpusError('no record among the examples has an event with a "type"')
-    return documents
-
-
 def describe(
     ontology: Ontology, model: Model, known: Mapping[str, int], records: list[Document]
 ) -> list[Description]:
@@ -90,7 +51,7 @@ def describe(
         if each.name in known:
             old = heard.get(type_key(each.name), set())
             seeds = tuple(seed for seed in each.seeds if seed not in old)
-            examples = _marked(each.name, [text for text in each.examples if text not in old])
+            examples = marked(each.name, [text for text in each.examples if text not in old])
             if seeds or examples or judged:
                 familiar = tuple(seed for seed in each.seeds if seed in old)
                 descriptions.append(
@@ -99,7 +60,7 @@ def describe(
         else:
             parents = [wanted[name] for name in sorted(above[each.name]) if name in wanted]
             unlike = tuple(word for parent in parents for word in (_label(parent), *parent.seeds))
-            examples = _marked(each.name, list(each.examples))
+            examples = marked(each.name, list(each.examples))
             fields = (_label(each), each.definition, each.seeds, examples, unlike)
             descriptions.append(Description(each.name, *fields, judged=judged))
     return descriptions
@@ -158,19 +119,3 @@ def _heard(ontology: Ontology, model: Model, known: Mapping[str, int]) -> dict[s
     for each in (*types, *model.ontology().types):
         heard.setdefault(type_key(each.name), set()).update(each.seeds, each.examples)
     return heard
-
-
-def _marked(name: str, examples: list[str]) -> tuple[Document, ...]:
-    """The sentences, each with an event wherever it has [brackets]."""
-    documents = []
-    for example in examples:
-        text, events = "", []
-        for number, part in enumerate(_MARK.split(_NOTE.sub("", example))):
-            if number % 2:
-                events.append(Event(f"e{number}", len(text), len(text + part), part, name))
-            text += part
-        if events:
-            documents.append(Document("", text, events=tuple(events), complete=False))
-        else:
-            log.warning("an example of %s has no trigger in [brackets]: %.60r", name, example)
-    return tuple(documents)

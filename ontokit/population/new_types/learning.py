@@ -12,7 +12,8 @@ from ontokit.ontology import Ontology
 from ontokit.population import stems
 from ontokit.population.encoding import Backend
 from ontokit.population.model import Model
-from ontokit.population.new_types.evidence import describe, read_examples
+from ontokit.population.new_types.evidence import describe
+from ontokit.population.new_types.examples import read_examples
 from ontokit.population.new_types.finder import NewTypes
 from ontokit.population.new_types.fitting import Fitter
 from ontokit.population.new_types.heads import Heads
