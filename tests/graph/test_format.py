@@ -19,7 +19,8 @@ def test_a_graph_of_format_1_opens_whole(stored, documents):
     retyped = replace(storm.events[2], type="Flood", confidence=1.0)
     storm = replace(storm, events=(*storm.events[:2], retyped))
     assert list(stored.documents()) == [storm, surge, quiet]
-    assert [each.name for each in stored.ontology.types] == ["Flood", "Rescue", "Storm"]
+    types = [each.name for each in stored.ontology.types]
+    assert types == ["Flood", "Hazard", "Rescue", "Response", "Storm"]
     assert [(each.trigger, each.verdict) for each in stored.decisions()] == [("rescued", "retyped")]
     info = stored.info()
     assert (info["closed"], info["correlated"]) == (True, True)

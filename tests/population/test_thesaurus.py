@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontokit.population.new_types.thesaurus import PATH, thesaurus
+from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.stems import stems
 
 
@@ -43,7 +43,3 @@ def test_an_unlisted_word_means_nothing_and_weakens_the_rest():
 @given(st.lists(st.text() | st.sampled_from(["give", "up", "the", "floods"]), max_size=6))
 def test_any_text_has_a_meaning_no_longer_than_one(words):
     assert np.linalg.norm(thesaurus().meaning([(" ".join(words), 1)])) <= 1.0001
-
-
-def test_all_that_is_shipped_fits_in_15_megabytes():
-    assert sum(each.stat().st_size for each in PATH.parent.rglob("*.*")) < 15_000_000

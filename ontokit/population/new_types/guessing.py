@@ -13,7 +13,7 @@ from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.new_types.vectors import unit
 from ontokit.population.pieces import Floats
 
-# A word's score is the bias, plus each of these weights times its clue. They were tuned on episodes.
+# A word's score is the bias, plus each weight times its clue. The weights were tuned on episodes.
 _BIAS = -2.72
 _MEANING = 1.9  # its likeness in the thesaurus to the type's words
 _EVENT = 0.75  # the share of its uses that name an event
