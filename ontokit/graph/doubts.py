@@ -18,7 +18,7 @@ def about_query(text: str, view: View) -> Iterator[str]:
         return
     yield from unknown_names([code], view)
     typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
-    classes = () if view.closed or not typed else (*view.ontology.supertypes, *view.ontology.types)
+    classes = () if view.closed or not typed else view.ontology.classes
     parents = {name for each in classes for name in each.parents}
     for each in classes:
         if each.iri in typed and each.name in parents:

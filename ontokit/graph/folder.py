@@ -136,7 +136,7 @@ class Folder:
 
     def _report_lost_types(self, ontology: Ontology) -> None:
         batches = {entry.batch for entry in self.journal.snapshot().documents.values()}
-        known = {each.iri for each in (*ontology.types, *ontology.supertypes)}
+        known = {each.iri for each in ontology.classes}
         if lost := {name for b in batches for name, iri in b.types.items() if iri not in known}:
             log.warning(
                 "it no longer has %s; events keep such a type until they are populated again",

@@ -76,7 +76,7 @@ def _xml(value: object) -> str:
 
 
 def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
-    types = {each.iri: each for each in (*view.ontology.supertypes, *view.ontology.types)}
+    types = {each.iri: each for each in view.ontology.classes}
     for iri, each in types.items():
         yield Element((iri,), {"kind": "type", "label": each.name})
     relations = view.ontology.relations

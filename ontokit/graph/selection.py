@@ -60,6 +60,5 @@ EVERYTHING = Selection()
 def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
     """The IRIs of the named types and of all the types below them."""
     named = map(ontology.type, names)
-    types = (*ontology.types, *ontology.supertypes)
-    found = reach(named, lambda above: (each for each in types if above.name in each.parents))
+    found = reach(named, lambda above: (t for t in ontology.classes if above.name in t.parents))
     return frozenset(each.iri for each in found)

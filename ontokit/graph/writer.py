@@ -202,7 +202,7 @@ def _check_change(folder: Folder, snapshot: Snapshot, new: Ontology) -> None:
     old = folder.ontology()
     if old.digest == new.digest:
         return
-    lost = {each.iri for each in old.types} - {each.iri for each in new.types + new.supertypes}
+    lost = {each.iri for each in old.types} - {each.iri for each in new.classes}
     if snapshot.files and lost and old.namespace != new.namespace:
         raise GraphError(
             f"{folder.path} was made with the ontology {old.source or old.name}, whose types "

@@ -45,6 +45,7 @@ class Ontology:
             _refuse_namesakes(self.types)
         except OntologyError as error:
             raise OntologyError(f"{source or name}: {error}") from None
+        self.classes = self.supertypes + self.types
         self.root, self.strays = tree.root, tree.strays()
         self.relations = find_relations(self._index, core_terms, tree.event_classes())
         self._names = TypeNames(name, self.types, self.supertypes)

@@ -98,8 +98,7 @@ def _below(ontology: Ontology, node: dict[str, str]) -> Iterator[tuple[str, str]
 
 
 def _tree(ontology: Ontology) -> list[Triple]:
-    types = (*ontology.types, *ontology.supertypes)
-    puns = [Triple(NamedNode(found.iri), RDF.type, OK.EventType) for found in types]
+    puns = [Triple(NamedNode(found.iri), RDF.type, OK.EventType) for found in ontology.classes]
     return class_tree_links(puns + [t for t in ontology.triples if t.predicate == RDFS.subClassOf])
 
 

@@ -49,7 +49,7 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
         return _json(
             name=graph.path.resolve().name,
             info=now.info,
-            types=[*now.ontology.supertypes, *now.ontology.types],
+            types=now.ontology.classes,
             queries=list(named_queries().values()),
             limits=pool.limits,
         )

@@ -69,7 +69,7 @@ class Moment:
         self._tables: Tables = Tables(view, earlier._tables if earlier else None)
         self._entries = {entry.position: entry for entry in view.entries.values()}
         self._inference = Inference(view)
-        parents = {t.name: t.parents for t in (*self.ontology.supertypes, *self.ontology.types)}
+        parents = {t.name: t.parents for t in self.ontology.classes}
         self._above = {name: reach([name], lambda n: parents.get(n, ())) for name in parents}
 
     @cached_property

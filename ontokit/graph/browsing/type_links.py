@@ -33,7 +33,7 @@ def links_in(block: bytes, relations: Iterable[str]) -> list[Link]:
 def given_links(view: View, inference: Inference) -> list[TypeLink]:
     """The asserted links as they are written, and each other entailed link in one wording."""
     relations = type_relations(view.ontology)
-    types = {each.iri for each in (*view.ontology.types, *view.ontology.supertypes)}
+    types = {each.iri for each in view.ontology.classes}
     wording = Wording(inference.axioms, relations)
     asserted, entailed = (
         sorted(link for link in links_in(block, relations) if {link.head, link.tail} <= types)

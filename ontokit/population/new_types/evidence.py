@@ -68,7 +68,7 @@ def describe(
 
 def ancestors(ontology: Ontology) -> dict[str, set[str]]:
     """The names of all the classes above each type."""
-    parents = {each.name: each.parents for each in (*ontology.supertypes, *ontology.types)}
+    parents = {each.name: each.parents for each in ontology.classes}
     return {t.name: reach(t.parents, parents.__getitem__) - {t.name} for t in ontology.types}
 
 
