@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ontokit.corpus import Document, Source
-from ontokit.errors import GraphError, QueryError
-from ontokit.graph import doubts, queries, review, sparql
-from ontokit.graph.backlog import backlog
+from ontokit.errors import GraphError
+from ontokit.graph import queries, review, sparql
+from ontokit.graph.answering import answer
 from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
-from ontokit.graph.index import open_index
 from ontokit.graph.inference import Inference
 from ontokit.graph.results import Answer, to_python
 from ontokit.graph.selection import Selection, with_subtypes
@@ -153,7 +152,6 @@ class EventGraph:
         with self.results(query, parameters) as (results, _):
             return to_python(results)
 
-    @contextmanager
     def results(
         self,
         query: str | Path | queries.Query,
@@ -161,33 +159,14 @@ class EventGraph:
         *,
         indexing: Callable[[bool], None] = lambda _: None,
         behind: Callable[[int], None] | None = None,
-    ) -> Iterator[tuple[sparql.Results, dict[str, str]]]:
+    ) -> AbstractContextManager[tuple[sparql.Results, dict[str, str]]]:
         """As `query`, but a stream of RDF terms to read inside the block, with the prefixes.
 
         `indexing` hears when work on the index, whose time is not the query's, starts and ends.
         With `behind`, the index does not chase a writer that is far ahead, and `behind` hears how
         many documents the answer lacks.
         """
-        text = queries.query_text(query)
-        view = View(self._folder)
-        text = queries.bind(text, parameters, view)
-        sparql.check(text, view.prefixes)
-        for doubt in doubts.about_query(text, view):
-            log.warning("%s", doubt)
-
-        def will_do(indexed: list[str]) -> bool:
-            if behind and (missing := backlog(view, indexed)):
-                behind(missing)
-                return True
-            return False
-
-        indexing(True)
-        with open_index(view, will_do) as store:
-            indexing(False)
-            try:
-                yield store.query(text, prefixes=view.prefixes), view.prefixes
-            except RuntimeError as error:
-                raise QueryError(f"the query failed: {error}") from None
+        return answer(self._folder, query, parameters, indexing, behind)
 
     def export(
         self,

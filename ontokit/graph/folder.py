@@ -5,7 +5,9 @@ import logging
 import os
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from pyoxigraph import RdfFormat, parse, serialize
@@ -45,24 +47,36 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.journal = Journal(path / "journal")
-        self.cache = path / "cache"
-        self.parts = (path / "locks", self.journal.path, path / "ontology", self.cache)
+        self.parts = (path / "locks", self.journal.path, path / "ontology", path / "cache")
         self._manifest = path / "manifest.json"
 
     def exists(self) -> bool:
         return self._manifest.is_file()
 
+    @property
+    def writable(self) -> bool:
+        return os.access(self.path, os.W_OK)
+
+    @property
+    def cache(self) -> Path:
+        """Where derived data is kept. That of a read-only graph lasts as long as this object."""
+        return self.path / "cache" if self.writable else Path(self._scratch.name)
+
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="ontokit-", ignore_cleanup_errors=True)
+
     def lock(
         self, name: str, waiting_for: str, *, shared: bool = False
     ) -> AbstractContextManager[None]:
-        """Hold one of the folder's locks."""
+        """Hold one of the folder's locks. A read-only folder has no room for one."""
+        if not self.writable:
+            return nullcontext()
         return hold(self.path / "locks" / name, f"{waiting_for} {self.path}", shared=shared)
 
     def exporting(self) -> AbstractContextManager[None]:
         """Keep a writer from erasing the records that a view made in this block stands for."""
         self.manifest()
-        if not os.access(self.path, os.W_OK):
-            return nullcontext()  # A folder that is only to be read has no room for a lock.
         return self.lock("export", "a writer to erase old records in", shared=True)
 
     def prepare(self) -> None:
