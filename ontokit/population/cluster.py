@@ -14,11 +14,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
+from ontokit.cores import core_count
 from ontokit.corpus import read_corpus
 from ontokit.errors import ModelError, OntokitError
 from ontokit.ontology import Ontology
 from ontokit.population.detector import Detector, Setup
-from ontokit.population.pipeline import Chunk, Workers, core_count
+from ontokit.population.pipeline import Chunk, Workers
 
 try:
     import ray
@@ -53,8 +54,13 @@ class _Parcel:
 
 
 @contextmanager
-def ray_workers(address: str, setup: Setup, detector: Detector) -> Iterator[Workers]:
-    """The cluster at `address`, as workers for the `detector` that `setup` makes."""
+def ray_workers(
+    address: str, setup: Setup, detector: Detector, count: int | None = None
+) -> Iterator[Workers]:
+    """The cluster at `address`, as workers for the `detector` that `setup` makes.
+
+    With a `count`, no more than that many of them work at once.
+    """
     paths = filter(Path.is_file, setup.folder.rglob("*"))
     examples = None if setup.examples is None else list(read_corpus(setup.examples))
     parcel = _Parcel(
@@ -66,7 +72,7 @@ def ray_workers(address: str, setup: Setup, detector: Detector) -> Iterator[Work
     unit = "GPU" if setup.device.startswith("cuda") else "CPU"
     # Without max_calls=0, Ray would end a GPU's worker after each chunk.
     task = ray.remote(num_gpus=int(unit == "GPU"), max_calls=0, max_retries=_RETRIES)(_extract)
-    with connected(address):
+    with connected(address, count):
         if unit == "GPU" and unit not in ray.cluster_resources():
             raise OntokitError(f"the Ray cluster at {address} has no GPU")
         stored = ray.put(parcel)
@@ -78,8 +84,13 @@ def ray_workers(address: str, setup: Setup, detector: Detector) -> Iterator[Work
             future.add_done_callback(tasks.pop)
             return future
 
+        def capacity() -> int:
+            workers = int(ray.cluster_resources().get(unit, 1))
+            # One chunk more than the capacity is under way while the first is awaited.
+            return count - 1 if count and count < workers else 2 * workers
+
         try:
-            yield Workers(submit, lambda: 2 * int(ray.cluster_resources().get(unit, 1)))
+            yield Workers(submit, capacity)
         except RayError as error:
             raise OntokitError(f"Ray failed: {getattr(error, 'cause', error)}") from None
         finally:
@@ -88,8 +99,8 @@ def ray_workers(address: str, setup: Setup, detector: Detector) -> Iterator[Work
 
 
 @contextmanager
-def connected(address: str) -> Iterator[None]:
-    """Join the cluster at `address`, or start a `local` one, unless the caller has joined one."""
+def connected(address: str, count: int | None = None) -> Iterator[None]:
+    """Join the cluster at `address`, or start a `local` one of `count` cores, unless in one."""
     if ray.is_initialized():
         yield
         return
@@ -105,7 +116,7 @@ def connected(address: str) -> Iterator[None]:
             # metadata addresses where it is. So does the search for TPUs.
             stack.enter_context(patch("ray._private.node.Node.start_api_server"))
             options = {"include_dashboard": False, "resources": {"TPU": 0}}
-            options |= {"num_cpus": core_count(), "object_store_memory": 2**28}
+            options |= {"num_cpus": count or core_count(), "object_store_memory": 2**28}
         stack.callback(ray.shutdown)
         try:
             if server := _SERVER.fullmatch(address):  # Ray would go on trying for many minutes.

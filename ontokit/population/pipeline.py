@@ -1,12 +1,12 @@
 """Streams documents through workers, in order, with only a few chunks in memory at a time."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ontokit.cores import core_count, limited_pools
 from ontokit.corpus import Document
 from ontokit.population.detector import Detector
 from ontokit.population.sections import cut, join
@@ -27,22 +27,23 @@ class Workers:
 
 
 @contextmanager
-def threads(detector: Detector) -> Iterator[Workers]:
-    """This machine's cores. One chunk's Python work overlaps another's batches."""
-    cores = core_count()
+def threads(detector: Detector, count: int | None = None) -> Iterator[Workers]:
+    """`count` of this machine's cores, or all. One chunk's Python overlaps another's batches."""
+    cores = count or core_count()
     # The interpreter runs one chunk's Python at a time, so more of them would only cost memory.
-    width = min(2 + cores // 4, 6)
+    width = min(2 + cores // 4, 6, cores)
     batches, chunks = ThreadPoolExecutor(cores), ThreadPoolExecutor(width)
-    try:
-        yield Workers(
-            lambda chunk, given: chunks.submit(detector.extract, chunk, given, batches.map),
-            lambda: width,
-        )
-    finally:
-        # After Ctrl-C or an error, a chunk that is under way fails at its next batch.
-        chunks.shutdown(wait=False, cancel_futures=True)
-        batches.shutdown(cancel_futures=True)
-        chunks.shutdown()
+    with limited_pools(cores):
+        try:
+            yield Workers(
+                lambda chunk, given: chunks.submit(detector.extract, chunk, given, batches.map),
+                lambda: width,
+            )
+        finally:
+            # After Ctrl-C or an error, a chunk that is under way fails at its next batch.
+            chunks.shutdown(wait=False, cancel_futures=True)
+            batches.shutdown(cancel_futures=True)
+            chunks.shutdown()
 
 
 def run(workers: Workers, documents: Iterable[Document], given: bool = False) -> Iterator[Chunk]:
@@ -61,11 +62,6 @@ def run(workers: Workers, documents: Iterable[Document], given: bool = False) ->
         while lengths and lengths[0] <= len(done):
             whole.append(join([done.popleft() for _ in range(lengths.popleft())]))
         yield whole
-
-
-def core_count() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _results(workers: Workers, chunks: Iterable[Chunk], given: bool) -> Iterator[Chunk]:
