@@ -45,15 +45,14 @@ def same_ontology(iri: str) -> str:
 
 
 class Locator:
-    """Looks beside the importing file, and in the `folders` where reading began."""
+    """Finds imports, and remembers what it has seen of each folder."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
-        self._folders = list(dict.fromkeys(folders))
+    def __init__(self) -> None:
         self._declared: dict[Path, set[str]] = {}
 
-    def find(self, importer: Path, iri: str) -> Path | None:
+    def find(self, iri: str, folders: Iterable[Path]) -> Path | None:
         """The file for `iri`, if there is one."""
-        candidates = self._candidates(dict.fromkeys([*self._folders, importer.parent]), iri)
+        candidates = self._candidates(dict.fromkeys(folders), iri)
         return next((path for path in candidates if path and path.is_file()), None)
 
     def _candidates(self, folders: Iterable[Path], iri: str) -> Iterator[Path | None]:

@@ -1,7 +1,7 @@
 """An ontology with its imports: the triples, and the types and axioms read from them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -22,7 +22,10 @@ from ontokit.ontology.vocabulary import BUILT_IN, OK, OWL, RDF, namespace_of
 
 
 class Ontology:
-    """What the event types and relations are. `Ontology(o.name, o.triples, o.root)` copies `o`."""
+    """What the event types and relations are. `Ontology(o.name, o.triples, o.root)` copies `o`.
+
+    `declared_prefixes` are those of the user's files. They are no part of the digest.
+    """
 
     def __init__(
         self,
@@ -30,9 +33,11 @@ class Ontology:
         triples: Iterable[Triple],
         root: str | None = None,
         source: str | Path | None = None,
+        declared_prefixes: Mapping[str, str] | None = None,
     ) -> None:
         self.name = name
         self.source = source
+        self.declared_prefixes = dict(declared_prefixes or {})
         stated = dict.fromkeys(triples)
         if Triple(NamedNode(BUILT_IN + "core"), RDF.type, OWL.Ontology) not in stated:
             stated |= dict.fromkeys(_core())
@@ -67,16 +72,19 @@ class Ontology:
                 f"{name_or_path} is neither a file nor a built-in ontology "
                 f"({', '.join(names)}){suggestion(str(name_or_path), names)}"
             )
-        if not (triples := [quad.triple for quad in read_with_imports(path)]):
+        prefixes: dict[str, str] = {}
+        if not (triples := [quad.triple for quad in read_with_imports(path, prefixes=prefixes)]):
             raise OntologyError(f"{path} holds no RDF statements")
-        return cls(Path(path.name.removesuffix(".gz")).stem, triples, root, source)
+        return cls(Path(path.name.removesuffix(".gz")).stem, triples, root, source, prefixes)
 
     def type(self, name: str) -> EventType:
         """The type or supertype called `name`, or `Super.Sub`, in any case, with `-` or `_`.
 
-        Its IRI will also do, in full or with one of `prefixes`.
+        Its IRI will also do, in full or with one of `prefixes` or `declared_prefixes`.
         """
         prefix, colon, rest = name.partition(":")
+        if colon and prefix in self.declared_prefixes and prefix not in self.prefixes:
+            return self._names[self.declared_prefixes[prefix] + rest]
         return self._names[rest if colon and prefix in self.prefixes else name.strip("<>")]
 
     @cached_property

@@ -35,8 +35,10 @@ _NODE_AXIOMS = {
 _REIFYING = {RDF.type, OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget}
 
 
-def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
-    """The ontology in `text` as RDF. Raises ValueError if it is ill-formed."""
+def read_owl(
+    text: str, syntax: OwlSyntax, base: str, prefixes: list[tuple[str, str]]
+) -> Iterator[Quad]:
+    """The ontology in `text` as RDF; adds its `prefixes`. Raises ValueError if it is ill-formed."""
     if syntax == "owx":
         source = _complete_xml(text, base)
     else:
@@ -53,6 +55,7 @@ def read_owl(text: str, syntax: OwlSyntax, base: str) -> Iterator[Quad]:
         rdf = ontology.save_to_string("nt")  # type: ignore[arg-type]
     except ValueError as error:
         raise ValueError(_plainly(str(error), source, syntax)) from None
+    prefixes.extend(ontology.prefix_mapping)
     quads = parse(rdf, RdfFormat.N_TRIPLES, rename_blank_nodes=True)
     return iter(dict.fromkeys(_annotate_directly(list(_restore_disjoint_classes(quads)))))
 

@@ -19,6 +19,7 @@ class PlainXml:
     """Iterates over a document as UTF-8, with entities expanded and without its prolog."""
 
     def __init__(self, chunks: Iterable[bytes], encoding: str | None) -> None:
+        self.prefixes: dict[str, str] = {}
         self._chunks = chunks
         self._pieces: list[str] = []
         self._languages = [""]
@@ -57,6 +58,10 @@ class PlainXml:
             attributes.pop("xml:lang", None)  # Oxigraph rejects an empty one.
         self._languages.append(language)
         pairs = "".join([f' {key}="{_quoted(value)}"' for key, value in attributes.items()])
+        if " xmlns" in pairs:
+            for key, value in attributes.items():
+                if key.partition(":")[0] == "xmlns":
+                    self.prefixes.setdefault(key.partition(":")[2], value)
         self._pieces.append(f"<{name}{pairs}>")
 
     def _end(self, name: str) -> None:

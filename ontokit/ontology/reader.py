@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import IO, cast
 from xml.parsers import expat
 
-from pyoxigraph import Quad, RdfFormat, parse
+from pyoxigraph import Quad, QuadParser, RdfFormat, parse
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.display import printable
 from ontokit.ontology.nesting import shallow_json, shallow_turtle
 from ontokit.ontology.plain_xml import PlainXml
+from ontokit.ontology.prefixes import declare, in_contexts
 from ontokit.ontology.syntax import detect_syntax
 
 _CHUNK = 1 << 18
@@ -27,13 +28,17 @@ _DOUBLED_HASH = re.compile(rb"(?im)^(@?prefix\b[^<\n]*<[^<>\n]*#)#>")
 _REMOTE_CONTEXT = "its @context is in another file, which is never fetched: paste it into this one"
 
 
-def read_rdf(path: str | Path) -> Iterator[Quad]:
-    """The statements of one file, all in the default graph, with blank nodes of their own."""
+def read_rdf(path: str | Path, prefixes: dict[str, str] | None = None) -> Iterator[Quad]:
+    """The statements of one file, all in the default graph, with blank nodes of their own.
+
+    Once the last is read, `prefixes` has gained those that the file declares.
+    """
     path = Path(path)
+    declared: list[tuple[str, str]] = []
     try:
         with path.open("rb") as file:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            yield from _statements(iter(partial(stream.read, _CHUNK), b""), path)
+            yield from _statements(iter(partial(stream.read, _CHUNK), b""), path, declared)
     except SyntaxError as error:
         cause = error.msg.removeprefix("Parser error at ")
         cause = _REMOTE_CONTEXT if "LoadDocumentCallback" in cause else cause
@@ -41,9 +46,13 @@ def read_rdf(path: str | Path) -> Iterator[Quad]:
     except (OSError, EOFError, ValueError, LookupError, zlib.error, expat.ExpatError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise OntologyError(f"{path}: {printable(cause[:400])}") from None
+    if prefixes is not None:
+        declare(prefixes, declared)
 
 
-def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
+def _statements(
+    chunks: Iterator[bytes], path: Path, declared: list[tuple[str, str]]
+) -> Iterator[Quad]:
     base = path.absolute().as_uri()
     head = next(chunks, b"")
     encoding = json.detect_encoding(head)
@@ -58,7 +67,9 @@ def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
         # An editor that changes a file's encoding leaves its XML declaration as it was.
         xml = PlainXml(chain([head.lstrip()], chunks), None if encoding == "utf-8" else "utf-8")
         if syntax == RdfFormat.RDF_XML:
-            return _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
+            yield from _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
+            declared += xml.prefixes.items()
+            return
         chunks = iter(xml)
     elif syntax == RdfFormat.JSON_LD:
         chunks = chain([head], chunks)
@@ -67,13 +78,17 @@ def _statements(chunks: Iterator[bytes], path: Path) -> Iterator[Quad]:
     if isinstance(syntax, str):
         from ontokit.ontology.owl_syntaxes import read_owl
 
-        return read_owl(b"".join(chunks).decode(), syntax, base)
+        yield from read_owl(b"".join(chunks).decode(), syntax, base, declared)
+        return
     shallow = shallow_json if syntax == RdfFormat.JSON_LD else shallow_turtle
     quads = _parse(shallow(chunks), syntax, base)
-    return (Quad(*quad.triple) for quad in quads) if syntax.supports_datasets else quads
+    yield from (Quad(*quad.triple) for quad in quads) if syntax.supports_datasets else quads
+    declared += quads.prefixes.items()
+    if syntax == RdfFormat.JSON_LD:
+        declared += in_contexts(head.decode(errors="replace"))
 
 
-def _parse(chunks: Iterable[bytes], syntax: RdfFormat, base: str) -> Iterator[Quad]:
+def _parse(chunks: Iterable[bytes], syntax: RdfFormat, base: str) -> QuadParser:
     return parse(cast(IO[bytes], _Stream(chunks)), syntax, base_iri=base, rename_blank_nodes=True)
 
 

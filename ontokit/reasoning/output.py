@@ -10,6 +10,7 @@ from pyoxigraph import Quad, RdfFormat, parse, serialize
 
 from ontokit.atomic import replacing
 from ontokit.errors import GraphError
+from ontokit.ontology.prefixes import one_per_namespace
 
 SYNTAXES = {
     ".nt": RdfFormat.N_TRIPLES,
@@ -42,7 +43,7 @@ def write_rdf(
     blocks: Iterable[bytes], path: str | Path, prefixes: Mapping[str, str] | None = None
 ) -> None:
     """Write blocks of whole N-Triples lines to `path`, in the syntax of its extension."""
-    syntax, names = syntax_of(path), dict(prefixes or {})
+    syntax, names = syntax_of(path), one_per_namespace(prefixes or {})
     with replacing(path) as stream:
         if syntax in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS):
             for number, block in enumerate(blocks, 1):
