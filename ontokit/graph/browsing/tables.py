@@ -5,21 +5,19 @@ They are cached chunk by chunk, so a change to the graph costs only its own chun
 
 import logging
 from collections.abc import Iterator
-from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from ontokit.atomic import replacing
 from ontokit.graph.browsing.reading import mentions
-from ontokit.graph.journal import digest, encode
+from ontokit.graph.cache import cache_key, read_cache, write_cache
 from ontokit.graph.snapshot import Entry
 from ontokit.graph.view import View
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = 1  # Part of each cache file's name.
 _DOCUMENT = pl.Schema({"document": pl.Int64, "date": pl.String, "words": pl.String})
 _MENTION = pl.Schema(
     {
@@ -55,7 +53,7 @@ class Tables:
         if len(chunks := view.chunks()) > 10 and not earlier and not cache.exists():
             log.info("preparing %d documents for search, once", len(view.entries))
         for chunk in chunks:
-            name = digest(encode([_LAYOUT, [entry.version for entry in chunk]]))
+            name = cache_key(pl.__version__, [entry.version for entry in chunk])
             self.parts[name] = held.get(name) or _cached(view, chunk, cache / name)
         for path in cache.glob("[!.]*"):
             if path.stem not in self.parts:
@@ -76,13 +74,14 @@ def searchable(text: pl.Expr) -> pl.Expr:
 
 def _cached(view: View, chunk: list[Entry], stem: Path) -> Part:
     paths = [stem.with_suffix(f".{name}") for name in Part._fields]
-    with suppress(OSError, pl.exceptions.PolarsError):
-        return Part(*(pl.read_parquet(path.read_bytes()) for path in paths))
-    part = _build(view, chunk)
-    stem.parent.mkdir(parents=True, exist_ok=True)
-    for table, path in zip(part, paths, strict=True):
-        with replacing(path) as stream:
-            table.write_parquet(stream, compression="lz4")
+    if all(files := [read_cache(path) or b"" for path in paths]):
+        return Part(*map(pl.read_parquet, files))
+    # Without the lock, text that is being erased could be cached just after the cache is emptied.
+    with view.folder.exporting():
+        part = _build(view, chunk)
+        for table, path in zip(part, paths, strict=True):
+            table.write_parquet(file := BytesIO(), compression="lz4")
+            write_cache(path, file.getvalue())
     return part
 
 
