@@ -15,6 +15,7 @@ from ontokit.atomic import replacing
 from ontokit.errors import ModelError
 from ontokit.population.encoding import Backend
 from ontokit.population.model import GRAPHS, Model
+from ontokit.population.operators import portable
 from ontokit.population.pieces import Floats, Ints, load_tokenizer
 from ontokit.population.weights import Tensors, for_runtime
 
@@ -101,7 +102,7 @@ def _session(graph: Path, tensors: Tensors) -> ort.InferenceSession:
     options.add_external_initializers(list(tensors), values)
     try:
         return ort.InferenceSession(
-            graph,
+            portable(graph.read_bytes()),
             options,
             providers=["CPUExecutionProvider"],
             # The fused kernel is ten times slower than the two that it replaces.
