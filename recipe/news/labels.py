@@ -1,0 +1,145 @@
+"""Lays our model-made news labels over the corpora, and compares two labellings.
+
+A row of a .tsv file is one sentence: corpus, document id, field (title or text), span in that
+field, and then a cell for each event. Spans in a cell count from the start of the sentence:
+
+    7-13 Die Killing actual agent=0-6 patient=14-23
+
+The types are those of `news` and `ontoevent`, with `-` for none.
+Agreement on the test set: python recipe/news/labels.py ../shared
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from ontokit.corpus import Document, Event, read_corpus
+
+HERE = Path(__file__).parent
+
+ONTOLOGIES = ("news", "ontoevent")
+# The role score's allowance for a span that runs on past the reference.
+EXTRA_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """One sentence. `roles` are by event id, which is the trigger's span in either ontology."""
+
+    document: Document
+    roles: dict[str, tuple[Role, ...]]
+    headline: bool
+
+
+def read(data: Path, labels: str | Path, ontology: str) -> list[Labelled]:
+    """`labels` is a file, or one of train, dev, test and test-second."""
+    path = labels if isinstance(labels, Path) else HERE / f"{labels}.tsv"
+    column = ONTOLOGIES.index(ontology)
+    return [_sentence(data, row, column) for row in path.read_text("utf-8").splitlines()]
+
+
+def documents(data: Path, labels: str | Path, ontology: str) -> list[Document]:
+    return [sentence.document for sentence in read(data, labels, ontology)]
+
+
+def agreement(first: Iterable[Labelled], second: Iterable[Labelled]) -> dict[str, float]:
+    """Scores from 0 to 1 over the sentences of `first`, all of which `second` must have.
+
+    `spans` is F1 on overlapping triggers, and `types` also asks for the same type. Among the
+    events that match so, `realis` is the share that agree and `roles` is F1 on their role slots.
+    """
+    others = {sentence.document.id: sentence for sentence in second}
+    counts: Counter[str] = Counter()
+    for one in first:
+        other = others[one.document.id]
+        counts["events"] += len(one.document.events) + len(other.document.events)
+        counts["spans"] += len(list(_matches(one, other, typed=False)))
+        for ours, theirs in _matches(one, other, typed=True):
+            counts["types"] += 1
+            counts["realis"] += ours.realis == theirs.realis
+            roles = one.roles[ours.id], other.roles[theirs.id]
+            counts["slots"] += sum(len({role.name for role in own}) for own in roles)
+            counts["roles"] += len(_shared_slots(one.document.text, *roles))
+    return {
+        "spans": 2 * counts["spans"] / max(counts["events"], 1),
+        "types": 2 * counts["types"] / max(counts["events"], 1),
+        "realis": counts["realis"] / max(counts["types"], 1),
+        "roles": 2 * counts["roles"] / max(counts["slots"], 1),
+    }
+
+
+def _matches(one: Labelled, other: Labelled, typed: bool) -> Iterator[tuple[Event, Event]]:
+    free = list(other.document.events)
+    for ours in one.document.events:
+        for theirs in free:
+            if _overlap(ours, theirs) and (not typed or ours.type == theirs.type):
+                free.remove(theirs)
+                yield ours, theirs
+                break
+
+
+def _shared_slots(text: str, ours: tuple[Role, ...], theirs: tuple[Role, ...]) -> set[str]:
+    def length(role: Role) -> int:
+        return len(text[role.start : role.end].split())
+
+    return {
+        a.name
+        for a in ours
+        for b in theirs
+        if a.name == b.name and _overlap(a, b) and abs(length(a) - length(b)) <= EXTRA_WORDS
+    }
+
+
+def _overlap(a: Event | Role, b: Event | Role) -> bool:
+    return a.start < b.end and b.start < a.end
+
+
+def _sentence(data: Path, row: str, column: int) -> Labelled:
+    corpus, identifier, field, span, *cells = row.split("\t")
+    source = _corpus(data, corpus)[identifier]
+    text = getattr(source, field)[slice(*_span(span))]
+    events, roles = [], {}
+    for cell in cells:
+        trigger, news, ontoevent, realis, *arguments = cell.split()
+        if (label := (news, ontoevent)[column]) != "-":
+            start, end = _span(trigger)
+            events.append(Event(trigger, start, end, text[start:end], label, realis))
+            named = (argument.split("=") for argument in arguments)
+            roles[trigger] = tuple(Role(name, *_span(where)) for name, where in named)
+    name = f"{corpus}/{identifier}/{field}/{span}"
+    return Labelled(
+        Document(name, text, source.date, events=tuple(events)), roles, field == "title"
+    )
+
+
+def _span(span: str) -> tuple[int, int]:
+    start, end = span.split("-")
+    return int(start), int(end)
+
+
+@cache
+def _corpus(data: Path, name: str) -> dict[str, Document]:
+    return {document.id: document for document in read_corpus(data / name / "train.jsonl.gz")}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Prints the agreement on the test set.")
+    parser.add_argument("shared", type=Path, help="the folder that holds data/")
+    data = parser.parse_args().shared / "data"
+    for ontology in ONTOLOGIES:
+        scores = agreement(read(data, "test", ontology), read(data, "test-second", ontology))
+        print(ontology, *(f"{name} {100 * score:.1f}" for name, score in scores.items()), sep="\t")
+
+
+if __name__ == "__main__":
+    main()
