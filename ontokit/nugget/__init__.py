@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ontokit.corpus import Source
 from ontokit.errors import ModelError
+from ontokit.extras import missing_extra
 from ontokit.nugget.settings import Settings
 from ontokit.ontology import Ontology
 
@@ -55,6 +56,4 @@ def load_detector(setup: "Setup") -> "NuggetDetector":
 
 def _need_extra() -> None:
     if not all(map(find_spec, ("torch", "spacy", "sklearn", "pycrfsuite"))):
-        raise ModelError(
-            "the nugget method needs the extra `nugget`: in a checkout, pip install '.[nugget]'"
-        )
+        raise ModelError(missing_extra("the nugget method", "nugget"))

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from hashlib import file_digest
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -16,7 +16,7 @@ from ontokit.nugget.settings import Settings
 from ontokit.nugget.vectors import WordVectors
 from ontokit.nugget.voting import Rules
 from ontokit.ontology import Ontology, type_key
-from ontokit.population.model import CONFIG
+from ontokit.population.model import CONFIG, portable_bytes
 
 FORMAT = 1
 METHOD = "nugget"
@@ -54,14 +54,18 @@ def read_config(folder: Path) -> Config:
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{path} is damaged: {error}") from None
     for name, expected in config.files.items():
-        if not (folder / name).is_file() or checksum(folder / name) != expected:
+        if not (folder / name).is_file() or not _matches(folder / name, expected):
             raise ModelError(f"the model in {folder} lacks its file {name}, or that is damaged")
     return config
 
 
 def checksum(path: Path) -> str:
-    with path.open("rb") as stream:
-        return file_digest(stream, "sha256").hexdigest()
+    return sha256(portable_bytes(path)).hexdigest()
+
+
+def _matches(path: Path, expected: str) -> bool:
+    """A model that was trained on Windows may list the hash of a file with CRLF as it was."""
+    return checksum(path) == expected or sha256(path.read_bytes()).hexdigest() == expected
 
 
 def member_file(folder: Path, config: Config, stage: str, name: str) -> Path:

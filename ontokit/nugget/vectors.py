@@ -11,6 +11,7 @@ from tokenizers.models import WordLevel
 
 from ontokit.errors import ModelError
 from ontokit.nugget.settings import Settings
+from ontokit.population.hub import published_file
 from ontokit.population.model import BASE_WEIGHTS, TOKENIZER
 from ontokit.population.pieces import Floats, load_tokenizer
 from ontokit.population.weights import Tensors
@@ -45,15 +46,10 @@ def read_vectors(settings: Settings) -> Tensors:
 
 
 def _encoder(name: str) -> tuple[str, Floats]:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        tokenizer, weights = (
-            Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))
-            for file in (TOKENIZER, BASE_WEIGHTS)
-        )
-    except Exception as error:  # The hub's client lets its HTTP library's errors through.
-        raise ModelError(f"cannot get the word vectors of {name}: {error}") from None
+    tokenizer, weights = (
+        Path(name, file) if Path(name).is_dir() else published_file(name, file)
+        for file in (TOKENIZER, BASE_WEIGHTS)
+    )
     try:
         with safe_open(weights, "pt") as file:
             keys = [key for key in file.keys() if key.endswith("word_embeddings.weight")]  # noqa: SIM118

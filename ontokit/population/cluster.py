@@ -17,6 +17,7 @@ from unittest.mock import patch
 from ontokit.cores import core_count
 from ontokit.corpus import read_corpus
 from ontokit.errors import ModelError, OntokitError
+from ontokit.extras import missing_extra
 from ontokit.ontology import Ontology
 from ontokit.population.detector import Detector, Setup
 from ontokit.population.pipeline import Chunk, Workers
@@ -25,7 +26,7 @@ try:
     import ray
     from ray.exceptions import RayError
 except ImportError:
-    raise OntokitError("Ray needs an extra: in a checkout, pip install '.[ray]'") from None
+    raise OntokitError(missing_extra("Ray", "ray")) from None
 
 _LOOPBACK = re.compile(r"local|(localhost|127\.0\.0\.1):\d+")
 _SERVER = re.compile(r"(?:ray://)?([\w.-]+):(\d+)")

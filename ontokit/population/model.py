@@ -12,6 +12,7 @@ from safetensors.numpy import load_file
 from ontokit.errors import ModelError
 from ontokit.ontology import Ontology
 from ontokit.population.config import FORMAT, Config
+from ontokit.population.hub import published_file
 from ontokit.population.lexicon import Lexicon
 from ontokit.population.weights import Tensors, restore
 
@@ -26,6 +27,13 @@ LEXICON = "lexicon.safetensors"
 WORK = ".training"  # a folder of checkpoints, until training ends
 GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx"}
 FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
+_TEXT = (".json", ".nt", ".py", ".txt")
+
+
+def portable_bytes(path: Path) -> bytes:
+    """A file's content, for a hash: the same whether git or Windows gave its lines LF or CRLF."""
+    content = path.read_bytes()
+    return content.replace(b"\r\n", b"\n") if path.suffix in _TEXT else content
 
 
 class Model:
@@ -62,7 +70,7 @@ class Model:
         for name in names:
             if not (path := self.folder / name).is_file():
                 raise ModelError(f"the model in {self.folder} lacks its file {name}")
-            digest.update(path.read_bytes())
+            digest.update(portable_bytes(path))
         return digest.hexdigest()[:12]
 
     def weights(self) -> Tensors:
@@ -95,12 +103,4 @@ class Model:
         return (own if own.is_file() else self._base_file(TOKENIZER)).read_text(encoding="utf-8")
 
     def _base_file(self, name: str) -> Path:
-        from huggingface_hub import hf_hub_download
-
-        try:
-            return Path(hf_hub_download(self.config.encoder, name, revision=self.config.revision))
-        except Exception as error:  # The hub's client lets its HTTP library's errors through.
-            raise ModelError(
-                f"the model's first use needs {name} of {self.config.encoder} from the Hugging "
-                f"Face hub, or from its cache in HF_HOME, and could not get it: {error}"
-            ) from None
+        return published_file(self.config.encoder, name, self.config.revision)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import zlib
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from safetensors.numpy import load_file, save
 
 from ontokit.atomic import replacing
 from ontokit.errors import ModelError
+from ontokit.extras import missing_extra
 from ontokit.population.encoding import Backend
 from ontokit.population.model import GRAPHS, Model
 from ontokit.population.operators import portable
@@ -22,6 +24,10 @@ from ontokit.population.weights import Tensors, for_runtime
 log = logging.getLogger(__name__)
 
 _TOKENIZER = "tokenizer"
+_CHECKSUM = "checksum"
+
+# On Windows it reports to the system's event tracing, whatever the environment says.
+ort.disable_telemetry_events()
 
 
 def open_backend(model: Model, device: str = "cpu") -> Backend:
@@ -31,9 +37,8 @@ def open_backend(model: Model, device: str = "cpu") -> Backend:
     try:
         backend: Backend = import_module("ontokit.training.device").DeviceBackend(model, device)
     except ImportError as error:
-        raise ModelError(
-            f"the device {device!r} needs an extra: in a checkout, pip install '.[train]' ({error})"
-        ) from None
+        message = missing_extra(f"the device {device!r}", "train")
+        raise ModelError(f"{message} ({error})") from None
     return backend
 
 
@@ -42,14 +47,33 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit")).expanduser()
 
 
-def keep(path: Path, content: bytes, what: str) -> None:
+def keep(path: Path, tensors: Tensors, what: str) -> None:
     """Write a file of the cache. The work goes on without one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as stream:
-            stream.write(content)
+            stream.write(save(tensors | {_CHECKSUM: _checksum(path, tensors)}))
     except OSError as error:
         log.warning("%s could not be cached (%s); set ONTOKIT_CACHE to a folder", what, error)
+
+
+def recall(path: Path) -> Tensors | None:
+    """What `keep` wrote there, or None if the file is absent or damaged."""
+    try:
+        tensors = load_file(path)
+        stated = tensors.pop(_CHECKSUM)
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError, AttributeError):
+        return None  # A damaged header may name a type that NumPy lacks.
+    return tensors if np.array_equal(stated, _checksum(path, tensors)) else None
+
+
+def _checksum(path: Path, tensors: Tensors) -> Ints:
+    """A CRC, because every start pays for it and only accidents need to be caught."""
+    value = zlib.crc32(path.name.encode())
+    for name, tensor in sorted(tensors.items()):
+        value = zlib.crc32(f"{name} {tensor.dtype} {tensor.shape}".encode(), value)
+        value = zlib.crc32(tensor.data, value)
+    return np.array([value], dtype=np.int64)
 
 
 class OnnxBackend:
@@ -83,14 +107,13 @@ class OnnxBackend:
 
 def _assembled(model: Model) -> Tensors:
     path = cache_folder() / f"{model.digest}.safetensors"
-    try:
-        return load_file(path)
-    except (OSError, SafetensorError):
-        log.info("preparing the model on %s for its first use", model.config.encoder)
+    if tensors := recall(path):
+        return tensors
+    log.info("preparing the model on %s for its first use", model.config.encoder)
     weights = model.weights()
     tensors = {n: for_runtime(n, weights) for names in model.graph_weights.values() for n in names}
     tensors[_TOKENIZER] = np.frombuffer(model.tokenizer().encode(), dtype=np.uint8)
-    keep(path, save(tensors), "the model")
+    keep(path, tensors, "the model")
     return tensors
 
 

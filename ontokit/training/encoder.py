@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
 from ontokit.errors import ModelError
+from ontokit.population.hub import published_file
 from ontokit.population.model import BASE_WEIGHTS, TOKENIZER
 from ontokit.population.pieces import load_tokenizer
 from ontokit.population.weights import Tensors
@@ -30,6 +31,8 @@ class Encoder:
         logging.disable_progress_bar()
         try:
             self._config = AutoConfig.from_pretrained(name, revision=revision)
+            for file in (BASE_WEIGHTS, TOKENIZER):  # A damaged one is mended before it is read.
+                self._cached(file)
             self.load(layers=1)
             tokenizer = AutoTokenizer.from_pretrained(name, revision=revision).backend_tokenizer
         except (OSError, ValueError, AttributeError) as error:
@@ -61,10 +64,13 @@ class Encoder:
         return load_file(self._weights) if self._weights else {}
 
     def _cached(self, name: str) -> Path | None:
+        """The hub's file, checked, if it has been downloaded."""
         if Path(self.name).is_dir():
             return None
         found = try_to_load_from_cache(self.name, name, revision=self._wanted)
-        return Path(found) if isinstance(found, str) else None
+        if not isinstance(found, str):
+            return None
+        return published_file(self.name, name, Path(found).parent.name)
 
 
 def _splits_punctuation(tokenizer: Tokenizer) -> bool:

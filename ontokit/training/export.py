@@ -60,7 +60,7 @@ def export(
     if not config.revision:
         encoder.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     stated = {"format": FORMAT, **asdict(config), "graphs": names}
-    (folder / CONFIG).write_text(json.dumps(stated, indent=1) + "\n", encoding="utf-8")
+    (folder / CONFIG).write_text(json.dumps(stated, indent=1) + "\n", "utf-8", newline="\n")
 
 
 class Int8Linear(nn.Module):

@@ -11,8 +11,10 @@ from pathlib import Path
 from safetensors.numpy import save
 
 from ontokit import nugget
+from ontokit.cores import limited_pools
 from ontokit.corpus import Document, Source
 from ontokit.errors import ModelError
+from ontokit.extras import missing_extra
 from ontokit.ontology import Ontology
 from ontokit.population.model import CONFIG, FILES, LEXICON, ONTOLOGY, WORK, Model
 from ontokit.training.holdout import hold_out
@@ -48,7 +50,7 @@ def train(
     if not isinstance(settings := settings or Settings(), Settings):
         raise ModelError("the ontoed method takes an `ontokit.training.Settings`")
     if not all(map(find_spec, ("torch", "transformers", "onnxscript"))):
-        raise ModelError("training needs the extra `train`: in a checkout, pip install '.[train]'")
+        raise ModelError(missing_extra("training", "train"))
     if settings.encoder and model:
         raise ModelError("give a model to go on from or an encoder to start afresh from, not both")
     if settings.teachers and not settings.encoder:
@@ -93,7 +95,8 @@ def _fit(
     work = output / WORK / sha256(job.encode()).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
     try:
-        network, config = trainer.run(work)
+        with limited_pools():
+            network, config = trainer.run(work)
     except KeyboardInterrupt:
         log.warning("stopped; the same command goes on from the last finished epoch")
         raise
@@ -105,7 +108,7 @@ def _fit(
         config = replace(config, ontology=source)
     else:
         lines = (f"{triple} .\n" for triple in schema.main.triples)
-        (work / ONTOLOGY).write_text("".join(lines), encoding="utf-8")
+        (work / ONTOLOGY).write_text("".join(lines), encoding="utf-8", newline="\n")
         config = replace(config, ontology=ONTOLOGY, root=schema.main.root)
     if config.lexical:
         (work / LEXICON).write_bytes(save(asdict(trainer.lexicon)))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ontokit.corpus.sources import Found
 from ontokit.corpus.streams import is_named, open_bytes
+from ontokit.extras import missing_extra
 
 
 def read_parquet(path: Path, name: str) -> Iterator[Found]:
@@ -14,9 +15,7 @@ def read_parquet(path: Path, name: str) -> Iterator[Found]:
         from pyarrow import ArrowException
         from pyarrow.parquet import ParquetFile
     except ImportError:
-        raise ValueError(
-            "Parquet needs an extra: in a checkout, pip install '.[parquet]'"
-        ) from None
+        raise ValueError(missing_extra("Parquet", "parquet")) from None
 
     with open_bytes(path) as stream:
         try:

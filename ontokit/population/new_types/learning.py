@@ -4,14 +4,14 @@ import logging
 from hashlib import sha256
 from pathlib import Path
 
-from safetensors import SafetensorError
+import numpy as np
 
 from ontokit.corpus import Source
 from ontokit.errors import OntologyError
 from ontokit.ontology import Ontology
 from ontokit.population import stems
 from ontokit.population.encoding import Backend
-from ontokit.population.model import Model
+from ontokit.population.model import Model, portable_bytes
 from ontokit.population.new_types.evidence import describe
 from ontokit.population.new_types.examples import read_examples
 from ontokit.population.new_types.finder import NewTypes
@@ -20,7 +20,7 @@ from ontokit.population.new_types.heads import Heads
 from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.thesaurus import PATH
-from ontokit.population.runtime import cache_folder, keep
+from ontokit.population.runtime import cache_folder, keep, recall
 
 log = logging.getLogger(__name__)
 
@@ -47,18 +47,17 @@ def learn_types(
     # Another device has slightly different vectors.
     path = cache_folder() / f"types-{digest}-{type(backend).__name__}.safetensors"
     embeddings = backend.word_embeddings()
-    try:
-        heads = Heads.from_bytes(path.read_bytes())
-    except (OSError, SafetensorError):
+    if cached := recall(path):
+        heads = Heads.from_bytes(cached.pop("heads").tobytes())
+    else:
         names = [each.name for each in descriptions]
-        log.info(
-            "learning %s%s", ", ".join(names[:5]), f" and {len(names) - 5} more" * bool(names[5:])
-        )
+        rest = f" and {len(names) - 5} more" if names[5:] else ""
+        log.info("learning %s%s", ", ".join(names[:5]), rest)
         weights = model.heads()
         material = Material(descriptions, records, backend, embeddings)
         fitter = Fitter(material, model.config, weights["project.weight"])
         heads = fitter.fit(descriptions, known, directions(links, model, weights))
-        keep(path, heads.to_bytes(), "the new types")
+        keep(path, {"heads": np.frombuffer(heads.to_bytes(), dtype=np.uint8)}, "the new types")
     return NewTypes(heads, digest, ontology, model.config, known, embeddings)
 
 
@@ -66,4 +65,4 @@ def _method() -> str:
     """The fitting's own files, so that a cached head never outlives the code that fitted it."""
     own = [path for path in Path(__file__).parent.iterdir() if path.suffix in (".py", ".txt")]
     files = [*sorted(own), Path(stems.__file__), PATH]
-    return sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+    return sha256(b"".join(map(portable_bytes, files))).hexdigest()
