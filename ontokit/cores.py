@@ -8,7 +8,7 @@ from pathlib import Path
 
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _CGROUPS = Path("/sys/fs/cgroup")
-_TOKENIZER_POOL = "TOKENIZERS_PARALLELISM"
+_POOL_SIZE = "OMP_NUM_THREADS"  # OpenMP, OpenBLAS and MKL each read it as they are loaded.
 
 
 def core_count() -> int:
@@ -20,7 +20,7 @@ def core_count() -> int:
 def limited_pools(count: int | None = None) -> Iterator[None]:
     """Keep BLAS, OpenMP and the tokenizer, which each start a thread a visible core, to `count`.
 
-    By default that is `core_count()`. Only libraries that are already loaded are limited.
+    By default that is `core_count()`.
     """
     count = count or core_count()
     if count >= _visible_cores():
@@ -32,16 +32,21 @@ def limited_pools(count: int | None = None) -> Iterator[None]:
     # A pool that the user has made smaller stays so.
     larger = [pool["filepath"] for pool in pools.info() if pool["num_threads"] > count]
     # The tokenizer's pool cannot be resized, so it works on its callers' threads instead.
-    before = os.environ.get(_TOKENIZER_POOL)
-    os.environ[_TOKENIZER_POOL] = "false"
+    settings = {"TOKENIZERS_PARALLELISM": "false", _POOL_SIZE: str(count)}
+    added = [name for name in settings if name not in os.environ]
+    os.environ.update({name: settings[name] for name in added})
     try:
         with pools.select(filepath=larger).limit(limits=count):
             yield
     finally:
-        if before is None:
-            os.environ.pop(_TOKENIZER_POOL, None)
-        else:
-            os.environ[_TOKENIZER_POOL] = before
+        for name in added:
+            os.environ.pop(name, None)
+
+
+def size_future_pools() -> None:
+    """Have BLAS and OpenMP, if they are yet to be loaded, start no threads beyond the quota."""
+    if (count := core_count()) < _visible_cores():
+        os.environ.setdefault(_POOL_SIZE, str(count))
 
 
 def _visible_cores() -> int:

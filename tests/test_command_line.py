@@ -1,11 +1,18 @@
+import json
+import os
+import shlex
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from ontokit import EventGraph
 from ontokit.corpus import read_corpus
 from ontokit.errors import CorpusError
+from ontokit.extras import missing_extra
 
 
 def test_help_has_a_short_flag(cli):
@@ -39,3 +46,49 @@ def test_a_wrapped_record_is_told_to_take_one_line(tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"id": "d1",\n "text": "It rained."}')
     with pytest.raises(CorpusError, match="on one line"):
         list(read_corpus(path))
+
+
+@pytest.fixture
+def on_windows(tmp_path):
+    """Run the command as if its shell, like those of Windows, had expanded nothing."""
+    code = """
+import os, types, typer.core, ontokit.cli
+typer.core.os = types.SimpleNamespace(**vars(os) | {"name": "nt"})
+ontokit.cli._WINDOWS = True
+ontokit.cli.main()
+"""
+    home = str(tmp_path / "home")
+    # There a variable's name has no case, so PATH is `path` too.
+    environment = os.environ | {"path": "C:\\Windows", "HOME": home, "USERPROFILE": home}
+
+    def run(*arguments):
+        command = [sys.executable, "-c", code, *arguments]
+        result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.decode()
+
+    return run
+
+
+def test_windows_leaves_a_query_as_it_was_typed(on_windows, tmp_path):
+    EventGraph(tmp_path / "kg").load()
+    query = "SELECT * { BIND('$path' AS $path) }"
+    assert on_windows("query", query, "--format", "csv").split() == ["path", "$path"]
+
+
+def test_windows_expands_wildcards_and_the_home_folder(on_windows, tmp_path):
+    (tmp_path / "home").mkdir()
+    for name in ("a.jsonl", "b.jsonl", "home/c.jsonl", "d[1].json", "d1.json", "~e.json"):
+        (tmp_path / name).write_text(json.dumps({"id": name, "text": "It rained.", "events": []}))
+    on_windows("load", "*.jsonl", "~/*.jsonl", "d[1].json", "~e.json")
+    loaded = [each.id for each in EventGraph(tmp_path / "kg").documents()]
+    assert loaded == ["a.jsonl", "b.jsonl", "home/c.jsonl", "d[1].json", "~e.json"]
+
+
+@pytest.mark.parametrize("extra", ["train", "nugget", "web", "parquet", "ray"])
+def test_a_missing_extra_is_installed_by_the_names_of_its_packages(extra):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    stated = project["optional-dependencies"][extra]
+    pip, install, *packages = shlex.split(missing_extra("this", extra).partition(": ")[2])
+    assert (pip, install) == ("pip", "install")
+    assert {Requirement(each).name for each in packages} == {Requirement(e).name for e in stated}

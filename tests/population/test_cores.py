@@ -64,3 +64,12 @@ def test_every_pool_keeps_to_the_limit(
         assert max(pool["num_threads"] for pool in threadpool_info()) == 4
     assert "TOKENIZERS_PARALLELISM" not in os.environ
     assert found == expected
+
+
+def test_pools_that_are_loaded_later_follow_the_quota(machine, monkeypatch):
+    machine("0::/\n", {"cpu.max": "300000 100000\n"})
+    monkeypatch.setattr(os, "environ", {})
+    with cores.limited_pools(2):
+        assert os.environ["OMP_NUM_THREADS"] == "2"
+    cores.size_future_pools()
+    assert os.environ == {"OMP_NUM_THREADS": "3"}
