@@ -25,7 +25,10 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="Score these records instead of a model.")
     ] = None,
     given_triggers: Annotated[
-        bool, typer.Option("--given-triggers", help="Score realis and links on the gold triggers.")
+        bool,
+        typer.Option(
+            "--given-triggers", help="Score the types, realis and links of the gold triggers."
+        ),
     ] = False,
     tac: Annotated[
         bool, typer.Option("--tac", help="Give the four scores of TAC KBP, as for a TBF file.")

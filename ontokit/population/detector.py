@@ -29,7 +29,8 @@ class Detector(Protocol):
     ) -> list[Document]:
         """Each document with its events in text order, and its links, whatever its neighbours.
 
-        With `given` they keep their triggers. `mapper` is a `map` that may use several cores.
+        With `given` they keep their triggers, and one that has no type gets the likeliest.
+        `mapper` is a `map` that may use several cores.
         """
 
 

@@ -14,7 +14,7 @@ from ontokit.population.links import LinkDecoder
 from ontokit.population.namesakes import Namesakes
 from ontokit.population.pairs import candidate_pairs, pair_runs
 from ontokit.population.pieces import Floats, Ints, Pieces
-from ontokit.population.triggers import Reviser, TriggerDecoder
+from ontokit.population.triggers import Reviser, TriggerDecoder, with_types
 
 
 @dataclass(frozen=True)
@@ -64,19 +64,49 @@ class Extractor:
         """As `extract`, up to the point where links are chosen."""
         pieces = Pieces([document.text for document in documents], self.backend.tokenizer)
         if given:
-            mentions = [locate(pieces, index, each) for index, each in enumerate(documents)]
-            wanted = np.array([position for own in mentions for position, _ in own], dtype=np.int64)
-            words = encode(self.backend, pieces, np.inf, wanted, mapper)
-            realis = dict(zip(words.positions.tolist(), self.triggers.realis(words), strict=True))
-            mentions = [[(at, replace(e, realis=realis[at])) for at, e in own] for own in mentions]
+            words, mentions = self._given(pieces, documents, mapper)
         else:
             floor = 0 if self._revise else min(CONSIDERED, self.triggers.floor)
-            words = encode(self.backend, pieces, floor, mapper=mapper)
-            if self._lexicon and self._namesakes:
-                adjusted = self._lexicon.adjust(self.backend.config, pieces, words)
-                words = self._namesakes.favour(pieces, words, adjusted)
+            words = self._adjusted(pieces, encode(self.backend, pieces, floor, mapper=mapper))
             mentions = self.triggers.events(pieces, words, self._revise)
         return [self._reading(pieces, index, own, words) for index, own in enumerate(mentions)]
+
+    def _adjusted(self, pieces: Pieces, words: Words) -> Words:
+        if not (self._lexicon and self._namesakes):
+            return words
+        adjusted = self._lexicon.adjust(self.backend.config, pieces, words)
+        return self._namesakes.favour(pieces, words, adjusted)
+
+    def _given(
+        self, pieces: Pieces, documents: Sequence[Document], mapper: Mapper
+    ) -> tuple[Words, list[list[tuple[int, Event]]]]:
+        """The documents' own events with their realis, and with types where they have none."""
+        located = [locate(pieces, index, each) for index, each in enumerate(documents)]
+        untyped = {
+            (index, event.start, event.end): pieces.words(index, event)
+            for index, own in enumerate(located)
+            for _, event in own
+            if event.type is None
+        }
+        firsts = np.array([position for own in located for position, _ in own], dtype=np.int64)
+        wanted = np.concatenate([firsts, *untyped.values()])
+        floor = 0 if untyped and self._revise else np.inf
+        words = encode(self.backend, pieces, floor, wanted, mapper)
+        realis = dict(zip(words.positions.tolist(), self.triggers.realis(words), strict=True))
+        spans, types = {}, {}
+        for place, positions in untyped.items():
+            rows = words.rows(positions).tolist()
+            spans[place] = range(rows[0], rows[-1] + 1)
+        if spans:
+            adjusted = self._adjusted(pieces, words)
+            types = self.triggers.classify(pieces, adjusted, spans.values(), self._revise)
+        mentions: list[list[tuple[int, Event]]] = [[] for _ in documents]
+        for index, own in enumerate(located):
+            for at, event in own:
+                chosen = types[spans[index, event.start, event.end]] if event.type is None else []
+                typed = with_types(replace(event, realis=realis[at]), chosen)
+                mentions[index] += ((at, each) for each in typed)
+        return words, mentions
 
     def _reading(
         self, pieces: Pieces, text: int, mentions: list[tuple[int, Event]], words: Words

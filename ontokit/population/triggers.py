@@ -1,7 +1,7 @@
 """From each word's scores to events: their spans, types and realis."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,11 +13,15 @@ from ontokit.population.pieces import Pieces
 
 @dataclass(frozen=True, slots=True)
 class Trigger:
-    """Some rows of `Words`, with types and their confidences. `main` speaks for the others."""
+    """Some rows of `Words`, with types and their confidences. `main` speaks for the others.
+
+    A `given` trigger is the user's: it keeps its words, and gets a type however unlikely that is.
+    """
 
     rows: range
     main: int
     types: list[tuple[str, float]]
+    given: bool = False
 
 
 Reviser = Callable[[Pieces, Words, list[Trigger]], list[Trigger]]
@@ -68,6 +72,26 @@ class TriggerDecoder:
                 events.append((positions[row], event))
         return found
 
+    def classify(
+        self, pieces: Pieces, words: Words, spans: Iterable[range], revise: Reviser | None = None
+    ) -> dict[range, list[tuple[str, float]]]:
+        """The types of the triggers that are given as `spans` of rows (OntoED, equation 2).
+
+        Each gets the types that it would be found with, or else the likeliest of the ontology's.
+        """
+        hits = self._hits(words)
+        named = {column: name for column, name in enumerate(self._names) if name}
+        columns, names = list(named), list(named.values())
+        triggers = []
+        for rows in spans:
+            types = next((hits[row][1] for row in rows if row in hits), [])
+            if not types and columns:
+                scores = words.scores[rows.start : rows.stop, columns].max(0)
+                types = [(names[scores.argmax()], float(scores.max()))]
+            triggers.append(Trigger(rows, rows.start, types, given=True))
+        revised = revise(pieces, words, triggers) if revise else triggers
+        return {each.rows: each.types for each in revised if each.given}
+
     def realis(self, words: Words) -> list[str | None]:
         """The realis that each word would have as a trigger."""
         if not (values := self._config.realis):
@@ -107,3 +131,10 @@ class TriggerDecoder:
                 if types:
                     hits[row] = number, types
         return hits
+
+
+def with_types(event: Event, types: Sequence[tuple[str, float]]) -> list[Event]:
+    """An event for each of `types`, on the trigger of `event`. The first keeps its id."""
+    typed = [replace(event, type=name, confidence=round(belief, 3)) for name, belief in types]
+    further = [replace(each, id=f"{event.id}-{each.type}") for each in typed[1:]]
+    return [typed[0], *further] if typed else [event]

@@ -58,11 +58,16 @@ class NewTypes:
         return self._read(Features(pieces, words, self._space))[0]
 
     def revise(self, pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
-        """The `known` triggers and the new types' together, with no two on one word."""
+        """The `known` triggers and the new types' together, with no two on one word.
+
+        Given triggers only have their types revised, and none is added to them.
+        """
         if not len(words.positions):
             return known
         features = Features(pieces, words, self._space)
         scores, stems, phrases = self._read(features)
+        if any(each.given for each in known):
+            return [self._classify(each, scores, stems, phrases) for each in known]
         holders: dict[int, Trigger] = {}
         for trigger in known:
             if types := [each for each in trigger.types if each[0] not in self.names]:
@@ -93,6 +98,29 @@ class NewTypes:
             holders |= dict.fromkeys(trigger.rows, trigger)
             taken.update(trigger.rows)
         return [each for row, each in sorted(holders.items()) if row == each.main and each.types]
+
+    def _classify(
+        self, trigger: Trigger, scores: Floats, stems: Ints, phrases: dict[tuple[int, int], range]
+    ) -> Trigger:
+        """As in `revise`, except that the likeliest type has the trigger if none would find it."""
+        own = scores[trigger.rows.start : trigger.rows.stop]
+        best = own.max(0)
+        passing = np.flatnonzero(best > CUT).tolist()
+        types = self._choose(
+            [(self.names[n], confidence(best[n])) for n in passing or [int(best.argmax())]]
+        )
+        if not (known := [each for each in trigger.types if each[0] not in self.names]):
+            return replace(trigger, types=types)
+        name, belief = known[0]
+        inventory = self._config.inventories[self._config.column_groups[self._columns[name]]]
+        if belief < inventory.threshold:
+            wins = bool(passing) or types[0][1] > belief
+        else:
+            number = self.names.index(types[0][0])
+            row = trigger.rows.start + int(own[:, number].argmax())
+            given = self._heads.standing[stems[row], number] == ATTESTED or (row, number) in phrases
+            wins = bool(passing) and self._wins(types[0], replace(trigger, types=known), given)
+        return replace(trigger, types=types if wins else known)
 
     def _read(self, features: Features) -> tuple[Floats, Ints, dict[tuple[int, int], range]]:
         """The scores, each word's row of stem weights, and the phrases by main word and type."""
