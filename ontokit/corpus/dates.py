@@ -40,6 +40,12 @@ def iso_date(written: str, day_first: bool | None = None) -> str | None:
     raise ValueError(f"{written[:60]!r} is not a date; write it as YYYY-MM-DD")
 
 
+def has_short_year(written: str) -> bool:
+    """Whether the century of a date was left to `iso_date`."""
+    numbers = _NUMERIC.match(written)
+    return bool(numbers and len(numbers[3]) == 2)
+
+
 def _numeric(numbers: re.Match[str], day_first: bool | None) -> str | None:
     written, year = numbers.string, numbers[3]
     readings = {}
@@ -49,6 +55,11 @@ def _numeric(numbers: re.Match[str], day_first: bool | None) -> str | None:
             readings[first] = datetime.strptime(" ".join(numbers.groups()), pattern).date()
     if not readings:
         return None
+    # `%y` puts 00 to 68 in this century, but no document is from a year that has yet to come.
+    if len(year) == 2 and next(iter(readings.values())).year > date.today().year:
+        raise ValueError(
+            f"the date {written!r} could be in 19{year} or 20{year}; write the year in full"
+        )
     if day_first is not None:
         if day_first not in readings:
             raise ValueError(f"the date {written!r} is not {'day' if day_first else 'month'}-first")

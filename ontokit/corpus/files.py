@@ -1,32 +1,31 @@
 """Finds the files of a corpus, and hands each to the reader of its format."""
 
 import logging
-import os
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from ontokit.corpus.formats.brat import STANDOFF, annotations_of, read_brat, text_of
+from ontokit.corpus.folders import walk
+from ontokit.corpus.formats.brat import (
+    STANDOFF,
+    annotations_of,
+    forget_collection,
+    read_brat,
+    text_of,
+)
 from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.formats.json_values import read_json
+from ontokit.corpus.names import SUFFIXES, text_id
+from ontokit.corpus.names import file_id as file_id
+from ontokit.corpus.names import suffix as suffix
 from ontokit.corpus.sources import STDIN, Corpus, Format, Found, same_name
 from ontokit.corpus.streams import is_named, open_text, whole
 from ontokit.errors import CorpusError
 
 log = logging.getLogger(__name__)
 
-_SUFFIXES: dict[str, Format] = {
-    ".jsonl": "json",
-    ".ndjson": "json",
-    ".json": "json",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".parquet": "parquet",
-    ".txt": "txt",
-}
 _JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|\]|$))')
 _HEADER = re.compile(r'("?[\w.-]+( [\w.-]+){0,2}"?)?([,;\t|]"?[\w.-]+( [\w.-]+){0,2}"?)+\s*')
 
@@ -47,24 +46,20 @@ def files(root: Path, format: Format | None) -> Iterator[Path]:
         yield root
         return
     taken, passed = 0, Counter[str]()
-    for folder, folders, names in os.walk(root, onerror=_unlisted):
-        if "manifest.json" in names and "journal" in folders:  # a graph's own files
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-            if suffix(path) in (".a1", ".conf") or (suffix(path) in STANDOFF and text_of(path)):
-                continue  # brat's files, which are read with their text
-            if suffix(path) in (*_SUFFIXES, *STANDOFF) or format not in (None, "brat"):
-                taken += 1
-                yield path
-            else:
-                passed[suffix(path)] += 1
+    forget_collection()
+    for path in walk(root):
+        if suffix(path) in (".a1", ".conf") or (suffix(path) in STANDOFF and text_of(path)):
+            continue  # brat's files, which are read with their text
+        if suffix(path) in (*SUFFIXES, *STANDOFF) or format not in (None, "brat"):
+            taken += 1
+            yield path
+        else:
+            passed[suffix(path)] += 1
     if passed:
         kinds = ", ".join(f"{count:,} {end!r}" for end, count in passed.most_common(5))
         log.warning("%s: passed over files by their ending (%s); --format reads them", root, kinds)
     if not taken:
-        raise CorpusError(f"{root}: this folder has no {' '.join(_SUFFIXES)} file")
+        raise CorpusError(f"{root}: this folder has no {' '.join(SUFFIXES)} file")
 
 
 def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
@@ -76,27 +71,12 @@ def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
             place = f"{name}, after {found.place.removeprefix(name + ':')}"
     except OSError as error:
         yield Found(place, ValueError(error.strerror or error))
-    except (EOFError, zlib.error):
-        yield Found(place, ValueError("the gzip file is cut short or damaged"))
     except ValueError as error:
         yield Found(place, error)
 
 
-def suffix(path: Path) -> str:
-    """The ending that names a file's format, whether or not it is gzipped."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def file_id(path: Path) -> str:
-    """A file's path from the working folder without its ending, however the path was typed."""
-    whole_path = path.absolute().parent.resolve() / re.sub(r"(?i)\.gz$", "", path.name)
-    if whole_path.is_relative_to(Path.cwd()):
-        whole_path = whole_path.relative_to(Path.cwd())
-    return (whole_path.with_suffix("") if suffix(path) in _SUFFIXES else whole_path).as_posix()
-
-
 def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Found]:
-    format = corpus.format or ("tbf" if suffix(path) == ".tbf" else _SUFFIXES.get(suffix(path)))
+    format = corpus.format or ("tbf" if suffix(path) == ".tbf" else SUFFIXES.get(suffix(path)))
     if format in (None, "txt", "brat") and corpus.format != "txt" and (ann := annotations_of(path)):
         yield from read_brat(ann, corpus, labels)
     elif format == "brat":
@@ -136,8 +116,7 @@ def _from_text(
         return read_table(pieces, name, corpus.text_field, tabs=format == "tsv")
     record = {corpus.text_field: whole(pieces).rstrip()}
     if is_named(path):
-        by_name = same_name(corpus.id_field, "name")
-        record[corpus.id_field] = Path(file_id(path)).name if by_name else file_id(path)
+        record[corpus.id_field] = text_id(path, corpus)
     return [Found(name, record)]
 
 
@@ -150,7 +129,7 @@ def _recognise(line: str, path: Path, corpus: Corpus) -> Format:
     if suffix(path) not in ("", ".txt", ".text", ".md"):
         raise ValueError(
             f"cannot tell the format from the ending {suffix(path)!r}; convert the file to one of "
-            f"{' '.join(_SUFFIXES)}, or give --format"
+            f"{' '.join(SUFFIXES)}, or give --format"
         )
     named = any(same_name(c.strip('"\n'), corpus.text_field) for c in re.split("[,;\t|]", line))
     is_header = len(line) < 10_000 and _HEADER.fullmatch(line)
@@ -167,7 +146,3 @@ def _through_first_words(pieces: Iterator[str]) -> list[str]:
         if piece.strip():
             break
     return head
-
-
-def _unlisted(error: OSError) -> None:
-    raise CorpusError(f"{error.filename}: {error.strerror}")

@@ -19,7 +19,8 @@ class Corpus:
     """A file, a folder, `-` for standard input or some records, and how to read them.
 
     `day_first` says whether 01/02/2024 is in February (True) or January (False). `ids_per_file`
-    puts the file's name before each id, for files that each count from 1.
+    puts the file's path before each id, for files that each count from 1. `ids_from` is the folder
+    that the paths in ids start from, if it is not the usual one.
     """
 
     source: Plain
@@ -31,6 +32,7 @@ class Corpus:
     encoding: str | None = None
     format: Format | None = None
     ids_per_file: bool = False
+    ids_from: Path | None = None
 
     @property
     def path(self) -> Path | None:

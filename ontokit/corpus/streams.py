@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader, TextIOWrapper
@@ -16,6 +17,9 @@ from ontokit.corpus.sources import STDIN
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 _PIECE = 1 << 16
+_CUT = "the file ends in the middle of a character, so it may be cut short"
+# The first bytes of a UTF-8 character, as `surrogateescape` keeps them.
+_UNFINISHED = re.compile("[\udcc2-\udcf4][\udc80-\udcbf]{0,2}")
 
 
 def is_named(path: Path) -> bool:
@@ -30,7 +34,10 @@ def open_bytes(path: Path) -> Iterator[BufferedReader]:
         stream: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
         if stream.peek(2).startswith(b"\x1f\x8b"):
             stream = stack.enter_context(gzip.open(stream))
-        yield stream
+        try:
+            yield stream
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise ValueError("the gzip file is cut short or damaged") from None
 
 
 @contextmanager
@@ -46,6 +53,10 @@ def open_text(
             if first[:100].count("\0") > 2 or first.startswith(("%PDF-", "PK\3\4")):
                 raise ValueError("this is a binary file, not text; save it as text, CSV or JSON")
             yield _pieces(first, text)
+        except UnicodeDecodeError as error:  # UTF-16 and UTF-32 have no way to keep a bad byte.
+            cut = error.reason in ("truncated data", "unexpected end of data")
+            cause = _CUT if cut else f"the file is damaged, or is not in {encoding}"
+            raise ValueError(cause) from None
         finally:
             text.detach()
 
@@ -90,8 +101,13 @@ def undecoded(text: str) -> ValueError | None:
     if text.isascii() or not (byte := SURROGATE.search(text)):
         return None
     near = SURROGATE.sub("?", text[max(byte.start() - 15, 0) : byte.end() + 15])
+    cause = "the encoding is wrong"
+    if _UNFINISHED.fullmatch(text, byte.start()):
+        cause = (
+            "either the text is cut short in the middle of a character, or its encoding is wrong,"
+        )
     return ValueError(
-        f"the encoding is wrong at {near!r}: save the file as UTF-8, or name its encoding "
+        f"{cause} at {near!r}: save the file as UTF-8, or name its encoding "
         "(a spreadsheet's is often --encoding cp1252)"
     )
 

@@ -1,7 +1,6 @@
 """TBF, the tab-separated format of the TAC KBP event nugget task. It holds no text."""
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +14,7 @@ _BEGIN, _END = "#BeginOfDocument", "#EndOfDocument"
 _UNLABELLED = "NOT_ANNOTATED"
 _CHARACTERS = re.compile(r"\d{1,18},\d{1,18}(;\d{1,18},\d{1,18})*")
 _TOKENS = re.compile(r"t\d{1,18}(,t\d{1,18})*")
+_NUMBERS = re.compile(r"\d{1,18}(,\d{1,18})*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +38,21 @@ class Block:
     nuggets: list[Nugget] = field(default_factory=list)
 
 
-def read_nuggets(path: Path) -> dict[str, list[Nugget]]:
-    """The nuggets of each document, without its text. The first fault is raised."""
+def has_bare_token_ids(path: Path) -> bool:
+    """Whether the file's lines show that its `16,17` means two tokens, not one character."""
+    try:
+        return _lean_to_tokens(_lines(path)) > 0
+    except ValueError as cause:
+        raise CorpusError(f"{path}: {cause}") from None
+
+
+def read_nuggets(path: Path, in_tokens: bool = False) -> dict[str, list[Nugget]]:
+    """The nuggets of each document, without its text. The first fault is raised.
+
+    `in_tokens` says what bare numbers count if the file itself does not show it.
+    """
     documents = {}
-    for line, block in _blocks(path):
+    for line, block in _blocks(path, in_tokens):
         if isinstance(block, ValueError):
             raise CorpusError(f"{path}:{line}: {block}")
         documents[block.id] = block.nuggets
@@ -77,13 +88,45 @@ def own_name(label: str) -> str:
     return re.sub(r"^(.*\.|[^_]+_(?=[A-Z]))", "", label)
 
 
-def _blocks(path: Path) -> Iterator[tuple[int, Block | ValueError]]:
+def _lines(path: Path) -> list[str]:
+    try:
+        return re.split(r"\r\n?|\n", read_text(path))
+    except OSError as cause:
+        raise ValueError(cause.strerror or cause) from None
+
+
+def _lean_to_tokens(lines: list[str]) -> int:
+    """How many more spans of bare numbers look like token ids than like offsets.
+
+    The official scorer is told which they are by an option, so nothing in a file says it.
+    """
+    lean = 0
+    for fields in (line.strip().split("\t") for line in lines):
+        if len(fields) < 7:
+            continue
+        span, words = fields[3].replace(" ", ""), fields[4].strip()
+        if not _NUMBERS.fullmatch(span):
+            lean -= bool(_CHARACTERS.fullmatch(span))
+        elif span.count(",") != 1:
+            lean += 1
+        else:
+            start, end = map(int, span.split(","))
+            if end - start == len(words) > 1:
+                lean -= 1
+            elif len(words.split()) == 2 and end - start < len(words) / 2:
+                lean += 1
+    return lean
+
+
+def _blocks(path: Path, in_tokens: bool = False) -> Iterator[tuple[int, Block | ValueError]]:
     """A faulty line costs its document. Other `#` lines are comments, and `@` lines relations."""
     try:
-        lines = re.split(r"\r\n?|\n", read_text(path))
-    except (OSError, EOFError, ValueError, zlib.error) as cause:
-        yield 1, ValueError(getattr(cause, "strerror", None) or cause)
+        lines = _lines(path)
+    except ValueError as cause:
+        yield 1, cause
         return
+    if lean := _lean_to_tokens(lines):
+        in_tokens = lean > 0
     block, sound, seen = None, True, set()
     for number, line in enumerate(map(str.strip, lines), 1):
         try:
@@ -101,15 +144,17 @@ def _blocks(path: Path) -> Iterator[tuple[int, Block | ValueError]]:
             elif line.startswith(_END) or (line and line[0] not in "#@"):
                 if block is None:
                     raise ValueError(f"this line is in no document; one opens with `{_BEGIN} ID`")
-                block.nuggets.append(_nugget(line))
+                block.nuggets.append(_nugget(line, in_tokens))
         except ValueError as cause:
             sound = False
             yield number, cause
     if block:
         yield block.line, ValueError(f"{block.id!r} has no {_END}; is the file cut short?")
+    elif lines[-1] and _BEGIN.startswith(lines[-1]) and lines[-1] != "#":
+        yield len(lines), ValueError(f"the last line is part of {_BEGIN}; is the file cut short?")
 
 
-def _nugget(line: str) -> Nugget:
+def _nugget(line: str, bare_tokens: bool) -> Nugget:
     fields = [each.strip() for each in line.split("\t")]
     if len(fields) < 7:
         raise ValueError(
@@ -117,7 +162,9 @@ def _nugget(line: str) -> Nugget:
             f"realis), and this has {len(fields)}"
         )
     span = fields[3].replace(" ", "")
-    in_tokens = bool(_TOKENS.fullmatch(span))
+    in_tokens = bool(_TOKENS.fullmatch(span) or (bare_tokens and _NUMBERS.fullmatch(span)))
+    if not in_tokens and not bare_tokens and _NUMBERS.fullmatch(span) and span.count(",") != 1:
+        raise ValueError(f"{span[:50]!r} looks like token ids, but other lines have offsets")
     if not in_tokens and not _CHARACTERS.fullmatch(span):
         raise ValueError(f"{span[:50]!r} is no span such as 4,8 or 4,8;13,16 or t3,t5")
     numbers = list(map(int, re.findall(r"\d+", span)))

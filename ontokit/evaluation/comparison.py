@@ -7,10 +7,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ontokit.corpus import Document, Source, read_corpus
-from ontokit.corpus.tbf import own_name, read_nuggets
+from ontokit.corpus import Document, Event, Source, read_corpus
+from ontokit.corpus.tbf import has_bare_token_ids, own_name, read_nuggets
 from ontokit.errors import CorpusError
-from ontokit.evaluation.nuggets import as_nuggets, compare, renamed, tbf_path
+from ontokit.evaluation.nuggets import as_nuggets, compare, on_gold_spans, renamed, tbf_path
 from ontokit.evaluation.scores import Report
 from ontokit.evaluation.tac import TacReport
 from ontokit.evaluation.triggers import score_triggers
@@ -30,19 +30,21 @@ def evaluate(
     given_triggers: bool = False,
     tac: bool = False,
 ) -> Report | TacReport:
-    """Score `model`, from raw text unless `given_triggers`, or else what is in `predictions`.
+    """Score `model`, or else what is in `predictions`.
 
+    With `given_triggers` only the gold's triggers are scored, and a model is told where they are.
     Events whose type the ontology lacks are left out. With `tac`, or for a TBF file, the scores
     are the four of the TAC KBP event nugget task.
     """
-    if predictions is not None and (model or examples is not None or given_triggers):
-        raise CorpusError("predictions are scored as they are, with no model or given triggers")
+    if predictions is not None and (model or examples is not None):
+        raise CorpusError("predictions are scored as they are, with no model or examples")
     if isinstance(ontology, str | Path):
         ontology = Ontology.load(ontology)
     gold_file, system_file = tbf_path(gold), tbf_path(predictions)
     # TBF holds no text, and only a model needs any.
     truth = [] if gold_file and predictions is not None else list(read_corpus(gold))
-    wanted = read_nuggets(gold_file) if gold_file else as_nuggets(truth)
+    in_tokens = any(has_bare_token_ids(each) for each in (gold_file, system_file) if each)
+    wanted = read_nuggets(gold_file, in_tokens) if gold_file else as_nuggets(truth)
     if not (types := [nugget.type for own in wanted.values() for nugget in own]):
         raise CorpusError("the gold records have no events to score against")
 
@@ -55,23 +57,37 @@ def evaluate(
         _report_unknown(types, ontology)
         truth = _within(truth, ontology)
     if predictions is None:
-        reading = populator.annotate(truth) if given_triggers else populator.read(truth)
+        if given_triggers:
+            reading = populator.annotate(map(_only_triggers, truth))
+        else:
+            reading = populator.read(truth)
         guesses = list(tqdm(reading, "evaluating", len(truth), False, disable=None, delay=1))
     else:
         guesses = [] if system_file else _read_predictions(predictions, truth)
-    found = read_nuggets(system_file) if system_file else as_nuggets(guesses)
+    found = read_nuggets(system_file, in_tokens) if system_file else as_nuggets(guesses)
     _report_missing(wanted.keys(), found.keys())
 
     if tac or gold_file or system_file:
         if ontology:
             wanted, found = (renamed(side, _namer(ontology)) for side in (wanted, found))
+        if given_triggers and predictions is not None:
+            found = on_gold_spans(wanted, found)
         return compare(wanted, found, [each.id for each in truth if not each.complete])
     from ontokit.evaluation.links import score_links
 
     by_id = {each.id: each for each in (_within(guesses, ontology) if ontology else guesses)}
     guesses = [by_id.get(each.id) or Document(each.id, each.text) for each in truth]
     links = score_links(truth, guesses, ontology or Ontology.load())
+    if given_triggers:  # Whatever is predicted on other words is then not counted.
+        truth = [replace(each, complete=False) for each in truth]
     return replace(score_triggers(truth, guesses), links=links)
+
+
+def _only_triggers(document: Document) -> Document:
+    """With one bare event a span, so that not even the number of its types is given away."""
+    spans = dict.fromkeys((each.start, each.end, each.trigger) for each in document.events)
+    events = tuple(Event(f"e{number}", *span) for number, span in enumerate(spans, 1))
+    return replace(document, events=events, relations=())
 
 
 def _read_predictions(predictions: Source, truth: list[Document]) -> list[Document]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontokit.corpus import Corpus, Document, Source
-from ontokit.corpus.files import suffix
+from ontokit.corpus.names import suffix
 from ontokit.corpus.tbf import Nugget, own_name
 from ontokit.errors import CorpusError
 from ontokit.evaluation.tac import Nuggets, TacReport, dice, label_key, score_nuggets
@@ -48,10 +48,18 @@ def renamed(nuggets: Nuggets, name: Callable[[str], str | None]) -> Nuggets:
     }
 
 
+def on_gold_spans(gold: Nuggets, system: Nuggets) -> Nuggets:
+    """The system's nuggets that have exactly the span of a gold one."""
+    _check_units(gold, system)
+    spans = {(name, each.parts) for name, own in gold.items() for each in own}
+    return {
+        name: [each for each in own if (name, each.parts) in spans] for name, own in system.items()
+    }
+
+
 def compare(gold: Nuggets, system: Nuggets, partial: Collection[str] = ()) -> TacReport:
     """In the `partial` documents, a nugget that meets no gold one is no mistake."""
-    if len({each.in_tokens for each in (*_all(gold), *_all(system))}) > 1:
-        raise CorpusError("some spans are token ids and some are offsets; they cannot be compared")
+    _check_units(gold, system)
     if lost := sum(len(system.get(name, ())) for name in gold if not gold[name]):
         log.warning("%d predictions are not scored, as their documents have no gold event", lost)
     if not _types(gold) & _types(system):
@@ -61,6 +69,11 @@ def compare(gold: Nuggets, system: Nuggets, partial: Collection[str] = ()) -> Ta
     for name in system.keys() & partial:
         system[name] = [each for each in system[name] if any(dice(each, g) for g in gold[name])]
     return score_nuggets(gold, system)
+
+
+def _check_units(gold: Nuggets, system: Nuggets) -> None:
+    if len({each.in_tokens for each in (*_all(gold), *_all(system))}) > 1:
+        raise CorpusError("some spans are token ids and some are offsets; they cannot be compared")
 
 
 def _all(nuggets: Nuggets) -> Iterable[Nugget]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontokit import Ontology
+from ontokit import EventGraph, Ontology
 from ontokit.corpus import read_corpus
 from ontokit.corpus.formats.tokens import token_span
 
@@ -98,9 +98,48 @@ def test_maven_tokens_become_characters(read, write, record):
 
 def test_maven_ere_links_join_every_mention(read):
     [document], _ = read([ERE])
-    causes = {(war, "cause", "raid0") for war in ("war0", "war1")}
+    causes = {(war, "causal", "raid0") for war in ("war0", "war1")}
     assert links(document) == causes | {("raid0", "subEventOf", war) for war in ("war0", "war1")}
     assert document.exhaustive == ("causal", "subEventOf")
+
+
+def ere(causes, parts=(), **temporal):
+    """Three events, with pairs written as `ab`."""
+    events = [event(name, "Attack", (1, at)) for name, at in zip("abc", (1, 5, 8), strict=True)]
+    return ERE | {
+        "events": events,
+        "temporal_relations": {label: list(map(list, own)) for label, own in temporal.items()},
+        "causal_relations": {"CAUSE": list(map(list, causes))},
+        "subevent_relations": list(map(list, parts)),
+    }
+
+
+@pytest.mark.parametrize(
+    ("record", "name"),
+    [
+        (ere(["ab"]), "cause"),
+        (ere(["ab"], BEFORE=["ab"]), "cause"),
+        (ere(["ab"], BEFORE=["ac"], CONTAINS=["cb"]), "cause"),
+        (ere(["ab"], OVERLAP=["ab"]), "causal"),
+        (ere(["ab"], SIMULTANEOUS=["ba"]), "causal"),
+        (ere(["ab"], **{"ENDS-ON": ["ab"]}), "causal"),
+        (ere(["ab"], CONTAINS=["ac", "cb"]), "causal"),
+        (ere(["ab"], parts=["ab"]), "causal"),
+        (ere(["ab"], BEFORE=["bc", "ca"]), "causal"),
+        (ere(["ab", "ba"]), "causal"),
+    ],
+)
+def test_a_maven_ere_cause_implies_an_order_only_where_that_can_hold(read, record, name):
+    [document], _ = read([record])
+    assert {link for link in links(document) if link[::2] == ("a0", "b0")} - {
+        ("a0", "before", "b0")
+    } == {("a0", name, "b0")}
+
+
+def test_overlapping_causes_give_a_graph_no_false_order(tmp_path):
+    (graph := EventGraph(tmp_path / "kg")).load([ere(["ab", "bc"], OVERLAP=["ab"], BEFORE=["bc"])])
+    graph.infer()
+    assert len(list(graph.query("SELECT * { ?a ok:before ?b . ?a a ok:EventMention }"))) == 1
 
 
 def test_mavens_test_split_is_unlabelled(read):
@@ -193,6 +232,32 @@ def test_brat_spans_are_triggers_only_where_no_file_has_events(read, write, othe
     write(other, ANN)
     assert spans(read("a.txt")[0][0]) == []
     assert read(".")[1] == f"{other}: its text, b.txt, is not beside it"
+
+
+def test_a_brat_subfolder_of_entities_has_no_events(read, write, caplog):
+    write("set/places/a.txt", "Paris slept.")
+    write("set/places/a.ann", "T1\tLocation 0 5\tParis\n")
+    assert spans(read("set")[0][0]) == [(0, "Paris", "Location")]
+    assert "every span is read as a trigger" in caplog.text
+    write("set/places/storms/b.txt", TEXT)
+    write("set/places/storms/b.ann", "\ufeffE1\tCatastrophe:T1\n" + ANN.splitlines()[0])
+    assert [len(each.events) for each in read("set")[0]] == [0, 1]
+
+
+@pytest.mark.parametrize(("declared", "count"), [("Attack\tAgent:Person", 0), ("# none", 1)])
+def test_brats_settings_say_whether_a_collection_has_events(read, write, declared, count):
+    write("set/annotation.conf", f"[entities]\nLocation\n[events]\n{declared}\n[attributes]\nSure")
+    write("set/places/a.txt", "Paris slept.")
+    [document], _ = read(write("set/places/a.ann", "T1\tLocation 0 5\tParis\n"))
+    assert len(document.events) == count
+
+
+def test_brats_star_lines_link_every_pair_of_their_events(read, write):
+    write("a.txt", TEXT)
+    more = "T4\tAttack 8 11\thit\nE4\tAttack:T4\n*\tSimultaneous E1 E2 E3 E4 T2\n"
+    [document], _ = read(write("a.ann", ANN + more))
+    same_time = {("E1", "equal", "E2"), ("E1", "equal", "E4"), ("E2", "equal", "E4")}
+    assert links(document) == same_time | {("E1", "cause", "E2")}
 
 
 @pytest.mark.parametrize(

@@ -3,16 +3,19 @@ import decimal
 import gzip
 import io
 import json
+import os
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import pyarrow
 import pyarrow.parquet
 import pytest
 
-from ontokit.corpus import Document, read_corpus
+from ontokit.corpus import Corpus, Document, read_corpus
 from ontokit.corpus.limits import MAX_RECORD, MAX_TEXT
+from ontokit.corpus.names import file_id, text_id, with_id_folders
 from ontokit.errors import CorpusError
 
 RECORDS = [
@@ -85,15 +88,88 @@ def test_prose_is_not_taken_for_records(read, write, text):
     assert read(write("a.txt", text.replace("\n", "\r\n") + "\r\n")) == ([Document("a", text)], "")
 
 
-def test_a_text_file_has_one_id_however_it_is_reached(read, write, tmp_path, caplog):
+def ids(documents):
+    return [each.id for each in documents]
+
+
+def test_a_folder_is_read_without_hidden_files_or_graphs(read, write, caplog):
     for name in "2023/a.txt", "2024/a.txt", "2024/.a.txt", "2024/a.pdf", "kg/journal/1.jsonl":
-        write(name, name)
-    write("kg/manifest.json", "{}")
-    documents, faults = read(".")
-    assert ([each.id for each in documents], faults) == (["2023/a", "2024/a"], "")
+        write(f"news/{name}", name)
+    write("news/kg/manifest.json", "{}")
+    documents, faults = read("news")
+    assert (ids(documents), faults) == (["news/2023/a", "news/2024/a"], "")
     assert "1 '.pdf'" in caplog.text
-    assert read(tmp_path / "2023", "2023/../2024/a.txt") == (documents, "")
-    assert read("2023", id_field="name")[0][0].id == "a"
+    assert ids(read("news/2023", id_field="name")[0]) == ["a"]
+
+
+@pytest.mark.parametrize("working", [".", "news", "news/2024", "other", ".."])
+def test_a_text_files_id_does_not_depend_on_the_working_folder(
+    read, write, tmp_path, monkeypatch, working
+):
+    write("news/2024/a.b.txt.gz", gzip.compress(b"It rained."))
+    write("other/b.txt", "It snowed.")
+    monkeypatch.chdir(working)
+    for source, name in ("news", "news/2024/a.b"), ("news/2024/a.b.txt.gz", "a.b"):
+        whole = tmp_path / source
+        for typed in whole, os.path.relpath(whole), tmp_path / "other" / ".." / source:
+            assert ids(read(typed)[0]) == [name]
+
+
+def test_sources_that_share_a_name_are_kept_apart(write, tmp_path, monkeypatch):
+    names = ["y/jan/report.txt", "y/feb/report.txt", "y/feb/memo.txt"]
+    corpora = [Corpus(tmp_path / write(name, name)) for name in names]
+    monkeypatch.chdir("y/jan")
+    documents = read_corpus(*with_id_folders(corpora, None))
+    assert ids(documents) == ["jan/report", "feb/report", "memo"]
+
+
+@pytest.mark.parametrize("graph", ["kg", "graphs/kg"])
+def test_with_ids_per_file_a_path_starts_beside_the_graph(write, tmp_path, monkeypatch, graph):
+    for name in "jan/report", "feb/report", "2023/jan/report", "report":
+        monkeypatch.chdir((tmp_path / write(f"{name}.txt", name)).parent)
+        corpora = with_id_folders([Corpus("report.txt", ids_per_file=True)], tmp_path / graph)
+        assert file_id(Path("report.csv"), corpora[0].ids_from) == name
+        assert text_id(Path("report.txt"), corpora[0]) == name
+
+
+def test_linked_folders_are_read_once_and_loops_are_not_followed(read, write, tmp_path):
+    for name in "news/2024/a.txt", "news/.old/b.txt", "wires/c.txt", "private.txt":
+        write(name, name)
+    links = {
+        "news/0-latest": "news/2024",
+        "news/2024/loop": "news",
+        "news/old": "news/.old",
+        "news/up": ".",
+        "news/wire": "wires",
+        "news/wire-again": "wires",
+        "wires/back": "news",
+        "wires/self": "wires",
+    }
+    for link, target in links.items():
+        Path(link).symlink_to(tmp_path / target)
+    documents, faults = read("news")
+    assert (ids(documents), faults) == (["news/2024/a", "news/old/b", "news/wire/c"], "")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "indented.json", "wrapped.json", "a.csv"])
+@pytest.mark.parametrize("saving", ["plain", "utf-16", "gzip"])
+def test_a_file_cut_anywhere_gives_no_damaged_text(read, write, name, saving):
+    content = SAVINGS[saving](SPELLINGS[name])
+    for length in range(3, len(content)):
+        documents, faults = read(write(name, content[:length]))
+        assert [d.text for d in documents] == [d.text for d in CLEAN[: len(documents)]]
+        assert "codec" not in faults
+        if saving == "gzip" or name.endswith(".json") or (saving == "utf-16" and length % 2):
+            assert faults.startswith(name)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.csv"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_a_cut_inside_a_character_is_called_that(read, write, name, encoding):
+    start = {"a.txt": "", "a.jsonl": '{"text": "', "a.csv": "id,text\n1,"}[name]
+    documents, faults = read(write(name, f"{start}They wed 😀".encode(encoding)[:-1]))
+    assert not documents
+    assert "cut short" in faults
 
 
 def test_parquet_values_become_plain_json(read, write):

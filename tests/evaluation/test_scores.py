@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ontokit import evaluate
+from ontokit import Ontology, evaluate
 from ontokit.errors import CorpusError
 
 TEXT = "Rebels attacked, killed two and fled."
@@ -96,7 +96,7 @@ def test_a_document_without_predictions_is_missed(caplog):
         (records(*THREE, id="d2"), {}, "id of a gold one"),
         (records(*THREE, text=f"{TEXT} Yes."), {}, "not the gold's"),
         (records(("fled", "Picnic")), {"ontology": "maven"}, "no event has a type of maven"),
-        (records(*THREE), {"given_triggers": True}, "as they are"),
+        (records(*THREE), {"examples": records(*THREE)}, "as they are"),
     ],
 )
 def test_what_cannot_be_scored_is_refused(gold, options, message):
@@ -117,5 +117,50 @@ def test_a_model_scores_the_same_as_its_export(cli, tmp_path):
 
 def test_given_triggers_are_all_found_and_gain_realis():
     report = evaluate(records(("killed two", "Killing", "actual")), given_triggers=True)
-    assert report.classification.f1 == report.realis["all"].f1 == 100
+    assert report.identification.f1 == report.realis["all"].f1 == 100
     assert "realis: actual" in str(report)
+
+
+@pytest.mark.parametrize("tac", [False, True])
+def test_the_type_of_a_given_trigger_is_predicted_not_copied(tac):
+    gold = records(*THREE[:2], ("fled", "Marry"), ("attacked", "Marry"))
+    report = evaluate(gold, given_triggers=True, tac=tac)
+    assert measures(report.micro["mention_type"] if tac else report.classification) == (66.7, 50)
+
+
+def test_a_given_trigger_gets_a_type_even_if_it_would_not_be_found():
+    gold = [{"text": "They saw the table.", "events": [{"start": 13, "end": 18, "type": "Marry"}]}]
+    score = evaluate(gold, given_triggers=True).classification
+    assert (score.found, score.f1) == (1, 0)
+
+
+def test_new_types_compete_with_known_ones_for_given_triggers(tmp_path):
+    (ontology := tmp_path / "own.ttl").write_text(
+        f"""@prefix : <http://example.org/own#> .
+        @prefix owl: <http://www.w3.org/2002/07/owl#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        <{Ontology.load().type("Attack").iri}> a owl:Class ; rdfs:subClassOf :Event .
+        :Event a owl:Class .
+        :Baking a owl:Class ; rdfs:subClassOf :Event .
+        :Knitting a owl:Class ; rdfs:subClassOf :Event ."""
+    )
+
+    def labelled(*rows):
+        return [
+            {"text": text, "events": [{"start": 4, "end": text.index(" ", 4), "type": name}]}
+            for text, name in rows
+        ]
+
+    examples = labelled(("She baked a cake.", "Baking"), ("She knitted a scarf.", "Knitting"))
+    texts = "Tom baked some bread.", "Ann knitted two socks.", "Ali attacked the fort."
+    for names, score in [("Baking Knitting Attack", 100), ("Knitting Attack Baking", 0)]:
+        gold = labelled(*zip(texts, names.split(), strict=True))
+        report = evaluate(gold, ontology=ontology, examples=examples, given_triggers=True)
+        assert (report.classification.f1, report.classification.found) == (score, 3)
+
+
+@pytest.mark.parametrize("tac", [False, True])
+def test_given_triggers_score_only_the_predictions_on_them(tac):
+    guess = records(THREE[0], ("killed", "Attack"), ("killed two", "Killing"), THREE[2])
+    report = evaluate(records(*THREE[:2]), predictions=guess, given_triggers=True, tac=tac)
+    assert measures(report.micro["mention_type"] if tac else report.classification) == (50, 50)

@@ -39,6 +39,21 @@ def test_matches_the_official_scorer(shared, name):
     assert [line.split() for line in ours] == official
 
 
+@pytest.mark.parametrize("number", range(8))
+def test_token_ids_score_the_same_without_their_t(shared, tmp_path, number):
+    gold, system = (shared / f"tac-scorer/token_{number}.{end}.tbf" for end in ("gold", "sys"))
+    for path in gold, system:
+        (tmp_path / path.name).write_text(re.sub(r"\bt(?=\d)", "", path.read_text()))
+    bare = evaluate(tmp_path / gold.name, predictions=tmp_path / system.name)
+    assert bare == evaluate(gold, predictions=system)
+
+
+def test_a_file_of_pairs_counts_what_the_other_file_does(tmp_path):
+    gold = tbf(tmp_path / "g.tbf", "17\tx\tAttack\tActual")
+    system = tbf(tmp_path / "s.tbf", "16,17\tx\tAttack\tActual")
+    assert f1(evaluate(gold, predictions=system)) == [66.67] * 4
+
+
 def test_the_command_gives_part_credit_for_overlap(cli, tmp_path):
     tbf(tmp_path / "g.tbf", "7,18\tx\tConflict_Attack\tActual", "23,29\tx\tLife_Killing\tActual")
     tbf(tmp_path / "s.tbf", "14,18\tx\tconflictattack\tOther", "23,29\tx\tLife_Death\tactual")

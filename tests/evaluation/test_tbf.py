@@ -70,6 +70,8 @@ def test_it_may_be_gzipped(write, tmp_path):
         (2, "run\td1\tE2\t24,24\tleft\tDie\tActual", "a.tbf:3: .*is empty"),
         (2, "run\td1\tE2\t23,27\tleft\tDie\tActual", "'left', which is at 24-28"),
         (2, "run\td1\tE2\tt6\tleft\tDie\tActual", "token ids"),
+        (2, "run\td1\tE2\t24\tleft\tDie\tActual", "a.tbf:3: .*other lines have offsets"),
+        (4, "#EndOfDocument\n#BeginOfDoc", "a.tbf:6: .*cut short"),
         (0, "", "a.tbf:2: .*no document"),
         (4, "", "a.tbf:1: .*cut short"),
         (4, "#EndOfDocument\n#BeginOfDocument d1\n#EndOfDocument", "a.tbf:6: .*earlier document"),
@@ -80,6 +82,22 @@ def test_it_may_be_gzipped(write, tmp_path):
 def test_a_fault_is_named(write, line, instead, message):
     with pytest.raises(CorpusError, match=message):
         list(read_corpus(write([*LINES[:line], instead, *LINES[line + 1 :]])))
+
+
+@pytest.mark.parametrize(
+    ("rows", "parts"),
+    [
+        (["16,17\tmade way"], ((16, 18),)),
+        (["16,18\tmade way"], ((16, 17), (18, 19))),
+        (["16,18\tx", "3\tx"], ((16, 17), (18, 19))),
+        (["16,18\tx", "3,4,5\tx"], ((16, 17), (18, 19))),
+        (["16,24\tmade way"], ((16, 24),)),
+        (["16,18\tx"], ((16, 18),)),
+    ],
+)
+def test_the_whole_file_shows_whether_bare_numbers_are_tokens(write, rows, parts):
+    lines = [f"run\td1\tE{n}\t{row}\tDie\tActual" for n, row in enumerate(rows)]
+    assert read_nuggets(write([LINES[0], *lines, LINES[-1]]))["d1"][0].parts == parts
 
 
 def test_a_fault_costs_only_its_document(write):

@@ -1,14 +1,19 @@
 """brat standoff (https://brat.nlplab.org/standoff.html), and BioNLP's .a2 files."""
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from ontokit.corpus.folders import walk
 from ontokit.corpus.formats.links import link_name
 from ontokit.corpus.sources import Corpus, Found
 from ontokit.corpus.streams import read_text
+
+log = logging.getLogger(__name__)
 
 STANDOFF = (".ann", ".a2")
 
@@ -16,7 +21,10 @@ _SPAN = re.compile(r"(T\S+)\s+(\S+)\s+(\d+ \d+(?:;\d+ \d+)*)(?:\s(.*))?")
 _EVENT = re.compile(r"(E\S+)\s+([^\s:]+):(\S+).*")
 _RELATION = re.compile(r"R\S+\s+(\S+)\s+[^\s:]+:(\S+)\s+[^\s:]+:(\S+).*")
 _ATTRIBUTE = re.compile(r"[AM]\S+\s+(\S+)\s+(\S+)(?:\s+(\S+))?.*")
-_UNUSED = re.compile(r"(N\S+|#\S*|\*)\s.*|")
+_EQUIVALENCE = re.compile(r"\*\s+(\S+)\s+(.*)")
+_UNUSED = re.compile(r"(N\S+|#\S*)\s.*|#\S*|")
+_EVENT_LINE = re.compile(rb"(?m)^[\x80-\xff]*E\S+\s")  # perhaps after a byte-order mark
+_EVENTS_SECTION = re.compile(r"(?ms)^\s*\[events\](.*?)(?=^\s*\[|\Z)")
 
 
 def annotations_of(path: Path) -> Path | None:
@@ -42,7 +50,7 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
         yield Found(str(beside), record)
         return
     found: dict[re.Pattern[str], list[tuple[str, Any]]] = {
-        kind: [] for kind in (_SPAN, _EVENT, _RELATION, _ATTRIBUTE, _UNUSED)
+        kind: [] for kind in (_SPAN, _EVENT, _RELATION, _EQUIVALENCE, _ATTRIBUTE, _UNUSED)
     }
     for number, line in enumerate(re.split("\r\n?|\n", read_text(path, corpus.encoding)), 1):
         if not (parsed := next(filter(None, (k.fullmatch(line.strip()) for k in found)), None)):
@@ -52,7 +60,7 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
 
     spans = {name: (place, *rest) for place, (name, *rest) in found[_SPAN]}
     listed = found[_EVENT]
-    if not listed and path.suffix.lower() == ".ann" and not _has_events(path.parent):
+    if spans and not listed and path.suffix.lower() == ".ann" and not _has_events(path, corpus):
         listed = [(place, (name, kind, name)) for name, (place, kind, *_) in spans.items()]
     # Offsets count in the file as brat saw it, which may be before Windows changed its line ends.
     plain = text.replace("\r\n", "\n")
@@ -76,10 +84,13 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
     for _, (attribute, name, value) in found[_ATTRIBUTE]:
         if attribute.lower() == "realis" and value and name in named:
             named[name]["realis"] = value.lower()
+    pairs = [groups for _, groups in found[_RELATION]]
+    for _, (kind, members) in found[_EQUIVALENCE]:
+        pairs += [(kind, *pair) for pair in combinations(members.split(), 2)]
     links = dict.fromkeys(
         (named[head]["id"], named[tail]["id"], link_name(kind) or kind)
-        for _, (kind, head, tail) in found[_RELATION]
-        if head in named and tail in named
+        for kind, head, tail in pairs
+        if head in named and tail in named and named[head] is not named[tail]
     )
     labelled = {
         "text": text,
@@ -87,6 +98,11 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
         "relations": [{"head": head, "tail": tail, "type": kind} for head, tail, kind in links],
     }
     yield Found(str(path), record | labelled, places)
+
+
+def forget_collection() -> None:
+    """Call before a folder is read, since its subfolders may have changed since the last time."""
+    _scan.cache_clear()
 
 
 def _beside(path: Path, endings: tuple[str, ...]) -> Path | None:
@@ -100,12 +116,32 @@ def _fits(text: str, offsets: str, words: str | None) -> bool:
     return not words or " ".join(fragments).split() == words.split()
 
 
-def _has_events(folder: Path) -> bool:
-    """A collection with no event lines at all marks its triggers as plain spans."""
-    return _scan(folder.resolve(), folder.stat().st_mtime_ns)
+def _has_events(path: Path, corpus: Corpus) -> bool:
+    """A collection with no events at all marks its triggers as plain spans.
+
+    The collection is all of the folder that was given, or else the file's own folder.
+    """
+    if _declares_events(path.parent.resolve()):
+        return True
+    folder = corpus.path if corpus.path and corpus.path.is_dir() else path.parent
+    return _scan(folder.resolve(), folder == corpus.path, folder.stat().st_mtime_ns)
+
+
+def _declares_events(folder: Path) -> bool:
+    """brat takes the nearest `annotation.conf`, in the folder or above it."""
+    settings = (each / "annotation.conf" for each in (folder, *folder.parents))
+    if not (nearest := next(filter(Path.is_file, settings), None)):
+        return False
+    section = _EVENTS_SECTION.search(nearest.read_text("utf-8-sig", "replace"))
+    # Other lines are comments, macros, rules and the headings of groups.
+    return bool(section and re.search(r"(?m)^\s*\w", section[1]))
 
 
 @lru_cache(maxsize=1)
-def _scan(folder: Path, _version: int) -> bool:
-    texts = (each.read_bytes().replace(b"\0", b"") for each in folder.glob("*.[aA][nN][nN]"))
-    return any(re.search(rb"(?m)^E\S+\s", text) for text in texts)
+def _scan(folder: Path, deep: bool, _version: int) -> bool:
+    paths = walk(folder) if deep else folder.iterdir()
+    files = (each for each in paths if each.suffix.lower() == ".ann" and each.is_file())
+    if any(_EVENT_LINE.search(each.read_bytes().replace(b"\0", b"")) for each in files):
+        return True
+    log.warning("%s: no .ann file has an event line, so every span is read as a trigger", folder)
+    return False

@@ -1,6 +1,7 @@
 """MAVEN (its `DataFormat.md`) and MAVEN-ERE (its `README.md`): one document a record."""
 
-from itertools import accumulate, product
+from collections import defaultdict
+from itertools import accumulate, chain, product
 from typing import Any
 
 import msgspec
@@ -31,7 +32,8 @@ class _Time(msgspec.Struct):
     id: str | int
 
 
-_Pairs = list[tuple[str | int, str | int]]
+_Id = str | int
+_Pairs = list[tuple[_Id, _Id]]
 
 
 class _Article(msgspec.Struct):
@@ -43,6 +45,43 @@ class _Article(msgspec.Struct):
     temporal_relations: dict[str, _Pairs] = {}
     causal_relations: dict[str, _Pairs] = {}
     subevent_relations: _Pairs = []
+
+
+class _Timeline:
+    """What an article's links say of the order of its events.
+
+    Our `cause` implies `before`, while a cause in MAVEN-ERE may last into its effect.
+    """
+
+    def __init__(self, article: _Article) -> None:
+        labels = vocabulary()["maven-ere"]
+        self._before: set[tuple[_Id, _Id]] = set()
+        self._overlapping: set[frozenset[_Id]] = set()
+        self._starts_by: dict[_Id, set[_Id]] = defaultdict(set)  # no later than each of these
+        self._contains: dict[_Id, set[_Id]] = defaultdict(set)
+        temporal = [(label.lower(), pairs) for label, pairs in article.temporal_relations.items()]
+        for label, pairs in [*temporal, (labels["contains"][0], article.subevent_relations)]:
+            for head, tail in pairs:
+                if label == labels["before"]:
+                    self._before.add((head, tail))
+                else:
+                    self._overlapping.add(frozenset((head, tail)))
+                ways = [(head, tail), (tail, head)] if label in labels["mutual"] else [(head, tail)]
+                for first, second in ways:
+                    if label in labels["starts_by"]:
+                        self._starts_by[first].add(second)
+                    if label in labels["contains"]:
+                        self._contains[first].add(second)
+        for cause, effect in chain.from_iterable(article.causal_relations.values()):
+            self._starts_by[cause].add(effect)
+
+    def may_precede(self, first: _Id, second: _Id) -> bool:
+        """Whether `first` can be over when `second` begins, as far as the other links say."""
+        if frozenset((first, second)) in self._overlapping:
+            return False
+        return (first, second) in self._before or not (
+            _leads(self._starts_by, second, first) or _leads(self._contains, first, second)
+        )
 
 
 def is_maven(record: dict[str, Any]) -> bool:
@@ -94,9 +133,16 @@ def _relations(article: _Article) -> list[dict[str, Any]]:
     """A link between two events holds between all their mentions. Times have no mentions here."""
     chains = {event.id: [each.id for each in event.mention] for event in article.events or ()}
     chains |= {time.id: [] for time in article.TIMEX}
+    timeline, unordered = _Timeline(article), vocabulary()["maven-ere"]["unordered_cause"]
     links = [
         (name, head, tail)
-        for label, pairs in (article.temporal_relations | article.causal_relations).items()
+        for label, pairs in article.temporal_relations.items()
+        if (name := link_name(label))
+        for head, tail in pairs
+    ]
+    links += [
+        (name if timeline.may_precede(head, tail) else unordered, head, tail)
+        for label, pairs in article.causal_relations.items()
         if (name := link_name(label))
         for head, tail in pairs
     ]
@@ -107,3 +153,12 @@ def _relations(article: _Article) -> list[dict[str, Any]]:
         for name, a, b in dict.fromkeys(links)
         for head, tail in product(chains.get(a, [a]), chains.get(b, [b]))
     ]
+
+
+def _leads(edges: dict[_Id, set[_Id]], start: _Id, goal: _Id) -> bool:
+    reached, waiting = {start}, [start]
+    while waiting and goal not in reached:
+        new = edges.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return goal in reached
