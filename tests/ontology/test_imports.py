@@ -1,8 +1,10 @@
 import pytest
 
+from ontokit import EventGraph
 from ontokit.errors import OntologyError
-from ontokit.ontology import Ontology, read_with_imports
+from ontokit.ontology import Ontology, locator, read_rdf, read_with_imports
 from ontokit.ontology.vocabulary import OWL, RDFS
+from ontokit.reasoning import Closure
 
 CATALOG = '<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">{}</catalog>'
 
@@ -29,7 +31,6 @@ def files_read(*paths):
 def test_a_neighbour_is_found_by_its_iri_and_a_cycle_is_read_once(save):
     save("anything.owl", "urn:x:b", "urn:x:a", "urn:x:c")
     save("c.ttl", "urn:x:c#", "urn:x:b")
-    save("closed.nt", "urn:x:b", more="# A closure of b with data, and so longer than b.\n" * 9)
     save("broken.ttl", "not an iri")
     assert files_read(save("a.ttl", "urn:x:a", "urn:x:b")) == ["a.ttl", "anything.owl", "c.ttl"]
 
@@ -76,3 +77,50 @@ def test_the_built_ins_can_be_imported_from_anywhere(save, caplog):
     mine = Ontology.load(save("a.ttl", "urn:x:a", "urn:ontokit:maven"))
     assert mine.types == Ontology.load("maven").types
     assert not caplog.text
+
+
+def test_a_backup_that_differs_is_never_taken_for_the_real_file(save, tmp_path):
+    save("real.ttl", "urn:x:b", more="<urn:x:New> a <urn:x:Class> .")
+    save("backup.ttl", "urn:x:b")
+    main = save("a.ttl", "urn:x:a", "urn:x:b")
+    with pytest.raises(OntologyError, match=r"<urn:x:b> could be .*backup.ttl or .*real.ttl.*Move"):
+        files_read(main)
+    catalog = tmp_path / "catalog-v001.xml"
+    catalog.write_text(CATALOG.format('<uri name="urn:x:b" uri="real.ttl"/>'))
+    assert files_read(main) == ["a.ttl", "real.ttl"]
+
+
+def test_a_copy_that_says_the_same_is_no_rival(save, tmp_path):
+    (tmp_path / "copy.owl").write_text("# A copy.\n" + save("real.ttl", "urn:x:b").read_text())
+    assert files_read(save("a.ttl", "urn:x:a", "urn:x:b")) == ["a.ttl", "real.ttl"]
+
+
+def test_the_file_with_the_iris_name_is_chosen_aloud(save, caplog):
+    iri = "http://x.invalid/base"
+    save("base.ttl", iri, more="# The longer one.")
+    save("base (1).ttl", iri)
+    main = save("a.ttl", "urn:x:a", iri)
+    assert files_read(main) == ["a.ttl", "base.ttl"]
+    assert "not from base (1).ttl" in caplog.text
+    save("base.owl", iri)
+    with pytest.raises(OntologyError, match=r"base\.owl or .*base\.ttl"):
+        files_read(main)
+
+
+def test_an_export_or_a_closure_is_no_rival_of_its_ontology(save, tmp_path):
+    real = save("real.ttl", "urn:x:b", "urn:ontokit:core", more=f"<urn:x:T> a {OWL.Class} .")
+    (graph := EventGraph(tmp_path / "kg")).load(ontology=Ontology.load(real))
+    graph.export(tmp_path / "events.owl")
+    Closure.of_files(real).write(tmp_path / "closed.nt")
+    assert locator.Locator().find("urn:x:b", [tmp_path]) == real
+
+
+def test_files_that_share_a_locator_look_into_each_neighbour_once(save, monkeypatch):
+    opened = []
+    monkeypatch.setattr(locator, "read_rdf", lambda path: opened.append(path) or read_rdf(path))
+    save("z.ttl", "urn:x:base")
+    files = [save(f"{n}.ttl", f"urn:x:{n}", "urn:x:base", f"urn:x:lost{n}") for n in range(20)]
+    shared = locator.Locator()
+    for file in files:
+        assert '"z.ttl"' in str([str(quad) for quad in read_with_imports(file, locator=shared)])
+    assert len(opened) == 21

@@ -7,10 +7,10 @@ import pytest
 import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
-from pyoxigraph import BlankNode, CanonicalizationAlgorithm, Dataset, RdfFormat, parse
+from pyoxigraph import BlankNode, CanonicalizationAlgorithm, Dataset, RdfFormat, parse, serialize
 
 from ontokit.errors import OntologyError
-from ontokit.ontology import read_rdf
+from ontokit.ontology import Ontology, read_rdf
 from ontokit.ontology.nesting import DEEPEST, shallow_json, shallow_turtle
 from ontokit.ontology.vocabulary import OWL, RDF, RDFS
 
@@ -290,3 +290,13 @@ def test_only_real_triple_terms_count_wherever_a_chunk_ends(text, quote, size):
     assert next(parse(passed, RdfFormat.TURTLE)).object.value.endswith(text)
     with pytest.raises(ValueError, match="200 deep"):
         list(shallow_turtle(chunks(DEEPEST + 1)))
+
+
+@pytest.mark.parametrize("extension", ["ttl", "nt", "nq", "trig", "rdf", "jsonld"])
+def test_a_file_cut_anywhere_in_a_statement_is_refused_by_name(tmp_path, extension):
+    quads = parse('<urn:x:a> <urn:x:b> "Stürme"@de .', RdfFormat.TURTLE)
+    whole = serialize(quads, format=RdfFormat.from_extension(extension)).strip()
+    for end in range(2, len(whole)):
+        (path := tmp_path / f"cut.{extension}").write_bytes(whole[:end])
+        with pytest.raises(OntologyError, match=rf"cut\.{extension}"):
+            Ontology.load(path)
