@@ -54,8 +54,12 @@ def infer(
         if closure:
             log.info("inferred %s triples", f"{EventGraph(graph).infer(limit=limit):,}")
         if correlations:
-            count = len(EventGraph(graph).correlate())
-            log.info("learned %d links between types; see `ontokit query correlations`", count)
+            learned = EventGraph(graph).correlate()
+            log.info(
+                "learned %d links between types; see `ontokit query correlations`", len(learned)
+            )
+            if flagged := sum(bool(each.conflict) for each in learned):
+                log.info("its column `conflict` flags %d that close a cycle", flagged)
 
 
 def _close_files(files: list[Path], output: Path, limit: int) -> None:

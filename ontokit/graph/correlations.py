@@ -7,9 +7,11 @@ for a statement. They are cached under a hash of the whole graph, and so cannot 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import cached_property, partial
 from typing import Any
+
+from pyoxigraph import Literal, NamedNode
 
 from ontokit.atomic import replacing
 from ontokit.graph.inference import Inference
@@ -17,14 +19,17 @@ from ontokit.graph.journal import digest, encode
 from ontokit.graph.nodes import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
 from ontokit.graph.view import View, quads
 from ontokit.ontology.index import reach
-from ontokit.ontology.vocabulary import OK, PROV, RDF, XSD
+from ontokit.ontology.vocabulary import OK, PROV, RDF, RDFS, XSD, local_name
 from ontokit.reasoning.lifting import Correlation, Mentions, Tally
 from ontokit.reasoning.type_links import Link, links_among, type_relations
 from ontokit.reasoning.wording import Wording
 
+# A cache that lacks one of these is outdated.
+_FIELDS = [field.name for field in fields(Correlation)]
+
 
 class Correlations:
-    """What a view supports: the links that are `kept`, and those `refused` for closing a cycle.
+    """What a view supports: the links in `kept`, surest first.
 
     Without `learn` they are as last learned, and `current` says whether that was from this view.
     """
@@ -32,18 +37,19 @@ class Correlations:
     def __init__(self, view: View, *, learn: bool = True) -> None:
         self._view = view
         cache = view.folder.cache / "correlations.json"
-        key = digest(encode([view.files, view.ontology.digest]))
+        key = digest(encode([view.files, view.ontology.digest, _FIELDS]))
         try:
-            held, *groups = json.loads(cache.read_bytes())
+            held, records = json.loads(cache.read_bytes())
         except (FileNotFoundError, ValueError):
-            held, groups = None, [[], []]
+            held, records = None, []
         self.current = learn or held == key
         if learn and held != key:
-            groups = [list(map(asdict, group)) for group in self._learn()]
+            records = list(map(asdict, self._learn()))
             cache.parent.mkdir(exist_ok=True)
             with replacing(cache) as stream:
-                stream.write(encode([key, *groups]))
-        self.kept, self.refused = (list(map(_restored, group)) for group in groups)
+                stream.write(encode([key, records]))
+        self.kept = list(map(_restored, records))
+        self.refused: list[Correlation] = []
 
     @cached_property
     def wording(self) -> Wording:
@@ -52,7 +58,7 @@ class Correlations:
     def lines(self) -> Iterator[bytes]:
         """The kept links as N-Triples."""
         for found in self.kept:
-            values = {
+            values: dict[NamedNode, object] = {
                 RDF.type: OK.Correlation,
                 OK.headType: f"<{found.head}>",
                 OK.relation: f"<{found.relation}>",
@@ -63,10 +69,12 @@ class Correlations:
                 OK.expected: f'"{found.expected:.2f}"^^{XSD.double}',
                 OK.truth: f'"{found.truth:.3f}"^^{XSD.double}',
             }
+            if found.conflict:
+                values[RDFS.comment] = Literal(conflict_note(found))
             node = correlation_iri(found)
             yield from (f"<{node}> {name} {value} .\n".encode() for name, value in values.items())
 
-    def _learn(self) -> tuple[list[Correlation], list[Correlation]]:
+    def _learn(self) -> list[Correlation]:
         view, tally = self._view, Tally(self.wording)
         stated = _stated_mentions(view)
         for document, batch in view.documents(view.entries.values()):
@@ -83,9 +91,16 @@ def correlation_iri(found: Correlation) -> str:
     return CORRELATION + digest(encode(found.link))
 
 
-def _restored(fields: dict[str, Any]) -> Correlation:
-    fields["examples"] = tuple(Link(*link) for link in fields["examples"])
-    return Correlation(**fields)
+def conflict_note(found: Correlation) -> str:
+    """Such as `closes a cycle with Protest equal Killing, Protest equal Attack`."""
+    links = (" ".join(map(local_name, link)) for link in found.conflict)
+    return f"closes a cycle with {', '.join(links)}"
+
+
+def _restored(record: dict[str, Any]) -> Correlation:
+    for name in ("examples", "conflict"):
+        record[name] = tuple(Link(*link) for link in record[name])
+    return Correlation(**record)
 
 
 def _stated_mentions(view: View) -> dict[str, Mentions]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyoxigraph import NamedNode, Triple
 
 from ontokit.errors import ReasoningError
-from ontokit.graph.correlations import Correlations, correlation_iri
+from ontokit.graph.correlations import Correlations, conflict_note, correlation_iri
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK, RDF
 from ontokit.reasoning import Proof
@@ -26,18 +26,14 @@ def with_evidence(view: View, statement: Triple, prove: Callable[[Triple], Proof
     try:
         proof = prove(statement)
     except ReasoningError as error:
-        if refused := next((each for each in learned.refused if each.link == link), None):
-            raise ReasoningError(
-                f"{error}. It has {_counts(refused)}, but is not learned: it would close a cycle "
-                "with links that are asserted or have more support"
-            ) from None
         if not found:
             raise ReasoningError(f"{error}, nor do enough documents support it") from None
     if not found:
         assert proof
         return proof
     examples = tuple(prove(Triple(*map(NamedNode, example))) for example in found.examples)
-    source = f"truth {found.truth:.2f}: {_counts(found)}. For example:"
+    flag = f" It {conflict_note(found)}." if found.conflict else ""
+    source = f"truth {found.truth:.2f}: {_counts(found)}.{flag} For example:"
     if not proof:
         terms = statement.subject, statement.predicate, statement.object
         return Proof(terms, "learned, not entailed", examples, source)

@@ -9,7 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
+from math import inf
 
 from pyoxigraph import BlankNode, Quad
 
@@ -21,13 +22,23 @@ from ontokit.graph.nodes import OWNED, owner
 from ontokit.graph.selection import EVERYTHING
 from ontokit.graph.snapshot import Entry
 from ontokit.graph.view import View, quads
-from ontokit.ontology.axioms import Axiom, Domain, Range, read_axioms
+from ontokit.ontology.axioms import Axiom, Domain, Range, Symmetric, Transitive, read_axioms
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import OK, RDFS
 from ontokit.reasoning import LIMIT
-from ontokit.reasoning.type_links import class_tree_links
+from ontokit.reasoning.type_links import TreeLinks
 
 _SCHEMA = re.compile(rb"/(?:owl#|rdf-schema#|swrl#|22-rdf-syntax-ns#(?:first|rest))")
+_TREE = re.compile(f"{RDFS.subClassOf}|{OK.EventType}".encode())
+
+# How many coSuper links are written out. Past this, the largest families of types get a few.
+SIBLING_PAIRS = 100_000
+_CO_SUPER = {
+    Symmetric(OK.coSuper),
+    Transitive(OK.coSuper),
+    Domain(OK.coSuper, OK.EventType),
+    Range(OK.coSuper, OK.EventType),
+}
 
 
 class Inference:
@@ -49,11 +60,17 @@ class Inference:
         return digest(encode(sorted(map(repr, self.axioms))))
 
     @cached_property
-    def seeds(self) -> list[bytes]:
+    def tree(self) -> TreeLinks:
         """The links between types that the class tree gives."""
-        tree = re.compile(f"{RDFS.subClassOf}|{OK.EventType}".encode())
-        links = class_tree_links(quads(filter(tree.search, self._view.shared)))
-        return sorted({f"{link} .\n".encode() for link in links}.difference(self._view.shared))
+        lines = filter(_TREE.search, self._view.shared)
+        # An axiom of the user's that builds on coSuper needs every pair as a premise.
+        as_in_core = {axiom for axiom in self.axioms if OK.coSuper in _terms(axiom)} == _CO_SUPER
+        return TreeLinks(quads(lines), SIBLING_PAIRS if as_in_core else inf)
+
+    @cached_property
+    def seeds(self) -> list[bytes]:
+        """Those links of `tree` that are not stated."""
+        return sorted({f"{link} .\n".encode() for link in self.tree}.difference(self._view.shared))
 
     @cached_property
     def _bridged(self) -> bool:
@@ -116,7 +133,14 @@ class Inference:
         own = set(self._close_documents(self.linked))
         yield from self.seeds
         premises = quads([*self._view.shared, *self.seeds, self._premises(self.linked)])
+        if self.tree.wide:
+            own.update(self.seeds, self._view.shared)
+            premises = filterfalse(self._within_wide_family, premises)
         yield from (line for line in self._close(premises) if line not in own)
+
+    def _within_wide_family(self, quad: Quad) -> bool:
+        """Whether this is a coSuper link from which the closure would derive millions more."""
+        return quad.predicate == OK.coSuper and quad.object in self.tree.wide.get(quad.subject, ())
 
     def _premises(self, entries: list[Entry]) -> bytes:
         """The documents' triples, less those that no axiom can use or produce."""

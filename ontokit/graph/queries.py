@@ -11,16 +11,14 @@ from unicodedata import east_asian_width
 from ontokit.errors import QueryError
 from ontokit.graph.mentions import literal
 from ontokit.graph.nodes import DOCUMENT, escaped
+from ontokit.graph.siblings import with_all_siblings
+from ontokit.graph.sparql import OPAQUE
 from ontokit.graph.terms import parse_term
 from ontokit.graph.view import View
 from ontokit.resources import REASONING
 
 _DECLARATION = re.compile(r"^# \$(\w+): (\w+)(?: = (.*?))?\s*$", re.M)
-# A variable, or else something that can hold the same characters without being one.
-_TOKEN = re.compile(
-    r"""\$(\w+)|\#.*|<[^<>"{}|^`\\\s]*>|"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
-    r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\\."""
-)
+_TOKEN = re.compile(rf"\$(\w+)|{OPAQUE}")
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def bare(text: str) -> str:
 
 
 def bind(text: str, values: Mapping[str, object], view: View) -> str:
-    """Put each value, as one RDF term, in place of its `$name`."""
+    """Put each value, as one RDF term, in place of its `$name`, and fit the query to the view."""
     declared = _declared(text)
     used = {token[1] for token in _TOKEN.finditer(text) if token[1]}
     if unknown := values.keys() - used:
@@ -95,12 +93,16 @@ def bind(text: str, values: Mapping[str, object], view: View) -> str:
         if name not in values and not default:
             raise QueryError(f"the query needs a value for {name}: add --param {name}=...")
         terms[name] = _term(kind, str(values.get(name, default)), view)
-    return _TOKEN.sub(lambda token: terms.get(token[1], token[0]), text)
+    bound = _TOKEN.sub(lambda token: terms.get(token[1], token[0]), text)
+    return with_all_siblings(bound, view)
 
 
 def _term(kind: str, value: str, view: View) -> str:
     match kind:
         case "type":
+            prefix, colon, name = value.partition(":")
+            if colon and prefix in view.prefixes and prefix not in view.ontology.prefixes:
+                value = view.prefixes[prefix] + name
             return f"<{view.ontology.type(value).iri}>"
         case "document":
             return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"

@@ -9,6 +9,11 @@ from ontokit.errors import QueryError
 
 Results = QuerySolutions | QueryBoolean | QueryTriples
 
+# A comment, an IRI, a string or an escape: what can hold a name's characters without being one.
+OPAQUE = (
+    r"""\#.*|<[^<>"{}|^`\\\s]*>|"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
+    r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\\."""
+)
 _SERVICE = re.compile("(servic)(e)", re.IGNORECASE)
 _UPDATE = re.compile(
     r"(?:\s|#.*|PREFIX\s*[^\s:]*:\s*<[^>]*>|BASE\s*<[^>]*>)*+"
@@ -27,6 +32,11 @@ def check(text: str, prefixes: Mapping[str, str]) -> None:
         if not _fault(re.sub(r"(?i)service(\s*silent)?", "GRAPH", text), prefixes):
             raise QueryError("SERVICE is refused: a query never reaches the network")
         raise QueryError(_explained(fault, text, prefixes))
+
+
+def is_well_formed(text: str, prefixes: Mapping[str, str]) -> bool:
+    """Whether the parser accepts `text`."""
+    return not _fault(text, prefixes)
 
 
 def _fault(text: str, prefixes: Mapping[str, str]) -> str | None:

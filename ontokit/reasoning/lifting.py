@@ -1,13 +1,13 @@
 """Lifts links between mentions to links between their types (OntoED's class-to-class linking).
 
 Lifting every link would put everything before everything. Here a link needs the support of more
-documents than chance would give it, and may not close a cycle. Documents are counted, and not
-links, because the links of one document are far from independent.
+documents than chance would give it, and is flagged if it closes a cycle. Documents are counted, and
+not links, because the links of one document are far from independent.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from math import comb
 from typing import Self
@@ -42,6 +42,8 @@ class Correlation:
     expected: float
     p_value: float
     examples: tuple[Link, ...]  # Links between mentions, from the first few documents in support.
+    # The links, asserted or surer, with which this one closes a cycle. Most have none.
+    conflict: tuple[Link, ...] = ()
 
     @property
     def link(self) -> Link:
@@ -116,20 +118,17 @@ class Tally:
                 if self._support[link] <= EXAMPLES:
                     self._examples[link].append(min(sources))
 
-    def lift(self, asserted: Iterable[Link] = ()) -> tuple[list[Correlation], list[Correlation]]:
-        """The links with enough support, surest first: those kept, and those that close a cycle."""
+    def lift(self, asserted: Iterable[Link] = ()) -> list[Correlation]:
+        """The links with enough support, surest first. Those with no `conflict` form no cycle."""
         orders = Orders(self.wording)
         for link in asserted:
             orders.add(link)
-        kept: list[Correlation] = []
-        refused: list[Correlation] = []
+        lifted = []
         for found in self._significant():
-            if orders.admits(found.link):
+            if not (conflict := orders.conflict(found.link)):
                 orders.add(found.link)
-                kept.append(found)
-            else:
-                refused.append(found)
-        return kept, refused
+            lifted.append(replace(found, conflict=conflict))
+        return lifted
 
     def _significant(self) -> list[Correlation]:
         """Benjamini and Hochberg's procedure, over every link that could have had the support."""

@@ -1,40 +1,50 @@
-"""Tells whether one more link would close a cycle."""
+"""Finds the cycle that one more link would close."""
 
 from collections import defaultdict
 
-from ontokit.ontology.index import reach
 from ontokit.reasoning.type_links import Link
 from ontokit.reasoning.wording import Wording
 
+# For each node, the nodes one step away, each with the link that gives the step.
+_Steps = dict[str, dict[str, Link]]
+
 
 class Orders:
-    """Keeps every directed relation free of cycles, with equivalent types taken as one."""
+    """The order that each directed relation gives, with equivalent types taken as one."""
 
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
-        self._next: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        self._same: dict[str, set[str]] = defaultdict(set)
+        self._next: dict[str, _Steps] = defaultdict(lambda: defaultdict(dict))
+        self._same: _Steps = defaultdict(dict)
 
     def add(self, link: Link) -> None:
         for head, relation, tail in self._wording.implied(link):
             if relation in self._wording.equivalences:
-                self._same[head].add(tail)
-                self._same[tail].add(head)
+                self._same[head].setdefault(tail, link)
+                self._same[tail].setdefault(head, link)
             elif relation not in self._wording.symmetric:
-                self._next[relation][head].add(tail)
+                self._next[relation][head].setdefault(tail, link)
 
-    def admits(self, link: Link) -> bool:
-        for head, relation, tail in self._wording.implied(link):
+    def conflict(self, link: Link) -> tuple[Link, ...]:
+        """A shortest path of links with which `link` would close a cycle, or else none."""
+        for head, relation, tail in sorted(self._wording.implied(link)):
             if relation in self._wording.equivalences:
-                ways = (
-                    (self._leads(r, head, tail), self._leads(r, tail, head)) for r in self._next
-                )
-                if any(there != back for there, back in ways):
-                    return False
-            elif relation not in self._wording.symmetric and self._leads(relation, tail, head):
-                return False
-        return True
+                for other in sorted(self._next):
+                    there, back = self._path(other, head, tail), self._path(other, tail, head)
+                    if bool(there) != bool(back):
+                        return there or back
+            elif relation not in self._wording.symmetric and (
+                back := self._path(relation, tail, head)
+            ):
+                return back
+        return ()
 
-    def _leads(self, relation: str, start: str, end: str) -> bool:
-        steps = self._next[relation]
-        return end in reach([start], lambda node: steps[node] | self._same[node])
+    def _path(self, relation: str, start: str, end: str) -> tuple[Link, ...]:
+        paths: dict[str, tuple[Link, ...]] = {start: ()}
+        reached = [start]
+        for node in reached:
+            for other, link in sorted((self._same[node] | self._next[relation][node]).items()):
+                if other not in paths:
+                    paths[other] = (*paths[node], link)
+                    reached.append(other)
+        return paths.get(end, ())

@@ -1,11 +1,16 @@
 """The links between event types that an ontology gives, and the relations that can make them."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, permutations
+from math import inf
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Quad, QueryTriples, Store, Triple
 
 from ontokit.ontology import Ontology
+from ontokit.ontology.axioms import Node
+from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import OK
 from ontokit.resources import REASONING
 
@@ -26,13 +31,55 @@ def type_relations(ontology: Ontology) -> list[str]:
     return sorted(allowed | set(ontology.relations.values()) - marked)
 
 
-def class_tree_links(triples: Iterable[Triple | Quad]) -> list[Triple]:
-    """The links that follow from `rdfs:subClassOf` between things that are `a ok:EventType`."""
-    store = Store()
-    store.extend(Quad(t.subject, t.predicate, t.object) for t in triples)
-    links = store.query((REASONING / "class_tree.rq").read_text("utf-8"))
-    assert isinstance(links, QueryTriples)
-    return list(links)
+class TreeLinks:
+    """The links that follow from `rdfs:subClassOf` between things that are `a ok:EventType`.
+
+    A family is a set of types that `ok:coSuper` joins, and n of them have n² links. Once there are
+    `most_pairs`, the larger families are `wide`: siblings there are linked only to the first of
+    them, from which the rest follows because the relation is symmetric and transitive.
+    """
+
+    def __init__(self, triples: Iterable[Triple | Quad], most_pairs: float = inf) -> None:
+        store = Store()
+        store.extend(Quad(t.subject, t.predicate, t.object) for t in triples)
+        links = store.query((REASONING / "class_tree.rq").read_text("utf-8"))
+        assert isinstance(links, QueryTriples)
+        self._vertical = list(links)
+        children = defaultdict(list)
+        for link in self._vertical:
+            if link.predicate == OK.subSuper:
+                children[link.object].append(link.subject)
+        self._siblings = [sorted(group, key=str) for group in children.values()]
+        # Each type of a wide family, with that family.
+        self.wide: dict[Node, frozenset[Node]] = {}
+        pairs = 0
+        for family in self._families():
+            if (pairs := pairs + len(family) ** 2) > most_pairs:
+                self.wide |= dict.fromkeys(family, family)
+
+    def __iter__(self) -> Iterator[Triple]:
+        yield from self._vertical
+        for group in self._siblings:
+            pairs = _star(group) if group[0] in self.wide else permutations(group, 2)
+            yield from (Triple(one, OK.coSuper, other) for one, other in pairs)
+
+    def _families(self) -> list[frozenset[Node]]:
+        """The smallest first. A type with two parents joins the siblings on either side."""
+        neighbours: dict[Node, set[Node]] = defaultdict(set)
+        for one, other in chain.from_iterable(map(_star, self._siblings)):
+            neighbours[one].add(other)
+        families: list[frozenset[Node]] = []
+        seen: set[Node] = set()
+        for node in sorted(neighbours, key=str):
+            if node not in seen:
+                families.append(frozenset(reach([node], neighbours.__getitem__)))
+                seen |= families[-1]
+        return sorted(families, key=len)
+
+
+def _star(group: list[Node]) -> Iterator[tuple[Node, Node]]:
+    for other in group[1:]:
+        yield from ((group[0], other), (other, group[0]))
 
 
 def links_among(triples: Iterable[Triple | Quad], relations: Collection[str]) -> list[Link]:

@@ -12,7 +12,7 @@ from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import OK, RDF, RDFS
 from ontokit.reasoning import Closure
 from ontokit.reasoning.lifting import Correlation, Mentions, Tally
-from ontokit.reasoning.type_links import Link, class_tree_links, links_among, type_relations
+from ontokit.reasoning.type_links import Link, TreeLinks, links_among, type_relations
 from ontokit.reasoning.wording import Wording
 
 
@@ -69,7 +69,8 @@ class TypeGraph:
         tally = Tally(wording)
         for document in documents:
             tally.add(Mentions().read(document, known, iris))
-        lifted, _ = tally.lift(asserted)
+        # These links become premises, and a cycle would put each of its types before itself.
+        lifted = [found for found in tally.lift(asserted) if not found.conflict]
 
         links = tree | asserted | {found.link for found in lifted}
         if inference:
@@ -97,9 +98,9 @@ def _below(ontology: Ontology, node: dict[str, str]) -> Iterator[tuple[str, str]
             yield from ((above.iri, node[found.iri]) for above in reach(parents(found), parents))
 
 
-def _tree(ontology: Ontology) -> list[Triple]:
+def _tree(ontology: Ontology) -> TreeLinks:
     puns = [Triple(NamedNode(found.iri), RDF.type, OK.EventType) for found in ontology.classes]
-    return class_tree_links(puns + [t for t in ontology.triples if t.predicate == RDFS.subClassOf])
+    return TreeLinks(puns + [t for t in ontology.triples if t.predicate == RDFS.subClassOf])
 
 
 def _is_transitive(links: set[Link], relation: str) -> bool:

@@ -5,7 +5,6 @@ import rdflib
 
 from ontokit import EventGraph, Ontology
 from ontokit.corpus import Document, Event, Relation
-from ontokit.errors import ReasoningError
 
 EV = "http://example.org/weather#"
 TEXT = "A storm, a flood, a rescue: day {}."
@@ -95,9 +94,22 @@ def test_every_change_is_followed(graph, weather):
     add(graph, weather, reports(10, "Rescue", "before", "Flood"))
     assert listed(graph) == {("Rescue", "before", "Flood", 10)}
     weather.write_text(weather.read_text() + ":Flood ok:before :Rescue .")
-    assert listed(graph) == set()
-    with pytest.raises(ReasoningError, match=r"10 of 10 .* would close a cycle"):
-        graph.explain("ev:Rescue", "ok:before", "ev:Flood")
+    [row] = graph.query("correlations")
+    assert row["conflict"] == "closes a cycle with Flood before Rescue"
+
+
+def test_loose_equal_links_flag_a_link_and_do_not_veto_it(graph, weather, cli):
+    assert [each.conflict for each in graph.correlate()] == [()]
+    assert [row["conflict"] for row in graph.query("correlations")] == [None]
+    weather.write_text(weather.read_text() + ":Response ok:equal :Flood, :Rescue .")
+    assert "flags 1 " in cli("infer", "--correlations").stderr
+    [found] = graph.correlate()
+    assert [link.tail for link in found.conflict] == [EV + "Rescue", EV + "Flood"]
+    note = "closes a cycle with Response equal Rescue, Response equal Flood"
+    assert [(row["support"], row["conflict"]) for row in graph.query("correlations")] == [
+        (10, note)
+    ]
+    assert note in str(graph.explain("ev:Flood", "ok:before", "ev:Rescue"))
 
 
 def test_an_asserted_link_shows_its_evidence_too(graph, weather):

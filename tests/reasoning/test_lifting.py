@@ -31,18 +31,18 @@ def lift(documents, asserted=()):
 
 
 def kept(documents, asserted=()):
-    found, _ = lift(documents, asserted)
+    found = (each for each in lift(documents, asserted) if not each.conflict)
     return {(each.head, each.relation.partition("#")[2], each.tail) for each in found}
 
 
 def test_a_steady_link_is_lifted_with_its_counts():
     documents = [story("ABC", (0, "before", 1))] * 12 + [story("ABC", (1, "before", 0))]
-    [found], refused = lift(documents)
+    [found] = lift(documents)
     assert found.link == Link("A", IRI["before"], "B")
     assert (found.support, found.against, found.together) == (12, 1, 13)
     assert found.expected == pytest.approx(13 / 6)  # One link, and six ordered pairs.
     assert found.truth == pytest.approx(13 / 15)
-    assert not refused
+    assert not found.conflict
 
 
 def test_wordings_of_a_link_add_up_and_imply_their_parents():
@@ -89,12 +89,12 @@ def test_random_links_are_not_lifted(size):
     assert kept(documents) == set()
 
 
-def test_the_weakest_link_of_a_cycle_is_refused():
+def test_the_weakest_link_of_a_cycle_is_flagged():
     counts = {"ABX": 30, "BCY": 20, "CAZ": 10}
     documents = [story(types, (0, "before", 1)) for types, n in counts.items() for _ in range(n)]
-    found, refused = lift(documents)
-    assert [each.head + each.tail for each in found] == ["AB", "BC"]
-    assert [each.head + each.tail for each in refused] == ["CA"]
+    found = lift(documents)
+    assert [each.head + each.tail for each in found] == ["AB", "BC", "CA"]
+    assert [each.conflict for each in found] == [(), (), (found[0].link, found[1].link)]
 
 
 @pytest.mark.parametrize(
@@ -106,10 +106,11 @@ def test_the_weakest_link_of_a_cycle_is_refused():
         [("A", "equal", "B")],
     ],
 )
-def test_asserted_links_win(asserted):
+def test_a_link_against_asserted_ones_is_flagged_with_them(asserted):
     documents = [story("ABC", (0, "before", 1))] * 20
     assert kept(documents) == {("A", "before", "B")}
-    assert kept(documents, asserted) == set()
+    [found] = lift(documents, asserted)
+    assert found.conflict == tuple(Link(head, IRI[name], tail) for head, name, tail in asserted)
 
 
 @settings(max_examples=60)

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from pyoxigraph import NamedNode
+
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
 from ontokit.graph.network import links
 from ontokit.graph.view import View
+from ontokit.ontology.vocabulary import OK
 from ontokit.reasoning.lifting import Correlation
 from ontokit.reasoning.type_links import Link, type_relations
 from ontokit.reasoning.wording import Wording
@@ -41,6 +44,15 @@ def given_links(view: View, inference: Inference) -> list[TypeLink]:
     )
     new = sorted({*map(wording.standard, entailed)} - {*map(wording.standard, asserted)})
     return [TypeLink(*x, "asserted") for x in asserted] + [TypeLink(*x, "entailed") for x in new]
+
+
+def links_of(iri: str, given: list[TypeLink], inference: Inference) -> list[TypeLink]:
+    """One type's `given` links, and those to its siblings that the closure does not write out."""
+    own = [link for link in given if iri in (link.head, link.tail)]
+    relation = OK.coSuper.value
+    linked = {iri, *(end for x in own if x.relation == relation for end in (x.head, x.tail))}
+    others = {node.value for node in inference.tree.wide.get(NamedNode(iri), ())} - linked
+    return own + [TypeLink(min(iri, x), relation, max(iri, x), "entailed") for x in sorted(others)]
 
 
 def learned_links(view: View) -> tuple[list[TypeLink], bool]:

@@ -1,0 +1,37 @@
+"""Lets a query see every `ok:coSuper` link of a family too wide to have them all written out."""
+
+import logging
+import re
+
+from ontokit.graph import sparql
+from ontokit.graph.inference import Inference
+from ontokit.graph.view import View
+from ontokit.ontology.vocabulary import OK
+
+log = logging.getLogger(__name__)
+
+# The relation's name, or else something that can hold the same characters without being it.
+_NAME = re.compile(rf"({OK.coSuper}|(?<![\w:-])([\w-]*):coSuper(?![\w:-]|\.\w))|{sparql.OPAQUE}")
+_DECLARATION = re.compile(r"(?i:prefix)\s*([\w-]*):\s*<([^>]*)>")
+
+
+def with_all_siblings(text: str, view: View) -> str:
+    """The query with the path `ok:coSuper+` wherever it has `ok:coSuper` and a path can stand."""
+    if not view.closed or "coSuper" not in text:
+        return text
+    prefixes = view.prefixes | dict(_DECLARATION.findall(text))
+    names = [
+        found
+        for found in _NAME.finditer(text)
+        if found[1] and (found[2] is None or prefixes.get(found[2]) == OK.iri)
+    ]
+    if not names or not Inference(view).tree.wide:
+        return text
+    rewritten = text
+    for found in reversed(names):
+        attempt = f"{rewritten[: found.start()]}({found[1]}+){rewritten[found.end() :]}"
+        if sparql.is_well_formed(attempt, view.prefixes):
+            rewritten = attempt
+    if rewritten == text:
+        log.warning("with so many sibling types, only `?a ok:coSuper ?b` in WHERE matches them all")
+    return rewritten
