@@ -13,7 +13,7 @@ _TYPED = re.compile(r"\s(?:a|rdf:type)\s+ev:([\w-]+)")
 
 def about_query(text: str, view: View) -> Iterator[str]:
     """The names that the ontology lacks, and the classes that only a closure gives to mentions."""
-    code = bare(text)
+    code = _with_usual_prefixes(bare(text), view)
     if re.search(r"(?i:prefix)\s*(ev|ok):", code):
         return
     yield from unknown_names([code], view)
@@ -23,6 +23,18 @@ def about_query(text: str, view: View) -> Iterator[str]:
     for each in classes:
         if each.iri in typed and each.name in parents:
             yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
+
+
+def _with_usual_prefixes(code: str, view: View) -> str:
+    """With `ev:` and `ok:` in place of the user's own prefixes for the same namespaces."""
+    usual = {view.prefixes[name]: name for name in ("ev", "ok")}
+    declared = set(re.findall(r"(?i:prefix)\s*([\w.-]*):", code))
+    names = {name: usual[iri] for name, iri in view.prefixes.items() if iri in usual}
+    return re.sub(
+        r"(?<![\w:.-])([\w.-]*):",
+        lambda found: found[0] if found[1] in declared else f"{names.get(found[1], found[1])}:",
+        code,
+    )
 
 
 def unknown_names(texts: Iterable[str], view: View) -> Iterator[str]:

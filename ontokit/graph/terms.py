@@ -10,18 +10,25 @@ from ontokit.ontology.vocabulary import RDF, XSD
 
 Term = NamedNode | BlankNode | Literal | Triple
 
+_PREFIXED = re.compile(r"((?:[^\W\d_][\w.-]*)?):\w\S*")
+
 
 def parse_term(text: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
-    """An IRI (prefixed, bare or in brackets), `a`, a Turtle literal, or else plain text."""
+    """An IRI (prefixed, bare or in brackets), `a`, a Turtle literal, or else plain text.
+
+    What looks like a prefixed name is never text, so an unknown prefix is an error.
+    """
     prefix, colon, name = text.partition(":")
     try:
         if text == "a":
             return RDF.type
-        if colon and prefix in prefixes:
-            return NamedNode(prefixes[prefix] + name)
         if re.fullmatch(r"<.*>|(?:urn:|\w+://)\S*", text):
             return NamedNode(text.strip("<>"))
+        if (prefix and colon and prefix in prefixes) or _PREFIXED.fullmatch(text):
+            return NamedNode(_namespace(prefix, prefixes) + name)
         if re.fullmatch(r'".*"(@[\w-]+|\^\^\S+)?|[+-]?\d+(\.\d+)?(e[+-]?\d+)?|true|false', text):
+            if datatype := _PREFIXED.fullmatch(text.rpartition('"^^')[2]):
+                _namespace(datatype[1], prefixes)
             header = "".join(f"PREFIX {key}: <{iri}> " for key, iri in prefixes.items())
             [quad] = parse(f"{header} <urn:s> <urn:p> {text} .", RdfFormat.TURTLE)
             assert isinstance(quad.object, Literal)
@@ -29,6 +36,15 @@ def parse_term(text: str, prefixes: Mapping[str, str]) -> NamedNode | Literal:
         return Literal(text)
     except (SyntaxError, ValueError):
         raise QueryError(f"{text!r} is neither a valid IRI nor a valid literal") from None
+
+
+def _namespace(prefix: str, prefixes: Mapping[str, str]) -> str:
+    if prefix not in prefixes:
+        raise QueryError(
+            f"the prefix {prefix}: is not declared (known ones: {': '.join(prefixes)}:). "
+            "Write an IRI in full between < and >, and a string between double quotes"
+        )
+    return prefixes[prefix]
 
 
 def plain(term: Term | None) -> str:

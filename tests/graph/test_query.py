@@ -10,7 +10,7 @@ import rdflib
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, Event, Relation
 from ontokit.errors import OntokitError, QueryError
 from ontokit.graph import named_queries
 
@@ -198,3 +198,60 @@ def test_an_imported_type_goes_by_the_name_that_a_query_prints(graph, weather, t
     assert [row["trigger"] for row in graph.query("triggers", type=name)] == ["crews"]
     graph.export(tmp_path / "attacks.csv", types=name)
     assert len((tmp_path / "attacks.csv").read_text().splitlines()) == 2
+
+
+@pytest.fixture
+def denial(graph):
+    """The graph, with a storm that causes no flood, and a rescue that is only spoken of."""
+    events = (
+        Event("a", 0, 1, "x", "Storm", None, 0.1, (0, 3)),
+        Event("b", 1, 2, "y", "Flood", "other", 0.1, (0, 3)),
+        Event("c", 2, 3, "z", "Rescue", "generic", 0.1, (0, 3)),
+    )
+    links = (Relation("a", "b", "cause"), Relation("c", "b", "cause"))
+    with graph.writer(graph.ontology, "model 1") as writer:
+        writer.add([Document("d4", "xyz", events=events, relations=links)])
+    return graph
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "columns", "expected"),
+    [
+        ("causes-of", {"type": "Flood"}, "cause links", [("Storm", 1, 1), ("Rescue", 0, 1)]),
+        ("effects-of", {"type": "Storm"}, "effect links", [("Flood", 1, 1)]),
+        ("effects-of", {"type": "Storm", "realis": "all"}, "effect links", [("Flood", 2, 0)]),
+        ("effects-of", {"type": "Rescue", "realis": "other"}, "effect links", [("Flood", 1, 0)]),
+        ("counts-by-type", {}, "mentions", [(3, 0), (2, 1), (1, 1)]),
+        ("counts-by-month", {}, "mentions", [(1, 0), (0, 1), (0, 1)] + [(1, 0)] * 5),
+    ],
+)
+def test_a_count_says_how_many_it_leaves_out(denial, name, parameters, columns, expected):
+    assert short(denial.query(name, **parameters), f"{columns} left_out") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [
+        ("events-of-type", {"type": "Flood"}),
+        ("events-with-word", {"word": "xyz"}),
+        ("document-events", {"document": "d4"}),
+        ("least-confident", {}),
+        ("timeline", {"document": "d4"}),
+    ],
+)
+def test_a_list_marks_an_event_that_did_not_happen(denial, name, parameters):
+    denial.infer()
+    assert ("y", "other") in short(denial.query(name, **parameters), "trigger realis")
+
+
+@pytest.mark.parametrize("term", ["wx:Flood", '"1"^^wx:int'])
+def test_an_unknown_prefix_is_an_error_that_names_it(graph, term):
+    with pytest.raises(QueryError, match="prefix wx: is not declared"):
+        graph.explain("ev:Storm", "ok:cause", term)
+    with pytest.raises(QueryError, match="prefix wx: is not declared"):
+        graph.query("ASK { ?s ?p $o }", o=term)
+
+
+@pytest.mark.parametrize("text", ["12:30", "Re: floods", "Note:", ":-)", '"wx:Flood"'])
+def test_text_with_a_colon_stays_text(graph, text):
+    assert graph.query("SELECT ($x AS ?x) {}", x=text) == [{"x": text.strip('"')}]
