@@ -65,17 +65,18 @@ def _search(edges: Pairs, room: int) -> Pairs:
 
 def _surely_more(edges: Pairs, room: int) -> bool:
     """Whether the reach of a sample of nodes is six standard errors above what `room` allows."""
-    from rustworkx import PyDiGraph, descendants
-
     nodes, ends = np.unique([subjects(edges), objects(edges)], return_inverse=True)
     if len(nodes) ** 2 <= room:
         return False
-    graph: PyDiGraph[None, None] = PyDiGraph()
-    graph.extend_from_edge_list(list(zip(*ends.reshape(2, -1).tolist(), strict=True)))
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order
+
+    rows, columns = ends.reshape(2, -1).astype(np.int32)
+    graph = csr_array((np.ones(len(edges)), (rows, columns)), shape=(len(nodes), len(nodes)))
     random, reach = np.random.default_rng(0), list[int]()
     for more in _SAMPLES:
         sample = random.integers(len(nodes), size=more).tolist()
-        reach += [len(descendants(graph, node)) for node in sample]
+        reach += [len(breadth_first_order(graph, node)[0]) - 1 for node in sample]
         excess = np.mean(reach) - room / len(nodes)
         if abs(excess) > 6 * np.std(reach) / len(reach) ** 0.5:
             return bool(excess > 0)
