@@ -6,6 +6,7 @@ python benchmarks/validation.py ../shared [--documents 2500] [--plain] [--dl]
 import argparse
 import gzip
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ from ontokit import EventGraph
 from ontokit.corpus import Document
 from ontokit.resources import REASONING
 
-# A shape that looks across documents, and so is run again after every change.
+# A shape that looks across documents, and so is given the whole graph.
 UNIQUE_TEXT = '''
 PREFIX nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#>
 PREFIX sh: <http://www.w3.org/ns/shacl#>
@@ -35,8 +36,13 @@ def plain_pyshacl(folder):
     EventGraph(folder / "kg").export(folder / "all.nt")
     start = time.perf_counter()
     arguments = [sys.executable, "-m", "pyshacl", "-s", "all.ttl", "all.nt"]
-    subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    print(f"| pySHACL alone, on an export | {time.perf_counter() - start:.2f} | | |")
+    process = subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("pySHACL failed")
+    seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    label = "pySHACL alone, on an export"
+    print(f"| {label} | {seconds:.2f} | {cpu_seconds:.2f} | {usage.ru_maxrss // 1024} |")
 
 
 def measure(folder, sentences, options):
@@ -45,11 +51,8 @@ def measure(folder, sentences, options):
     (folder / "unique.ttl").write_text(UNIQUE_TEXT)
     print(HEADER)
     row(folder, "infer", "infer", "--closure")
-    for label, *more in [("validate",), ("with a shape across documents", "--shapes=unique.ttl")]:
-        row(folder, label, "validate", *more)
-        row(folder, "again", "validate", *more)
-        write(graph, range(count, count := count + 10), sentences)
-        row(folder, "after ten more documents", "validate", *more)
+    row(folder, "validate", "validate")
+    row(folder, "with a shape across documents", "validate", "--shapes=unique.ttl")
     if options.dl:
         row(folder, "with --dl", "validate", "--dl")
     if options.plain:

@@ -17,7 +17,7 @@ def validate(view: "View", shapes: Iterable[str | Path] = (), *, dl: bool = Fals
     from ontokit.graph.inference import Inference
     from ontokit.graph.validation.cycles import find_cycles
     from ontokit.graph.validation.hermit import check_consistency
-    from ontokit.graph.validation.incremental import check_shapes
+    from ontokit.graph.validation.shacl import check_shapes
     from ontokit.graph.validation.shapes import Shapes
 
     loaded = Shapes([shapes] if isinstance(shapes, str | Path) else shapes)

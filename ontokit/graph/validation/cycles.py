@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple
 from itertools import pairwise
 
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import digest, encode
 from ontokit.graph.nodes import OWNED, owner
 from ontokit.graph.snapshot import Entry
 from ontokit.graph.validation.lines import spell_line, split
-from ontokit.graph.validation.memo import Memo
 from ontokit.graph.validation.report import Finding
 from ontokit.graph.validation.shapes import Order
 from ontokit.graph.view import View
@@ -46,7 +43,6 @@ def find_cycles(view: View, inference: Inference, orders: Sequence[Order]) -> It
     # Only a property chain gives links that the stated ones do not show by themselves.
     chains = {link for each in links for link in each.chained}
     chained = _lines_with(chains)
-    memo = Memo(view, repr(orders), inference.key)
 
     def inferred_about(entries: list[Entry]) -> Iterator[bytes]:
         ids = {entry.id for entry in entries}
@@ -55,26 +51,22 @@ def find_cycles(view: View, inference: Inference, orders: Sequence[Order]) -> It
                 lines = chained.findall(inference.of_chunk(chunk))
                 yield from (line for line in lines if owner(split(line)[0]) in ids)
 
-    def search(entries: list[Entry], stated: list[bytes], inferred: list[bytes]) -> None:
-        key = digest(b"".join(stated + inferred) + encode([entry.version for entry in entries]))
-        if key not in memo.old:
-            inferred = [*inferred, *(inferred_about(entries) if chains else ())]
-            stated = stated + direct.findall(view.stated(entries))
-            lines = dict.fromkeys(sorted(inferred), False) | dict.fromkeys(sorted(stated), True)
-            memo.old[key] = [
-                astuple(found) for each in links for found in _search(each, lines, view)
-            ]
-        memo.new[key] = memo.old[key]
+    def search(
+        entries: list[Entry], stated: list[bytes], inferred: list[bytes]
+    ) -> Iterator[Finding]:
+        inferred = [*inferred, *(inferred_about(entries) if chains else ())]
+        stated = stated + direct.findall(view.stated(entries))
+        lines = dict.fromkeys(sorted(inferred), False) | dict.fromkeys(sorted(stated), True)
+        for each in links:
+            yield from _search(each, lines, view)
 
     # Documents that the shared links touch are searched with those, and the others apart.
     stated = direct.findall(b"".join(view.shared))
     inferred = chained.findall(inference.of_shared()) if chains else []
     touched = {owner(node) for node in {*OWNED.findall(b"".join(stated + inferred))}}
-    search(view.entries_of(touched), stated, inferred)
+    yield from search(view.entries_of(touched), stated, inferred)
     for chunk in view.chunks():
-        search([entry for entry in chunk if entry.id not in touched], [], [])
-    memo.save()
-    return (Finding.from_row(row) for rows in memo.new.values() for row in rows)
+        yield from search([entry for entry in chunk if entry.id not in touched], [], [])
 
 
 def _lines_with(predicates: Iterable[bytes]) -> re.Pattern[bytes]:

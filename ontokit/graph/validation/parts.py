@@ -1,98 +1,73 @@
-"""Divides a graph's subjects into parts that can each be validated, and cached, alone."""
+"""Divides a graph into parts on which the shapes find just what they would on the whole.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from itertools import chain, groupby
+A document's triples lead only to its own nodes and to shared ones. Take some documents, the shared
+triples, and every document that those name: they hold all the triples of any node that a path can
+reach. SHACL Core reads nothing else, unless a path goes backwards from a shared node or a literal.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
 
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import digest, encode
 from ontokit.graph.nodes import OWNED, owner
 from ontokit.graph.snapshot import Entry
-from ontokit.graph.validation.lines import Table, by_object, by_subject
+from ontokit.graph.validation.shapes import Shapes
 from ontokit.graph.view import View
 
-# Documents, events and relations, or other subjects, to a part: about 10,000 triples.
-PART = 1_000
 
-
-@dataclass(frozen=True)
-class Part:
-    """Some subjects. `load` gives all their triples, and `key` changes whenever those do."""
-
-    key: str
-    load: Callable[[], Table]
-    documents: frozenset[str] = frozenset()
+class CrossesDocuments(Exception):
+    """The shapes may read several documents at once, so they need the whole graph."""
 
 
 class Partition:
-    """What queries see of a view: its documents, and the shared triples that come from none."""
+    """The lines of N-Triples that queries see."""
 
     def __init__(self, view: View, inference: Inference) -> None:
-        self.view = view
-        self._inference = inference
-        self._chunks = view.chunks()
-        # The user's statements come first, where later changes do not move them to another part.
-        lines = list(dict.fromkeys([*view.statements, *view.shared]))
+        self._view, self._inference = view, inference
+        self._shared = list(view.shared)
         if view.closed:
-            lines += inference.of_shared().splitlines(True)
+            self._shared += inference.of_shared().splitlines(True)
         if view.correlated:
-            lines += Correlations(view).lines()
-        self._lines = lines
-        self.shared = by_subject(lines)
-        self._inferred = lru_cache(maxsize=1)(self._inferred_in)
+            self._shared += Correlations(view).lines()
 
-    @cached_property
-    def shared_inverse(self) -> Table:
-        """The shared triples by object."""
-        return by_object(self._lines)
+    def whole(self) -> Iterator[bytes]:
+        """All of them."""
+        yield from self._shared
+        for chunk in self._view.chunks():
+            yield from self._block(chunk).splitlines(True)
 
-    def parts(self) -> Iterator[Part]:
-        """Every subject of the graph is in exactly one of these."""
-        subjects = defaultdict(list)
-        for subject in self.shared:
-            subjects[self.document_of(subject)].append(subject)
-        axioms = self.view.closed and self._inference.key
-        for number, chunk in enumerate(self._chunks):
-            for _, group in groupby(chunk, lambda entry: entry.position // PART):
-                entries = list(group)
-                added = [subject for entry in entries for subject in subjects.get(entry.id, ())]
-                key = digest(encode([axioms, [e.version for e in entries], self._digest(added)]))
-                ids = frozenset(entry.id for entry in entries)
-                yield Part(key, partial(self._load_documents, number, entries, added), ids)
-        for start in range(0, len(subjects[None]), PART):
-            others = subjects[None][start : start + PART]
-            yield Part(self._digest(others), partial(self._load_shared, others))
+    def parts(self, shapes: Shapes) -> Iterator[list[bytes]]:
+        """Overlapping parts. At any point, this may raise `CrossesDocuments`."""
+        if not shapes.core_only:
+            raise CrossesDocuments
+        inverted = b"|".join(re.escape(str(iri).encode()) for iri in shapes.inverted) or b"(?!)"
+        leads_outward = re.compile(rb" (?:%s) (?!%s)" % (inverted, OWNED.pattern))
 
-    def document_of(self, node: bytes) -> str | None:
-        """The id of the document in the graph that `node` belongs to, if any."""
-        name = owner(node) if self.view.entries and OWNED.fullmatch(node) else None
-        return name if name in self.view.entries else None
+        def lines_of(chunk: list[Entry]) -> list[bytes]:
+            if leads_outward.search(block := self._block(chunk)):
+                raise CrossesDocuments
+            return block.splitlines(True)
 
-    def fingerprint(self, subjects: list[str], objects: list[str]) -> str:
-        """A hash of the shared triples from `subjects` and to `objects`, and of who owns them."""
-        nodes = [node.encode() for node in subjects], [node.encode() for node in objects]
-        inward = (line for node in nodes[1] for line in self.shared_inverse.get(node, ()))
-        owners = [self.document_of(node) for node in chain(*nodes)]
-        return digest(encode([self._digest(nodes[0]), owners]) + b"".join(sorted(inward)))
+        named = set(map(owner, set(OWNED.findall(b"".join(chain(self._shared, shapes.lines))))))
+        if self._view.closed:
+            named.update(entry.id for entry in self._inference.linked)
+        common, others = list(self._shared), []
+        for chunk in self._view.chunks():
+            if named.isdisjoint(entry.id for entry in chunk):
+                others.append(chunk)
+            else:
+                common += lines_of(chunk)
+        own: list[bytes] = []
+        for chunk in others:
+            # A part is at least half its own, or a large common share would be checked too often.
+            if len(own) >= len(common):
+                yield common + own
+                own = []
+            own += lines_of(chunk)
+        yield common + own
 
-    def _digest(self, subjects: Iterable[bytes]) -> str:
-        return digest(b"".join([b"".join(sorted(self.shared.get(s, ()))) for s in subjects]))
-
-    def _load_shared(self, subjects: list[bytes]) -> Table:
-        return {subject: self.shared[subject] for subject in subjects}
-
-    def _load_documents(self, chunk: int, entries: list[Entry], added: list[bytes]) -> Table:
-        table = by_subject(self.view.stated(entries).splitlines(True))
-        inferred = self._inferred(chunk) if self.view.closed else {}
-        return {
-            subject: table.get(subject, [])
-            + inferred.get(subject, [])
-            + self.shared.get(subject, [])
-            for subject in chain(table, added)
-        }
-
-    def _inferred_in(self, chunk: int) -> Table:
-        return by_subject(self._inference.of_chunk(self._chunks[chunk]).splitlines(True))
+    def _block(self, chunk: list[Entry]) -> bytes:
+        inferred = self._inference.of_chunk(chunk) if self._view.closed else b""
+        return self._view.stated(chunk) + inferred

@@ -1,9 +1,8 @@
 """What a validation found."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
 from ontokit.ontology.display import counted, printable
 
@@ -22,11 +21,6 @@ class Finding:
     path: str = ""
     value: str = ""
     links: tuple[str, ...] = ()
-
-    @classmethod
-    def from_row(cls, row: list[Any]) -> "Finding":
-        """The inverse of `dataclasses.astuple`, after a trip through JSON."""
-        return replace(cls(*row), links=tuple(row[-1]))
 
 
 @dataclass(frozen=True)

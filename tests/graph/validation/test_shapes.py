@@ -1,38 +1,57 @@
-import shutil
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
 import pyshacl
 import pytest
 import rdflib
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ontokit import EventGraph, Ontology
 from ontokit.errors import GraphError, OntologyError
-from ontokit.graph.validation import incremental, parts
+from ontokit.ontology.vocabulary import NIF
 from ontokit.resources import REASONING
 
+IS_DEATH = """:isDeath a sh:SPARQLFunction ; sh:parameter [ sh:path ev:word ] ;
+    sh:returnType xsd:boolean ; sh:ask 'ASK { FILTER($word = "died") }' ."""
 # Shapes that read a document alone, its neighbours, the shared triples and the whole graph.
-SHAPES = """
-:Own sh:targetClass ev:Life ; sh:property [
-    sh:path [ sh:inversePath ok:before ] ; sh:maxCount 1 ; sh:message "own" ] .
-:Linked sh:targetSubjectsOf :echoes ; sh:property [
-    sh:path ( :echoes ok:triggerIs ) ; sh:hasValue "died" ; sh:message "linked" ] .
-:Echoed sh:targetClass ok:EventMention ; sh:property [
-    sh:path [ sh:inversePath :echoes ] ; sh:maxCount 0 ; sh:message "echoed" ] .
-:Banned sh:targetClass ok:EventMention ; sh:property [
-    sh:path ( ok:instanceOf :banned ) ; sh:maxCount 0 ; sh:message "banned" ] .
-:Rare sh:targetObjectsOf ok:instanceOf ; sh:property [
-    sh:path [ sh:inversePath ok:instanceOf ] ; sh:maxCount 3 ; sh:message "rare" ] .
-:Named sh:targetNode doc:a ; sh:class nif:Context ; sh:message "named" .
-:Selected a sh:NodeShape ; sh:target [ a sh:SPARQLTarget ;
-    sh:select 'SELECT ?this { ?this <urn:ontokit:core#triggerIs> "sued" }' ] ;
-    sh:class ev:Sue ; sh:message "selected" .
-:Unique sh:targetClass nif:Context ; sh:sparql [ sh:message "unique" ; sh:select '''
-    PREFIX nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#>
-    SELECT $this ?value { $this nif:isString ?t . ?value nif:isString ?t FILTER(?value != $this) }
-    ''' ] .
-"""
+SHAPES = {
+    "own": """:Own sh:targetClass ev:Life ; sh:property [
+        sh:path [ sh:inversePath ok:before ] ; sh:maxCount 1 ; sh:message "own" ] .""",
+    "linked": """:Linked sh:targetSubjectsOf :echoes ; sh:property [
+        sh:path ( :echoes ok:triggerIs ) ; sh:hasValue "died" ; sh:message "linked" ] .""",
+    "echoed": """:Echoed sh:targetClass ok:EventMention ; sh:property [
+        sh:path [ sh:inversePath :echoes ] ; sh:maxCount 0 ; sh:message "echoed" ] .""",
+    "banned": """:Banned sh:targetClass ok:EventMention ; sh:property [
+        sh:path ( ok:instanceOf :banned ) ; sh:maxCount 0 ; sh:message "banned" ] .""",
+    "rare": """:Rare sh:targetObjectsOf ok:instanceOf ; sh:property [
+        sh:path [ sh:inversePath ok:instanceOf ] ; sh:maxCount 5 ; sh:message "rare" ] .""",
+    "same word": """:Word sh:targetClass ok:EventMention ; sh:property [ sh:maxCount 1 ;
+        sh:path ( ok:triggerIs [ sh:inversePath [ sh:alternativePath ( ok:triggerIs :p ) ] ] ) ;
+        sh:message "same word" ] .""",
+    "named": ':Named sh:targetNode doc:c ; sh:class nif:Context ; sh:message "named" .',
+    "closed": """:Closed sh:targetClass nif:Context ; sh:closed true ; sh:message "closed" ;
+        sh:ignoredProperties ( rdf:type ) ; sh:property [ sh:path nif:isString ] .""",
+    "off": """:Off sh:targetClass nif:Context ; sh:deactivated true ;
+        sh:property [ sh:path :p ; sh:minCount 1 ; sh:message "off" ] .""",
+    "selected": """:Selected a sh:NodeShape ; sh:target [ a sh:SPARQLTarget ;
+        sh:select 'SELECT ?this { ?this <urn:ontokit:core#triggerIs> "sued" }' ] ;
+        sh:class ev:Sue ; sh:message "selected" .""",
+    "unique": """:Unique sh:targetClass nif:Context ; sh:sparql [ sh:message "unique" ;
+        sh:select '''PREFIX nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#>
+        SELECT $this ?value {
+            $this nif:isString ?t . ?value nif:isString ?t FILTER(?value != $this) }''' ] .""",
+    "expression": IS_DEATH
+    + """:Both sh:targetClass ok:EventMention ; sh:property [ sh:path :p ; sh:maxCount 1 ] ;
+        sh:expression [ :isDeath ( [ sh:path ok:triggerIs ] ) ] ; sh:message "expression" .""",
+    "triple rule": """:Marker sh:targetClass ev:Death ;
+        sh:rule [ a sh:TripleRule ; sh:subject :all ; sh:predicate :has ; sh:object sh:this ] .
+        :Few sh:targetNode :all ;
+        sh:property [ sh:path :has ; sh:maxCount 5 ; sh:message "triple rule" ] .""",
+    "query rule": """:Doubter sh:targetClass ev:Death ; sh:rule [ a sh:SPARQLRule ; sh:construct
+        'CONSTRUCT { $this <urn:x:doubt> 1 } WHERE { $this <urn:ontokit:core#before> ?o }' ] ;
+        sh:property [ sh:path :doubt ; sh:maxCount 0 ; sh:message "query rule" ] .""",
+}
 STATEMENTS = [
     "mention:a_0-4 :echoes mention:b_0-4 .",
     ":note :echoes mention:c_0-4 .",
@@ -42,6 +61,7 @@ STATEMENTS = [
     'mention:a_0-4 ok:realis "perhaps" ; ok:cause ev:Sue .',
     ":same owl:propertyChainAxiom (ok:instanceOf [ owl:inverseOf ok:instanceOf ]) ;"
     " rdfs:subPropertyOf :echoes .",
+    "ev:Death rdfs:subClassOf [ owl:onProperty ok:before ; owl:hasValue ev:Sue ] .",
 ]
 CHANGES = st.one_of(
     st.tuples(
@@ -72,20 +92,57 @@ def plain_pyshacl(graph, file):
     return Counter((str(row.focus), str(row.message)) for row in report.query(query))
 
 
-@settings(max_examples=12)
-@given(st.lists(CHANGES, min_size=4, max_size=8), st.sampled_from([1, 6, 1000]))
-def test_after_any_changes_the_answer_is_that_of_pyshacl_on_the_whole_graph(make, changes, size):
+def by_focus(graph, file):
+    """What `validate` finds, in the form of `plain_pyshacl`."""
+    prefixes = graph.prefixes
+    return Counter(
+        (prefixes[prefix] + name if prefix in prefixes else f.focus[1:-1], f.message)
+        for f in graph.validate([file]).findings
+        for prefix, _, name in [f.focus.partition(":")]
+        if f.check == "shape"
+    )
+
+
+@pytest.fixture
+def part_sizes(monkeypatch):
+    """How many documents pySHACL is given in each call, with one document to a chunk."""
+    sizes, validate = [], pyshacl.validate
+    context = rdflib.URIRef(NIF.Context.value)
+
+    def counting(data, **options):
+        sizes.append(len(set(data.subjects(rdflib.RDF.type, context))))
+        return validate(data, **options)
+
+    monkeypatch.setattr("ontokit.graph.view.CHUNK", 1)
+    monkeypatch.setattr(pyshacl, "validate", counting)
+    return sizes
+
+
+def add_long(kg, name, *links, words=("died", "sued", "paid"), **options):
+    """A document with more triples than the ontology, so that it makes a part by itself."""
+    kg.add(name, *links, words=(*words, *(f"{name}{n:03}" for n in range(25))), **options)
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(CHANGES, max_size=6), st.sets(st.sampled_from(sorted(SHAPES)), min_size=1, max_size=2)
+)
+@example([("toggle", 0), ("toggle", 1), ("toggle", 2)], {"linked", "echoed", "banned", "named"})
+@example([("toggle", 4), ("toggle", 5), ("infer",)], {"own", "closed", "off"})
+@example([("toggle", 7), ("infer",)], {"own"})
+def test_the_answer_is_that_of_pyshacl_on_the_whole_export(make, changes, names):
     kg, loaded = make(), set()
-    file = kg.save(SHAPES)
-    kg.add("a", (0, "before", 1))
-    kg.add("b", (0, "before", 2), (1, "before", 2))
-    prefixes = kg.graph.prefixes
+    file = kg.save("\n".join(SHAPES[name] for name in sorted(names)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(parts, "PART", size)
-        kg.graph.validate([file])
+        patch.setattr("ontokit.graph.view.CHUNK", 1)
+        add_long(kg, "a", (0, "before", 1))
+        add_long(kg, "b", (0, "before", 2), (1, "before", 2))
+        add_long(kg, "c")
         for verb, *what in changes:
+            if verb in ("add", "remove") and what[0] in {d.id for d in kg.graph.documents()}:
+                kg.graph.remove(what[0])
             if verb == "add":
-                kg.add(what[0], (0, "cause", 1), words=what[1], kind=what[2])
+                add_long(kg, what[0], (0, "cause", 1), words=what[1], kind=what[2])
             elif verb == "toggle":
                 loaded ^= {what[0]}
                 if what[0] in loaded:
@@ -94,33 +151,56 @@ def test_after_any_changes_the_answer_is_that_of_pyshacl_on_the_whole_graph(make
                     kg.graph.remove(str(kg.folder / f"{what[0]}.ttl"))
             elif verb == "infer":
                 kg.graph.infer()
-            elif what[0] in {document.id for document in kg.graph.documents()}:
-                kg.graph.remove(what[0])
-            found = Counter(
-                (
-                    prefixes.get(prefix, "") + name if prefix in prefixes else f.focus[1:-1],
-                    f.message,
-                )
-                for f in kg.graph.validate([file]).findings
-                for prefix, _, name in [f.focus.partition(":")]
-                if f.check == "shape"
-            )
-            assert found == plain_pyshacl(kg.graph, file)
+        assert by_focus(kg.graph, file) == plain_pyshacl(kg.graph, file)
 
 
-def test_only_what_changed_is_checked_again(kg, monkeypatch):
-    monkeypatch.setattr(parts, "PART", 5)
+@pytest.mark.parametrize(
+    "name", ["rare", "same word", "selected", "unique", "expression", "triple rule", "query rule"]
+)
+def test_a_shape_that_may_cross_documents_gets_the_whole_graph(kg, part_sizes, name):
+    for document in "ab":
+        kg.add(document, (0, "before", 1))
+    file = kg.save(SHAPES[name])
+    found = by_focus(kg.graph, file)
+    assert part_sizes == [2]
+    assert {message for _, message in found} == {name}
+    assert found == plain_pyshacl(kg.graph, file)
+
+
+def test_core_shapes_get_a_few_documents_at_a_time(kg, part_sizes):
     for name in "abc":
-        kg.add(name)
-    kg.graph.infer()
-    assert kg.graph.validate().findings == ()
-    checked, window = [], incremental.Window
-    monkeypatch.setattr(
-        incremental, "Window", lambda *a: checked.append(set(a[1].documents)) or window(*a)
-    )
+        add_long(kg, name)
     kg.add("d", words=["died"], realis="perhaps")
-    assert faults(kg.graph.validate()) == [("mention:d_0-4", "ok:realis", '"perhaps"')]
-    assert checked == [{"d"}]
+    kg.graph.infer()
+    report = kg.graph.validate([kg.save(SHAPES["own"])])
+    assert faults(report) == [("mention:d_0-4", "ok:realis", '"perhaps"')]
+    assert part_sizes == [1, 1, 1, 1]
+
+
+def test_a_shape_that_reads_the_clock_is_run_again(kg, monkeypatch):
+    now = datetime.now(UTC)
+    kg.add("a")
+    kg.load(f':task :due "{(now + timedelta(days=1)).isoformat()}"^^xsd:dateTime .')
+    file = kg.save(""":S sh:targetSubjectsOf :due ;
+        sh:sparql [ sh:select "SELECT $this { $this <urn:x:due> ?d FILTER(?d < NOW()) }" ] .""")
+    assert kg.graph.validate([file]).conforms
+    monkeypatch.setattr("rdflib.plugins.sparql.sparql.QueryContext.now", now + timedelta(days=2))
+    assert not kg.graph.validate([file]).conforms
+
+
+def test_what_a_rule_derives_is_not_stored(kg):
+    kg.add("a")
+    kg.graph.validate([kg.save(SHAPES["triple rule"])])
+    assert not kg.graph.query("ASK { ?s <urn:x:has> ?o }")
+
+
+def test_a_path_is_shown_in_the_syntax_of_sparql(kg):
+    kg.add("a")
+    shape = """:S sh:targetNode doc:a ; sh:minCount 99 ; sh:path (
+        [ sh:inversePath ok:before ]
+        [ sh:zeroOrMorePath [ sh:alternativePath ( ok:cause ok:equal ) ] ] ) ."""
+    [(_, path, _)] = faults(kg.graph.validate([kg.save(shape)]))
+    assert path == "(^ok:before) / ((ok:cause | ok:equal)*)"
 
 
 def test_an_edit_to_the_shapes_or_the_ontology_takes_effect(kg):
@@ -143,18 +223,6 @@ def test_shapes_see_learned_correlations(kg):
     kg.graph.correlate()
     learned = kg.graph.query("SELECT ?c { ?c a ok:Correlation }")
     assert len(faults(kg.graph.validate([file]))) == len(learned) > 0
-
-
-def test_a_damaged_or_missing_cache_changes_nothing(kg):
-    kg.add("a", (0, "before", 0), realis="perhaps")
-    report, cache = kg.graph.validate(), kg.folder / "kg/cache/validation"
-    assert {finding.check for finding in report.findings} == {"shape", "cycle"}
-    assert kg.graph.validate() == report
-    for path in list(cache.iterdir()):
-        path.write_bytes(path.read_bytes()[:50])
-    assert kg.graph.validate() == report
-    shutil.rmtree(cache)
-    assert kg.graph.validate() == report
 
 
 @pytest.mark.parametrize("name", ["ontoevent", "maven"])
@@ -213,6 +281,15 @@ def test_a_number_keeps_its_datatype_when_it_is_reached_from_far_away(kg):
             "refused",
         ),
         (':S sh:target [ sh:select "SELECT ?this FROM <urn:x:s> { ?this a ?c }" ] .', "refused"),
+        (':S sh:targetNode :a ; sh:js [ sh:jsFunctionName "f" ] .', "JavaScript"),
+        (':S sh:target [ a sh:JSTarget ; sh:jsFunctionName "f" ] .', "JavaScript"),
+        (':S sh:targetNode :a ; sh:rule [ a sh:JSRule ; sh:jsFunctionName "f" ] .', "Rule must be"),
+        (":S sh:targetNode :a ; sh:property [ sh:path :p ; sh:values 1 ] .", "sh:values"),
+        (":shapes sh:entailment <http://www.w3.org/ns/entailment/RDFS> .", "entailment"),
+        (
+            ':S sh:targetNode :a ; sh:sparql [ sh:select "SELECT $this { MINUS { ?a ?b ?c } }" ] .',
+            "MINUS",
+        ),
     ],
 )
 def test_faulty_shapes_are_refused(kg, shape, cause):
