@@ -11,19 +11,20 @@ from ontokit.graph.decisions import Decision, Span
 from ontokit.graph.journal import digest
 from ontokit.graph.nodes import DOCUMENT, MODEL, SENTENCE, escaped, mention_iri, span_iri
 from ontokit.graph.snapshot import Batch
-from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, XSD
+from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, SEM, XSD
 
 K = TypeVar("K")
 
 A = str(RDF.type)
 
 # The only predicates that lead from a document to nodes that it shares with other documents.
-BRIDGES = frozenset({RDF.type, OK.instanceOf, PROV.wasAttributedTo})
+BRIDGES = frozenset({RDF.type, OK.instanceOf, SEM.eventType, PROV.wasAttributedTo})
 
 _MENTION, _INSTANCE_OF, _TRIGGER = map(str, (OK.EventMention, OK.instanceOf, OK.triggerIs))
 _CONFIDENCE, _REALIS = map(str, (OK.confidence, OK.realis))
 _BEGIN, _END, _IN_SENTENCE = map(str, (NIF.beginIndex, NIF.endIndex, NIF.sentence))
 _DERIVED, _ATTRIBUTED = map(str, (PROV.wasDerivedFrom, PROV.wasAttributedTo))
+_CONTEXT, _EVENT_TYPE = map(str, (NIF.referenceContext, SEM.eventType))
 _INTEGER, _DOUBLE = map(str, (XSD.integer, XSD.double))
 _AXIOM, _SOURCE = map(str, (OWL.Axiom, OWL.annotatedSource))
 _PROPERTY, _TARGET = map(str, (OWL.annotatedProperty, OWL.annotatedTarget))
@@ -50,6 +51,7 @@ def document_lines(
     for mention, events in mentions.items():
         yield from _about_mention(mention, events, batch)
         yield f"{mention} {_DERIVED} {node} .\n"
+        yield f"{mention} {_CONTEXT} {node} .\n"
         verdict = None
         if decided and (decision := decided.get((events[0].start, events[0].end))):
             verdict = decision.verdict
@@ -62,6 +64,7 @@ def document_lines(
     for (start, end), sentence in sentences.items():
         yield f"{sentence} {A} {NIF.Sentence} .\n"
         yield f"{sentence} {NIF.anchorOf} {literal(document.text[start:end])} .\n"
+        yield f"{sentence} {_CONTEXT} {node} .\n"
         yield from _offsets(sentence, start, end)
 
     links = _highest(
@@ -75,6 +78,8 @@ def document_lines(
 
 def shared_lines(batch: Batch) -> Iterator[str]:
     """What the graph states about the nodes that the documents of a batch share."""
+    # OWL 2 DL wants these declared, and a graph's own copy of the core ontology may not do it.
+    yield from (f"{each} {A} {OWL.ObjectProperty} .\n" for each in (_CONTEXT, _EVENT_TYPE))
     yield from map(type_line, batch.types.values())
     if batch.model:
         model = f"<{MODEL}{escaped(batch.model)}>"
@@ -110,6 +115,7 @@ def _about_mention(mention: str, events: list[Event], batch: Batch) -> Iterator[
     types = _highest((f"<{batch.types[e.type]}>", e.confidence) for e in events if e.type)
     for iri, confidence in types.items():
         yield f"{mention} {A} {iri} .\n"
+        yield f"{mention} {_EVENT_TYPE} {iri} .\n"
         # A lone type's confidence is the mention's own.
         yield from _scored(mention, _INSTANCE_OF, iri, confidence if len(types) > 1 else None)
     yield f"{mention} {_TRIGGER} {literal(first.trigger)} .\n"

@@ -57,6 +57,8 @@ def folder(tmp_path_factory):
         graph.export(folder / f"{name}-open.owl")
         graph.infer()
         graph.export(folder / f"{name}-closed.owl")
+    old = shutil.copytree(Path(__file__).parents[1] / "graph/format_1", folder / "format_1")
+    EventGraph(old).export(folder / "format-1.owl")
     good = (folder / "maven-open.owl").read_text("utf-8")
     for name, spoiler in SPOILERS.items():
         spoiler = spoiler.replace(" r:about", f' xmlns:r="{RDF.iri}" xmlns:o="{OWL.iri}" r:about')
@@ -88,7 +90,11 @@ def test_an_export_is_parsed_whole_and_is_in_owl_2_dl(owl_api, name):
     assert said == {}
 
 
-@pytest.mark.parametrize("name", EXPORTS)
+def test_a_graph_of_format_1_exports_as_owl_2_dl_with_its_own_copy_of_the_core(owl_api):
+    assert owl_api["format-1"].keys() - {"annotated"} == {"loaded"}
+
+
+@pytest.mark.parametrize("name", [*EXPORTS, "format-1"])
 def test_hermit_finds_an_export_consistent(folder, name):
     assert ask_hermit(folder / f"{name}.owl").fault is None
 
