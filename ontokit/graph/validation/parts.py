@@ -43,7 +43,8 @@ class Partition:
         if not shapes.core_only:
             raise CrossesDocuments
         inverted = b"|".join(re.escape(str(iri).encode()) for iri in shapes.inverted) or b"(?!)"
-        leads_outward = re.compile(rb" (?:%s) (?!%s)" % (inverted, OWNED.pattern))
+        # A property that a full stop follows is the triple's object.
+        leads_outward = re.compile(rb" (?:%s) (?!%s|\.)" % (inverted, OWNED.pattern))
 
         def lines_of(chunk: list[Entry]) -> list[bytes]:
             if leads_outward.search(block := self._block(chunk)):

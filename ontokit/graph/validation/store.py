@@ -84,6 +84,10 @@ class DataGraph(rdflib.Graph):
         # A shape's query is parsed once, not once for each focus node.
         self._prepared = cache(self._prepare)
 
+    def __bool__(self) -> bool:
+        # pySHACL asks, and counting the triples would make terms of them all.
+        return True
+
     def objects(self, subject: Any = None, predicate: Any = None, unique: bool = False) -> Any:
         # Nearly all of pySHACL's lookups are these.
         if isinstance(subject, Node) and isinstance(predicate, rdflib.URIRef):

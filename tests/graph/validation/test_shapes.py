@@ -169,7 +169,7 @@ def test_a_shape_that_may_cross_documents_gets_the_whole_graph(kg, part_sizes, n
 
 def test_core_shapes_get_a_few_documents_at_a_time(kg, part_sizes):
     for name in "abc":
-        add_long(kg, name)
+        add_long(kg, name, (0, "cause", 1))
     kg.add("d", words=["died"], realis="perhaps")
     kg.graph.infer()
     report = kg.graph.validate([kg.save(SHAPES["own"])])
