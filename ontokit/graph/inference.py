@@ -29,7 +29,7 @@ from ontokit.reasoning import LIMIT
 from ontokit.reasoning.type_links import TreeLinks
 
 _SCHEMA = re.compile(rb"/(?:owl#|rdf-schema#|swrl#|22-rdf-syntax-ns#(?:first|rest))")
-_TREE = re.compile(f"{RDFS.subClassOf}|{OK.EventType}".encode())
+_TREE = re.compile(f"{RDFS.subClassOf}|{OK.EventType}|{OK.coSuper}".encode())
 
 # How many coSuper links are written out. Past this, the largest families of types get a few.
 SIBLING_PAIRS = 100_000
@@ -131,10 +131,11 @@ class Inference:
 
     def _close_shared(self) -> Iterator[bytes]:
         own = set(self._close_documents(self.linked))
-        yield from self.seeds
-        premises = quads([*self._view.shared, *self.seeds, self._premises(self.linked)])
+        short = {f"{link} .\n".encode() for link in self.tree.in_short()}
+        seeds = sorted(short.difference(self._view.shared).union(self.seeds))
+        yield from seeds
+        premises: Iterator[Quad] = quads([*self._view.shared, *seeds, self._premises(self.linked)])
         if self.tree.wide:
-            own.update(self.seeds, self._view.shared)
             premises = filterfalse(self._within_wide_family, premises)
         yield from (line for line in self._close(premises) if line not in own)
 

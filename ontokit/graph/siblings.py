@@ -12,11 +12,16 @@ log = logging.getLogger(__name__)
 
 # The relation's name, or else something that can hold the same characters without being it.
 _NAME = re.compile(rf"({OK.coSuper}|(?<![\w:-])([\w-]*):coSuper(?![\w:-]|\.\w))|{sparql.OPAQUE}")
+_PATH = f"({OK.coSuper}|{OK.coSuper}/{OK.coSuper})"
 _DECLARATION = re.compile(r"(?i:prefix)\s*([\w-]*):\s*<([^>]*)>")
 
 
 def with_all_siblings(text: str, view: View) -> str:
-    """The query with the path `ok:coSuper+` wherever it has `ok:coSuper` and a path can stand."""
+    """The query with a path of one or two steps wherever `ok:coSuper` is and a path can stand.
+
+    Oxigraph gives each pair of such a path once, and as it goes. For `ok:coSuper+` it would find
+    every pair before it gave the first.
+    """
     if not view.closed or "coSuper" not in text:
         return text
     prefixes = view.prefixes | dict(_DECLARATION.findall(text))
@@ -29,7 +34,7 @@ def with_all_siblings(text: str, view: View) -> str:
         return text
     rewritten = text
     for found in reversed(names):
-        attempt = f"{rewritten[: found.start()]}({found[1]}+){rewritten[found.end() :]}"
+        attempt = f"{rewritten[: found.start()]}{_PATH}{rewritten[found.end() :]}"
         if sparql.is_well_formed(attempt, view.prefixes):
             rewritten = attempt
     if rewritten == text:

@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode, Quad, QueryTriples, Store, Triple
 from ontokit.ontology import Ontology
 from ontokit.ontology.axioms import Node
 from ontokit.ontology.index import reach
-from ontokit.ontology.vocabulary import OK
+from ontokit.ontology.vocabulary import OK, RDF
 from ontokit.resources import REASONING
 
 
@@ -49,6 +49,8 @@ class TreeLinks:
         for link in self._vertical:
             if link.predicate == OK.subSuper:
                 children[link.object].append(link.subject)
+        stated = store.quads_for_pattern(None, OK.coSuper, None)
+        self._stated = [[q.subject, q.object] for q in stated if isinstance(q.object, Node)]
         self._siblings = [sorted(group, key=str) for group in children.values()]
         # Each type of a wide family, with that family.
         self.wide: dict[Node, frozenset[Node]] = {}
@@ -63,10 +65,17 @@ class TreeLinks:
             pairs = _star(group) if group[0] in self.wide else permutations(group, 2)
             yield from (Triple(one, OK.coSuper, other) for one, other in pairs)
 
+    def in_short(self) -> Iterator[Triple]:
+        """In place of a wide family's closure: links that join any two of it in two steps."""
+        for family in set(self.wide.values()):
+            members = sorted(family, key=str)
+            yield from (Triple(one, OK.coSuper, other) for one, other in _star(members))
+            yield from (Triple(member, RDF.type, OK.EventType) for member in members)
+
     def _families(self) -> list[frozenset[Node]]:
         """The smallest first. A type with two parents joins the siblings on either side."""
         neighbours: dict[Node, set[Node]] = defaultdict(set)
-        for one, other in chain.from_iterable(map(_star, self._siblings)):
+        for one, other in chain.from_iterable(map(_star, self._siblings + self._stated)):
             neighbours[one].add(other)
         families: list[frozenset[Node]] = []
         seen: set[Node] = set()

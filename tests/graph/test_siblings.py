@@ -19,6 +19,7 @@ QUERIES = [
     "PREFIX o: <urn:ontokit:core#> SELECT ?a ('ok:coSuper' AS ?n) { ?a o:coSuper ev:T4, ev:T5 }",
     "SELECT ?a { ?a a ok:EventType FILTER NOT EXISTS { ?a <urn:ontokit:core#coSuper> ev:T2 } }",
     "SELECT ?b ?label { ev:T1 ok:coSuper* ?b . ok:coSuper rdfs:label ?label }",
+    "SELECT ?class { <urn:x:a> a ?class }",
     "CONSTRUCT { ?a ok:coSuper ?b } WHERE { ?a ok:coSuper ?b }",
 ]
 
@@ -34,7 +35,7 @@ def closed(folder, text):
 @pytest.mark.parametrize("seed", range(3))
 def test_queries_keep_their_answers(tmp_path, weather_text, monkeypatch, seed):
     generator, parents = random.Random(seed), [":Hazard", ":Response", ":Storm", ":Flood"]
-    text = weather_text + ":T1 ok:coSuper :T7, :Hazard ."
+    text = weather_text + ":T1 ok:coSuper :T7, :Hazard . <urn:x:a> ok:coSuper :T2 ."
     for number in range(14):
         above = generator.sample(parents, 2 if number < seed else 1)
         text += f":T{number} rdfs:subClassOf {', '.join(above)} ."
