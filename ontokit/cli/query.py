@@ -1,5 +1,6 @@
 """`ontokit query`"""
 
+import shutil
 import signal
 import sys
 from typing import Annotated, Literal
@@ -24,7 +25,9 @@ def query(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Answer a SPARQL query. Without one, list the named queries."""
-    from ontokit.graph import EventGraph, named_queries, write_results
+    from ontokit.graph import named_queries
+    from ontokit.graph.answering import write_answer
+    from ontokit.graph.folder import Folder
 
     if query is None:
         for named in named_queries().values():
@@ -44,7 +47,15 @@ def query(
         text = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
     except UnicodeDecodeError:
         raise QueryError("the query on standard input is not UTF-8") from None
+    folder = Folder(graph)
+
+    def stop(number: int, _: object) -> None:
+        """A read-only graph's temporary cache holds its text, and must not outlive the command."""
+        shutil.rmtree(folder.cache, ignore_errors=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
     # Python cannot interrupt Oxigraph in the middle of a query, and a kill is always safe.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with EventGraph(graph).results(text, parameters) as (results, prefixes):
-        write_results(results, sys.stdout.buffer, format, prefixes)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL if folder.writable else stop)
+    write_answer(folder, text, parameters, format, sys.stdout.buffer)

@@ -1,7 +1,6 @@
 """How far a running writer is ahead of the index. It writes faster than the index can follow."""
 
-from filelock import ReadWriteLock, Timeout
-
+from ontokit.graph.locks import would_wait
 from ontokit.graph.view import CHUNK, View
 
 
@@ -16,11 +15,4 @@ def backlog(view: View, indexed: list[str]) -> int:
 
 def is_being_written(view: View) -> bool:
     """Whether a writer has the graph open at this moment."""
-    lock = ReadWriteLock(view.folder.path / "locks" / "writer", is_singleton=False)
-    try:
-        lock.acquire_read(timeout=0)
-    except Timeout:
-        return True
-    finally:
-        lock.close()
-    return False
+    return would_wait(view.folder.path / "locks" / "writer", shared=True)

@@ -16,6 +16,9 @@ import pyoxigraph
 import ontokit
 from ontokit.atomic import replacing
 
+# All the code that has a say in what a graph derives.
+_PACKAGES = ("corpus", "graph", "ontology", "reasoning")
+
 
 def cache_key(*premises: object) -> str:
     """The name of what this code makes from `premises`, which are JSON values."""
@@ -54,8 +57,9 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 @cache
 def _code() -> str:
-    """A hash of the package's source and of Oxigraph's version."""
+    """A hash of the source and of Oxigraph's version."""
     checksum = zlib.crc32(pyoxigraph.__version__.encode())
-    for name in sorted(map(str, Path(ontokit.__file__).parent.rglob("*.py"))):
+    root = Path(ontokit.__file__).parent
+    for name in sorted(str(path) for each in _PACKAGES for path in (root / each).rglob("*.py")):
         checksum = zlib.crc32(Path(name).read_bytes(), checksum)
     return f"{checksum:08x}"

@@ -1,22 +1,23 @@
 """Takes what was removed or replaced off the disk. After a crash the next writer finishes this."""
 
-import shutil
+from contextlib import suppress
 from pathlib import Path
 
-from ontokit.atomic import replacing
+from ontokit.atomic import remove_abandoned, replacing
 from ontokit.graph.folder import Folder
+from ontokit.graph.index import drop_index, sole_use_of_index
 from ontokit.graph.journal import encode
 from ontokit.graph.snapshot import Snapshot, decode
 
 
 def erase(folder: Folder, snapshot: Snapshot) -> None:
     """Empty the journal's outdated records, and drop the caches that may quote them."""
+    # What a killed process was writing may quote anything.
+    for part in (folder.journal.path, folder.path / "ontology", folder.cache):
+        remove_abandoned(part.rglob(".*.part"))
     if not snapshot.outdated:
         return
-    with (
-        folder.lock("export", "an export to finish with"),
-        folder.lock("index", "queries to finish with"),
-    ):
+    with folder.lock("export", "an export to finish with"), sole_use_of_index(folder):
         # Caches go first, since only the journal remembers that there is something to erase.
         if snapshot.text_gone:
             _drop_caches(folder)
@@ -40,9 +41,9 @@ def _without_outdated(path: Path, snapshot: Snapshot) -> bytes:
 
 def _drop_caches(folder: Folder) -> None:
     # Oxigraph keeps every string that it has ever stored, so the whole index has to go.
-    (folder.cache / "index" / "state.json").unlink(missing_ok=True)
-    shutil.rmtree(folder.cache / "index", ignore_errors=True)
+    drop_index(folder)
     for path in folder.cache.rglob("[!.]*"):
-        # An inferred triple is three names, unless some axiom copies a literal.
-        if path.is_file() and (path.parent.name != "inferred" or b'"' in path.read_bytes()):
-            path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):  # A reader may delete an outdated file meanwhile.
+            # An inferred triple is three names, unless some axiom copies a literal.
+            if path.is_file() and (path.parent.name != "inferred" or b'"' in path.read_bytes()):
+                path.unlink()

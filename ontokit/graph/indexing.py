@@ -1,7 +1,6 @@
 """Turns a store that holds one view of a graph into one that holds a later view."""
 
 import logging
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from ontokit.cores import core_count
 from ontokit.graph.correlations import Correlations
 from ontokit.graph.inference import Inference
 from ontokit.graph.nodes import DOCUMENT, escaped, subject_owner
@@ -18,7 +18,7 @@ from ontokit.ontology.vocabulary import NIF, OWL, PROV
 
 log = logging.getLogger(__name__)
 
-_LOADERS = min(os.cpu_count() or 1, 4)
+_MOST_LOADERS = 4
 # Each load leaves files that overlap all the others', and RocksDB merges those again and again.
 # So loads grow with the job, up to about 500 MB of memory each.
 _LARGEST_LOAD = 2**26
@@ -115,11 +115,12 @@ def _nodes(store: Store, document: str) -> Iterator[NamedNode]:
 
 def _load(store: Store, blocks: Iterable[bytes]) -> None:
     """Oxigraph loads without the interpreter's lock, so the next block is made meanwhile."""
-    with ThreadPoolExecutor(_LOADERS) as pool:
+    loaders = min(core_count(), _MOST_LOADERS)
+    with ThreadPoolExecutor(loaders) as pool:
         pending: deque[Future[None]] = deque()
         for block in _joined(blocks):
             pending.append(pool.submit(store.bulk_load, block, RdfFormat.N_TRIPLES, lenient=True))
-            if len(pending) > _LOADERS:
+            if len(pending) > loaders:
                 pending.popleft().result()
         for load in pending:
             load.result()

@@ -38,9 +38,17 @@ def to_python(results: Results) -> Answer:
 
 
 def write_results(
-    results: Results, stream: BinaryIO, format: Format, prefixes: Mapping[str, str]
+    results: Results,
+    stream: BinaryIO,
+    format: Format,
+    prefixes: Mapping[str, str],
+    *,
+    terminal: bool = False,
 ) -> None:
-    """Write `results` in UTF-8. Triples are Turtle in place of a table, and JSON-LD as JSON."""
+    """Write `results` in UTF-8. Triples are Turtle in place of a table, and JSON-LD as JSON.
+
+    `terminal` says that the stream leads to one, although it is none itself.
+    """
     if isinstance(results, QueryTriples) and format != "csv":
         triples = sorted(set(results), key=str)
         text = "".join(map(str, triples))
@@ -61,15 +69,17 @@ def write_results(
         else:
             names, rows = [variable.value for variable in results.variables], results
         if format == "csv":
-            write_csv(stream, names, ([plain(term) for term in row] for row in rows))
+            write_csv(stream, names, ([plain(term) for term in row] for row in rows), terminal)
         else:
             cells = [[_shown(term, prefixes) for term in row] for row in rows]
             stream.write("".join(_table(names, cells)).encode())
 
 
-def write_csv(stream: BinaryIO, names: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def write_csv(
+    stream: BinaryIO, names: Sequence[str], rows: Iterable[Iterable[object]], terminal: bool = False
+) -> None:
     """Write RFC 4180 CSV, with a `'` before any text that a spreadsheet would run as a formula."""
-    shown = printable if stream.isatty() else str
+    shown = printable if terminal or stream.isatty() else str
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
