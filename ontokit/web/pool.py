@@ -1,6 +1,7 @@
 """Runs jobs in other processes. Oxigraph cannot be interrupted, but a process can be killed."""
 
 import asyncio
+import os
 import sys
 import time
 from collections.abc import Awaitable, Callable
@@ -8,15 +9,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
 from starlette.exceptions import HTTPException
 
+from ontokit.cores import core_count
 from ontokit.web.jobs import Job
 from ontokit.web.worker import receive, send
 
-_AT_ONCE = 4
 _GLANCE = 0.05  # Seconds between looks at a running job.
 _LARGEST_IDLE = 500  # Megabytes. A larger process is ended, to give its memory back.
 
@@ -37,7 +39,8 @@ class Pool:
     def __init__(self, graph: Path, limits: Limits) -> None:
         self.limits = limits
         self._graph = graph
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        # At least two, so that one slow query cannot hold up all the others.
+        self._turns = asyncio.Semaphore(max(2, min(core_count(), 4)))
         self._idle: list[_Worker] = []
 
     def __enter__(self) -> None:
@@ -50,7 +53,9 @@ class Pool:
     async def run(self, job: Job, gone: Gone) -> Any:
         """The job's answer. It is stopped at a limit, or once its client is `gone`."""
         async with self._turns:
-            self._idle = [worker for worker in self._idle if worker.process.poll() is None]
+            for dead in [worker for worker in self._idle if worker.process.poll() is not None]:
+                self._idle.remove(dead)
+                dead.end()
             worker = self._idle.pop() if self._idle else _Worker(self._graph, self.limits)
             keep = False
             try:
@@ -77,7 +82,12 @@ class _Worker:
             str(graph),
             str(limits.seconds),
         ]
-        self.process = psutil.Popen(command, stdin=PIPE, stdout=PIPE)
+        # A killed process cannot delete its temporary files, such as a read-only graph's index.
+        self._scratch = TemporaryDirectory(prefix="ontokit-", ignore_cleanup_errors=True)
+        environment = os.environ | {"TMPDIR": self._scratch.name}
+        self.process = psutil.Popen(command, stdin=PIPE, stdout=PIPE, env=environment)
+        # In a virtual environment on Windows, `process` is a launcher and Python is its child.
+        self._python: psutil.Process = self.process
 
     async def run(self, job: Job, gone: Gone) -> Any:
         # When the clock started, and the memory then. A job stops the clock to work on the index.
@@ -93,16 +103,22 @@ class _Worker:
                 raise HTTPException(500, "the query's process died; it may be nested too deeply")
             if kind == "answer":
                 return value
-            began = (time.monotonic(), self.megabytes()) if value else None
+            if kind == "pid":
+                with suppress(psutil.Error):
+                    self._python = psutil.Process(value)
+            else:
+                began = (time.monotonic(), self.megabytes()) if value else None
 
     def megabytes(self) -> float:
         with suppress(psutil.Error):
-            return self.process.memory_info().rss / 2**20
+            return self._python.memory_info().rss / 2**20
         return 0
 
     def end(self) -> None:
-        with self.process, suppress(psutil.Error):
-            self.process.kill()
+        with self._scratch, self.process:
+            for each in (self._python, self.process):
+                with suppress(psutil.Error):
+                    each.kill()
 
     def _excess(self, since: float, megabytes: float) -> str | None:
         if time.monotonic() - since > self._limits.seconds:

@@ -1,13 +1,13 @@
 """The query operation of the SPARQL 1.1 Protocol (section 2.1). Updates are refused."""
 
-import re
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from ontokit.errors import QueryError
 from ontokit.graph import Query, named_queries
-from ontokit.web.jobs import GRAPHS, TABLES, Asking
+from ontokit.web.formats import NotAcceptable
+from ontokit.web.jobs import Asking
 from ontokit.web.pool import Pool
 
 
@@ -25,14 +25,14 @@ def routes(pool: Pool) -> APIRouter:
         job = Asking(
             named_queries().get(texts[0]) or Query(texts[0]),
             {name[1:]: value for name, value in fields if name.startswith("$")},
-            _ranked(request.headers.get("accept") or "*/*"),
+            ",".join(request.headers.getlist("accept")) or "*/*",
         )
-        file, behind = await pool.run(job, request.is_disconnected)
-        if not file:
-            offer = f"SELECT and ASK give {', '.join(TABLES)}; the others give {', '.join(GRAPHS)}"
-            raise HTTPException(406, offer)
+        try:
+            (media, body), behind = await pool.run(job, request.is_disconnected)
+        except NotAcceptable as error:
+            raise HTTPException(406, str(error)) from None
         headers = {"Vary": "Accept", "Ontokit-Documents-Behind": str(behind)}
-        return Response(file[1], media_type=file[0], headers=headers)
+        return Response(body, media_type=media, headers=headers)
 
     return router
 
@@ -53,12 +53,3 @@ async def _fields(request: Request) -> list[tuple[str, str]]:
         case "application/sparql-update":
             return [("update", body)]
     raise HTTPException(415, "post application/sparql-query or application/x-www-form-urlencoded")
-
-
-def _ranked(accept: str) -> list[str]:
-    """The media ranges of an Accept header, best first (RFC 9110, 12.5.1)."""
-    ranks = {}
-    for item in accept.lower().split(","):
-        media, weight = item.partition(";")[0].strip(), re.search(r";\s*q=(\d(\.\d*)?)", item)
-        ranks[media] = float(weight[1]) if weight else 1.0, -media.count("*")
-    return sorted((each for each in ranks if ranks[each][0]), key=ranks.__getitem__, reverse=True)

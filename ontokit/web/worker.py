@@ -6,10 +6,11 @@ import pickle
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any
 
 from ontokit.errors import OntokitError
-from ontokit.graph import EventGraph
+from ontokit.graph.folder import Folder
 
 
 def send(stream: IO[bytes], message: object) -> None:
@@ -24,7 +25,7 @@ def receive(stream: IO[bytes]) -> Any:
     return None
 
 
-def work(graph: EventGraph, seconds: float) -> None:
+def work(folder: Folder, seconds: float) -> None:
     """Do jobs for as long as the server lives."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
 
@@ -35,9 +36,10 @@ def work(graph: EventGraph, seconds: float) -> None:
             faulthandler.dump_traceback_later(seconds + 5, exit=True, file=nowhere)
         send(sys.stdout.buffer, ("clock", running))
 
+    send(sys.stdout.buffer, ("pid", os.getpid()))
     while job := receive(sys.stdin.buffer):
         try:
-            answer = job.run(graph, clock)
+            answer = job.run(folder, clock)
         except (OntokitError, OSError) as error:
             answer = error
         clock(False)
@@ -46,4 +48,4 @@ def work(graph: EventGraph, seconds: float) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    work(EventGraph(sys.argv[1]), float(sys.argv[2]))
+    work(Folder(Path(sys.argv[1])), float(sys.argv[2]))

@@ -1,18 +1,27 @@
 """/sparql as other programs use it, its limits, and the guard against other sites."""
 
+import asyncio
 import json
 import subprocess
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
+from xml.etree import ElementTree
 
 import psutil
 import pytest
 import rdflib
+from rdflib.compare import isomorphic
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from starlette.exceptions import HTTPException
 
 from ontokit.corpus import Document
+from ontokit.graph import Query
+from ontokit.web.formats import TABLES, acceptable
+from ontokit.web.jobs import Asking
+from ontokit.web.pool import Limits, Pool
 
 TRIGGERS = "SELECT ?word { ?m ok:triggerIs ?word } ORDER BY ?word"
 WORDS = ["arrested", "attack", "destroyed", "earthquake"]
@@ -66,6 +75,85 @@ def test_curl_gets_the_format_that_it_asks_for(site):
     assert named == (200, '?trigger\t?mentions\n"arrested"\t1\n')
     assert "mention:quake_4-14 " in sparql(site, "DESCRIBE mention:quake_4-14")[1]
     assert sparql(site, TRIGGERS, "-H", "Accept: image/png")[0] == 406
+
+
+@pytest.mark.parametrize(
+    ("accept", "best"),
+    [
+        ("application/sparql-results+json;q=0, */*", "application/sparql-results+xml"),
+        ("*/*, application/*; Q=0.000", "text/csv"),
+        ("text/*, text/csv;q=0", "text/tab-separated-values"),
+        ("text/*;q=0.9, text/csv;q=0.1", "text/tab-separated-values"),
+        ("*/*;q=0, text/csv;charset=utf-8;q=.2", "text/csv"),
+        ("text/html, *; q=.2", "application/sparql-results+json"),
+        ("text/csv, application/json", "text/csv"),
+        ("text/csv;q=0", None),
+        ("[a-z]*", None),
+    ],
+)
+def test_the_most_specific_range_gives_a_type_its_weight(accept, best):
+    assert next(iter(acceptable(accept, TABLES)), None) == best
+
+
+def test_a_refused_type_is_not_sent(site):
+    assert sparql(site, TRIGGERS, "-H", "Accept: text/*, text/csv;q=0")[1].startswith("?word")
+    assert sparql(site, TRIGGERS, "-H", "Accept: */*;q=0")[0] == 406
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "CONSTRUCT { ?s <urn:x:p> ?o } { BIND(BNODE('1') AS ?s) BIND(BNODE('2a') AS ?o) }",
+        "CONSTRUCT { <urn:a> a <http://example.org/1> ; <urn:x:p> 'a\\r\\n<&]]>' } {}",
+        "CONSTRUCT { <urn:a> a <http://example.org/>, rdf:Description, rdf:li } {}",
+        "CONSTRUCT { [] ok:triggerIs ?word } { ?m ok:triggerIs ?word }",
+        "CONSTRUCT WHERE { ?s <urn:none> ?o }",
+    ],
+)
+def test_rdf_xml_holds_what_n_triples_does(site, query):
+    def graph(media):
+        return rdflib.Graph().parse(
+            data=sparql(site, query, "-H", f"Accept: {media}")[1], format=media
+        )
+
+    assert isomorphic(graph("application/rdf+xml"), graph("application/n-triples"))
+
+
+@pytest.mark.parametrize("predicate", ["<http://example.org/1>", "rdf:about"])
+def test_what_rdf_xml_cannot_spell_is_refused_or_sent_otherwise(site, predicate):
+    query, accept = f"CONSTRUCT {{ <urn:a> {predicate} 1 }} {{}}", "Accept: application/rdf+xml"
+    status, body = sparql(site, query, "-H", accept)
+    assert (status, body.endswith("accept text/turtle\n")) == (406, True)
+    assert len(rdflib.Graph().parse(data=sparql(site, query, "-H", f"{accept}, */*")[1])) == 1
+
+
+@pytest.mark.parametrize("form", ["SELECT ?x", "CONSTRUCT { <urn:a> <urn:x:p> ?x }"])
+def test_xml_is_well_formed_whatever_the_characters(site, form):
+    text = "".join(f"\\u{n:04x}" for n in [*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF])
+    accept = "Accept: application/sparql-results+xml, application/rdf+xml"
+    body = sparql(site, f"{form} {{ BIND('{text}' AS ?x) }}", "-H", accept)[1]
+    assert "".join(ElementTree.fromstring(body).itertext()).strip() == "\ufffd" * 31
+
+
+def test_the_memory_limit_holds_behind_a_launcher(site, tmp_path, monkeypatch):
+    """A virtual environment's python.exe starts the real one as its child."""
+    (launcher := tmp_path / "python").write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+
+    async def stays():
+        return False
+
+    async def ask():
+        with (pool := Pool(site.graph.path, Limits(seconds=30, megabytes=100))):
+            await pool.run(Asking(Query("ASK {}"), {}), stays)
+            [python] = pool._idle[0].process.children()
+            with pytest.raises(HTTPException, match="100 MB"):
+                await pool.run(Asking(Query(HUNGRY), {}), stays)
+        while python.is_running() and python.status() != psutil.STATUS_ZOMBIE:
+            await asyncio.sleep(0.05)
+
+    asyncio.run(ask())
 
 
 def test_it_only_reads_the_graph(site, tmp_path):
