@@ -54,7 +54,7 @@ class NuggetDetector:
     def _typed(self, sentences: Sequence[Sentence], events: list[Event]) -> list[Event]:
         """`events`, with the voted types for those that have none."""
         located = locate(sentences, [event for event in events if event.type is None])
-        types = {}
+        types: dict[str, list[tuple[str, float]]] = {}
         for span, voted in self.ensemble.types(dict.fromkeys(located, 1.0)).items():
             chosen = self._in_ontology(voted) or [self._likeliest(span)]
             types |= {event.id: chosen for event in located[span]}

@@ -192,6 +192,13 @@ def test_parquet_without_its_extra_says_what_to_install(read, write, monkeypatch
     assert ".[parquet]" in read(write("a.parquet", b"PAR1"))[1]
 
 
+def test_a_table_that_ends_at_its_header_gets_a_warning(read, write, caplog):
+    read(write("a.csv", CSV))
+    assert not caplog.text
+    assert read(write("a.csv", "id,text\n,\n")) == ([], "")
+    assert "a.csv has a header but no rows" in caplog.text
+
+
 def test_tables_without_quoting_keep_their_marks(read, write):
     tabs = write("a.tsv", 'id\ttext\n1\t"Go," he said.\n2\t"Left open\n3\tFine.\n')
     assert [d.text for d in read(tabs)[0]] == ['"Go," he said.', '"Left open', "Fine."]

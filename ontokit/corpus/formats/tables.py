@@ -27,8 +27,10 @@ def read_table(pieces: Iterator[str], name: str, text_field: str, tabs: bool) ->
         log.info("%s: the table starts on line %d", name, above + 1)
     # Files with tabs are often written with no quoting at all.
     rows = _rows(chain(top[above + 1 :], rest), separator, len(columns), tabs or separator == "\t")
+    empty = True
     for offset, cells in rows:
         place = f"{name}:{above + 2 + offset}"
+        empty = empty and not (isinstance(cells, ValueError) or any(cells))
         if isinstance(cells, ValueError):
             yield Found(place, cells)
         elif any(cells) and cells != columns:  # joined files repeat their header
@@ -39,6 +41,8 @@ def read_table(pieces: Iterator[str], name: str, text_field: str, tabs: bool) ->
                 if cell or same_name(column, text_field)
             }
             yield Found(place, undecoded("".join(cells)) or record)
+    if empty:
+        log.warning("%s has a header but no rows", name)
 
 
 def _header(top: list[str], text_field: str) -> tuple[int, str, list[str]]:
