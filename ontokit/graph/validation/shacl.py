@@ -21,7 +21,7 @@ from ontokit.ontology.display import printable, spell
 
 _LONGEST_VALUE = 200
 _SEVERITIES: dict[Node | None, str] = {SH.Info: "info", SH.Warning: "warning"}
-_PATH_SYNTAX = {
+_PATH_SYNTAX: dict[Node, str] = {
     SH.inversePath: "^{}",
     SH.zeroOrMorePath: "{}*",
     SH.oneOrMorePath: "{}+",
@@ -82,7 +82,7 @@ class _Checker:
             return self._spell(path)
         said = dict(self._shapes.predicate_objects(path))
         if kinds := said.keys() & _PATH_SYNTAX.keys():
-            kind = min(kinds)
+            kind = min(kinds, key=str)
             text = _PATH_SYNTAX[kind].format(self._spell_path(said[kind], inner=True))
         else:
             steps = self._shapes.items(said.get(SH.alternativePath, path))
