@@ -189,7 +189,7 @@ def test_parquet_values_become_plain_json(read, write):
 
 def test_parquet_without_its_extra_says_what_to_install(read, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    assert ".[parquet]" in read(write("a.parquet", b"PAR1"))[1]
+    assert "pip install" in read(write("a.parquet", b"PAR1"))[1]
 
 
 def test_a_table_that_ends_at_its_header_gets_a_warning(read, write, caplog):
