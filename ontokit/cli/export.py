@@ -35,8 +35,8 @@ def export(
 
     EventGraph(graph).export(
         file,
-        types=type or (),
-        documents=document or (),
+        types=type or None,
+        documents=document or None,
         min_confidence=min_confidence,
         inferred=inferred,
         reviewed=reviewed,

@@ -16,12 +16,14 @@ def load(
     ],
     ontology: options.OntologyOption = None,
     root: options.RootOption = None,
+    replace: options.ReplaceOption = False,
     graph: options.GraphOption = options.DEFAULT_GRAPH,
     *,
     corpus: options.AsCorpus,
 ) -> None:
-    """Add RDF or labelled records to the graph, as they are."""
+    """Add RDF or labelled records to the graph."""
     from ontokit.graph import EventGraph
 
     sources = map(corpus, dict.fromkeys(files))
-    EventGraph(graph).load(*sources, ontology=options.named_ontology(ontology, root))
+    chosen = options.named_ontology(ontology, root)
+    EventGraph(graph).load(*sources, ontology=chosen, replace=replace)

@@ -28,11 +28,18 @@ RootOption = Annotated[
     str | None, typer.Option(metavar="CLASS", help="The class that the event types are under.")
 ]
 ModelOption = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A folder that `train` wrote.")
+    str | None,
+    typer.Option(metavar="DIR", help="A folder that `train` wrote, or `default` for our model."),
 ]
 ExamplesOption = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Labelled records to learn types from, with no training."),
+]
+ReplaceOption = Annotated[
+    bool,
+    typer.Option(
+        "--replace", help="Let a record replace any document with its id, and its labels."
+    ),
 ]
 
 # What `reads_corpora` hands to a verb: a path with the user's reading options.

@@ -24,6 +24,10 @@ def populate(
     root: options.RootOption = None,
     model: options.ModelOption = None,
     examples: options.ExamplesOption = None,
+    no_examples: Annotated[
+        bool, typer.Option("--no-examples", help="Drop the examples that the graph remembers.")
+    ] = False,
+    replace: options.ReplaceOption = False,
     links: Annotated[bool, typer.Option(help="Find the links between events too.")] = True,
     device: Annotated[
         str,
@@ -32,19 +36,28 @@ def populate(
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS|local", help="Read on a Ray cluster.")
     ] = None,
+    threads: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Use no more than this many cores.")
+    ] = None,
     graph: options.GraphOption = options.DEFAULT_GRAPH,
     *,
     corpus: options.AsCorpus,
 ) -> None:
     """Find the events in some documents and add them to the graph."""
-    from ontokit.graph import EventGraph
     from ontokit.population import Populator
 
-    target = EventGraph(graph)
-    chosen = options.named_ontology(ontology, root)
-    if chosen is None and target.exists():
-        chosen = target.ontology
-    populator = Populator(chosen, model, links=links, examples=examples, device=device, ray=ray)
-    done = populator.populate(*map(corpus, paths), graph=target)
+    if examples and no_examples:
+        raise typer.BadParameter("give --examples or --no-examples, not both")
+    populator = Populator(
+        options.named_ontology(ontology, root),
+        model,
+        links=links,
+        examples=[] if no_examples else examples,
+        device=device,
+        ray=ray,
+        threads=threads,
+        graph=graph,
+    )
+    done = populator.populate(*map(corpus, paths), graph=graph, replace=replace)
     log.info("%s: %s", graph, done)
     raise typer.Exit(bool(done.errors))

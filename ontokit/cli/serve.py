@@ -36,4 +36,5 @@ def serve(
         ) from None
 
     limits = Limits(query_seconds, query_memory)
-    server.serve(EventGraph(graph), Trial(model, examples), limits, host, port)
+    served = EventGraph(graph)
+    server.serve(served, Trial(served, model, examples), limits, host, port)

@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 
 from ontokit.corpus.limits import MAX_TEXT
-from ontokit.corpus.records import Document, Event
+from ontokit.corpus.records import Document, Event, Relation, nested
 
 
 def to_document(fields: dict[str, Any]) -> Document:
     """Check `fields` and raise `ValueError` with the cause. The date stays as it was written."""
-    fields = {"id": "", **fields}
+    fields = {"id": "", "labelled": "events" in fields, **fields}
     if isinstance(fields["text"], str) and len(fields["text"]) > MAX_TEXT:
         raise ValueError(f"a text may have {MAX_TEXT:,} characters at most; split it")
     for name in ("id", "date", "title", "url"):
@@ -21,16 +21,22 @@ def to_document(fields: dict[str, Any]) -> Document:
             fields[name] = value
         else:
             fields.pop(name, None)
-    for name, ids in (("events", ("id",)), ("relations", ("head", "tail"))):
-        if isinstance(items := fields.get(name), list):
-            fields[name] = [_with_text_ids(item, ids, n) for n, item in enumerate(items, 1)]
+    if isinstance(events := fields.get("events"), list):
+        fields["events"] = [
+            _label(Event, each, id=f"e{number}", trigger="")
+            for number, each in enumerate(events, 1)
+        ]
+    if isinstance(links := fields.get("relations"), list):
+        # What an export marks as inferred follows from the other links, and only while they last.
+        stated = (x for x in links if not (isinstance(x, Mapping) and x.get("inferred") is True))
+        fields["relations"] = [_label(Relation, each) for each in stated]
     try:
         document = msgspec.convert(fields, Document, strict=False)
     except msgspec.ValidationError as error:
         raise ValueError(str(error).replace("$.", "")) from None
     if document.events:
-        events = tuple(_event(event, document.text) for event in document.events)
-        document = replace(document, events=events)
+        checked = tuple(_event(event, document.text) for event in document.events)
+        document = replace(document, events=checked)
     _check_links(document)
     return document
 
@@ -42,12 +48,12 @@ def _as_text(value: object) -> object:
     return value.strip() if isinstance(value, str) else str(value).removesuffix(".0")
 
 
-def _with_text_ids(item: object, ids: tuple[str, ...], number: int) -> object:
+def _label(kind: type[Event | Relation], item: object, **defaults: str) -> object:
     if not isinstance(item, Mapping):
         return item
-    given = {name: _as_text(item[name]) for name in ids if name in item}
-    merged = {**item, **given}
-    return {"id": f"e{number}", "trigger": ""} | {k: v for k, v in merged.items() if v is not None}
+    given = {name: value for name, value in item.items() if value is not None}
+    ids = {name: _as_text(given[name]) for name in ("id", "head", "tail") if name in given}
+    return nested(kind, defaults | given | ids)
 
 
 def _event(event: Event, text: str) -> Event:

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+# A transcript may be one sentence, and a table would repeat it whole for each of its events.
+_LONGEST_SENTENCE, _CONTEXT = 1000, 200
+
 
 @dataclass(frozen=True, slots=True)
 class Event:
@@ -17,6 +20,7 @@ class Event:
     realis: str | None = None
     confidence: float | None = None
     sentence: tuple[int, int] | None = None
+    extra: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)  # users' fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,7 @@ class Relation:
     tail: str
     type: str
     confidence: float | None = None
+    extra: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)  # users' fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +40,8 @@ class Document:
 
     `date` is ISO 8601: a day, or just a month or a year. `complete` says that unmarked words are
     not triggers, and `exhaustive` names the relations for which unlisted pairs are negatives.
-    `source` is the file that it was read from, which is no part of its content.
+    `source` is the file that it was read from, and `labelled` says whether its record had a list
+    of events, even an empty one. Neither is part of its content.
     """
 
     id: str
@@ -49,14 +55,25 @@ class Document:
     exhaustive: tuple[str, ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
     source: str | None = field(default=None, compare=False, repr=False)
+    labelled: bool = field(default=True, compare=False, repr=False)
+
+    def sentence_of(self, event: Event) -> str | None:
+        """The sentence that `event` is in. Of a very long one, only the part around the trigger."""
+        if not event.sentence:
+            return None
+        start, end = event.sentence
+        if end - start <= _LONGEST_SENTENCE:
+            return self.text[start:end]
+        first, last = max(start, event.start - _CONTEXT), min(end, event.end + _CONTEXT)
+        return ("…" if first > start else "") + self.text[first:last] + ("…" if last < end else "")
 
     def to_record(self) -> dict[str, Any]:
         """The JSON form, without the fields that say nothing."""
         record: dict[str, Any] = {"id": self.id, **_present(self, "title", "date", "url")}
         record |= {"text": self.text, **self.metadata}
-        record["events"] = [_present(event, *Event.__slots__) for event in self.events]
+        record["events"] = list(map(_flat, self.events))
         if self.relations:
-            record["relations"] = [_present(link, *Relation.__slots__) for link in self.relations]
+            record["relations"] = list(map(_flat, self.relations))
         if not self.complete:
             record["complete"] = False
         if self.exhaustive:
@@ -67,13 +84,32 @@ class Document:
     def from_record(cls, record: Mapping[str, Any]) -> "Document":
         """The inverse of `to_record`. It checks nothing: users' files go through `read_corpus`."""
         known = {name: record[name] for name in FIELDS if name in record}
-        known["events"] = tuple(_event(**event) for event in record.get("events", ()))
-        known["relations"] = tuple(Relation(**link) for link in record.get("relations", ()))
+        known["events"] = tuple(_event(**nested(Event, each)) for each in record.get("events", ()))
+        links = record.get("relations", ())
+        known["relations"] = tuple(Relation(**nested(Relation, each)) for each in links)
         known["exhaustive"] = tuple(record.get("exhaustive", ()))
         return cls(**known, metadata={k: v for k, v in record.items() if k not in FIELDS})
 
 
-FIELDS = frozenset(Document.__slots__) - {"metadata", "source"}
+FIELDS = frozenset(Document.__slots__) - {"metadata", "source", "labelled"}
+
+_OWN = {
+    Event: dict.fromkeys(name for name in Event.__slots__ if name != "extra"),
+    Relation: dict.fromkeys(name for name in Relation.__slots__ if name != "extra"),
+}
+
+
+def nested(kind: type[Event | Relation], fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The fields of an event or a link, with those that ontokit does not know under `extra`."""
+    own = _OWN[kind]
+    if fields.keys() <= own.keys():
+        return fields
+    extra = {name: value for name, value in fields.items() if name not in own and value is not None}
+    return {name: fields[name] for name in own if name in fields} | {"extra": extra or None}
+
+
+def _flat(label: Event | Relation) -> dict[str, Any]:
+    return {**_present(label, *_OWN[type(label)]), **(label.extra or {})}
 
 
 def _event(sentence: list[int] | None = None, **fields: Any) -> Event:

@@ -8,7 +8,7 @@ from ontokit.corpus import Document
 from ontokit.graph.decisions import corrected, in_force
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import read_records
-from ontokit.graph.snapshot import decode
+from ontokit.graph.journal_files import decode
 from ontokit.graph.view import View
 
 

@@ -15,7 +15,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontokit.atomic import replacing
 from ontokit.graph.inference import Inference
-from ontokit.graph.journal import digest, encode
+from ontokit.graph.journal_files import digest, encode
 from ontokit.graph.nodes import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
 from ontokit.graph.view import View, quads
 from ontokit.ontology.index import reach

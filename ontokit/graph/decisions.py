@@ -65,12 +65,21 @@ def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Documen
     for span, decision in decisions.items():
         if decision.verdict == "rejected":
             continue
-        old = [event.id for event in document.events if (event.start, event.end) == span]
+        read = [event for event in document.events if (event.start, event.end) == span]
+        old = [event.id for event in read]
         names: list[str | None] = [name for name, _ in decision.types] or [None]
         ids = [*old, *(f"review-{span[0]}-{span[1]}-{n}" for n in range(len(names)))]
         renamed |= dict.fromkeys(old, ids[0])
+        blank = read[0] if read else Event("", *span, decision.trigger)
         events += [
-            Event(id_, *span, decision.trigger, name, decision.realis, 1.0, decision.sentence_span)
+            replace(
+                next((each for each in read if each.type == name), blank),
+                id=id_,
+                type=name,
+                realis=decision.realis,
+                confidence=1.0,
+                sentence=decision.sentence_span,
+            )
             for id_, name in zip(ids, names, strict=False)
         ]
     relations = (

@@ -1,13 +1,11 @@
 """Takes what was removed or replaced off the disk. After a crash the next writer finishes this."""
 
 from contextlib import suppress
-from pathlib import Path
 
-from ontokit.atomic import remove_abandoned, replacing
+from ontokit.atomic import remove_abandoned
 from ontokit.graph.folder import Folder
 from ontokit.graph.index import drop_index, sole_use_of_index
-from ontokit.graph.journal import encode
-from ontokit.graph.snapshot import Snapshot, decode
+from ontokit.graph.snapshot import Snapshot
 
 
 def erase(folder: Folder, snapshot: Snapshot) -> None:
@@ -22,21 +20,8 @@ def erase(folder: Folder, snapshot: Snapshot) -> None:
         if snapshot.text_gone:
             _drop_caches(folder)
         for path in sorted(snapshot.outdated, reverse=True):
-            content = _without_outdated(path, snapshot)
-            with folder.journal.turn(), replacing(path) as stream:
-                stream.write(content)
+            folder.journal.empty_outdated(path, snapshot)
     snapshot.outdated, snapshot.text_gone = set(), False
-
-
-def _without_outdated(path: Path, snapshot: Snapshot) -> bytes:
-    first, *records = path.read_bytes().splitlines(True)
-    header = decode(path, first.removeprefix(b"#"))
-    if "batch" not in header:
-        return b"#" * first.startswith(b"#") + encode({})
-    entries = (snapshot.documents.get(name) for name, *_ in header["documents"])
-    kept = {entry.line for entry in entries if entry and entry.batch.path == path}
-    header["batch"]["erased"] = [line for line in range(len(records)) if line not in kept]
-    return encode(header) + b"".join(x if n in kept else b"\n" for n, x in enumerate(records))
 
 
 def _drop_caches(folder: Folder) -> None:

@@ -13,12 +13,15 @@ from ontokit.graph.answering import answer
 from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
 from ontokit.graph.inference import Inference
+from ontokit.graph.ontology_copy import current_ontology
+from ontokit.graph.reading_settings import ReadingSettings
+from ontokit.graph.removal import remove
 from ontokit.graph.results import Answer, to_python
 from ontokit.graph.selection import Selection, with_subtypes
 from ontokit.graph.snapshot import Snapshot
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
-from ontokit.graph.writer import Writer, remove, writing
+from ontokit.graph.writer import Writer, writing
 from ontokit.ontology import Ontology
 from ontokit.reasoning import LIMIT, Proof
 
@@ -52,7 +55,7 @@ class EventGraph:
     @property
     def ontology(self) -> Ontology:
         """The graph's ontology, with any edits made to its file."""
-        return self._folder.ontology()
+        return current_ontology(self._folder)
 
     @property
     def prefixes(self) -> dict[str, str]:
@@ -63,11 +66,23 @@ class EventGraph:
         """Open the graph, or create it, to add what a model reads. Other writers wait."""
         return writing(self._folder, ontology, model_id)
 
-    def load(self, *sources: Source, ontology: Ontology | None = None) -> None:
-        """Add RDF files or labelled records as they are, creating the graph if there is none."""
+    @property
+    def reading_settings(self) -> ReadingSettings:
+        """The model and the examples that the graph is populated with."""
+        return ReadingSettings(self._folder)
+
+    def load(
+        self, *sources: Source, ontology: Ontology | str | Path | None = None, replace: bool = False
+    ) -> None:
+        """Add RDF files or labelled records, creating the graph if there is none.
+
+        With `replace`, each record takes the place of the document with its id, whatever that is.
+        """
         from ontokit.graph.loading import load
 
-        load(self._folder, sources, ontology)
+        if isinstance(ontology, str | Path):
+            ontology = Ontology.load(ontology)
+        load(self._folder, sources, ontology, replacing=replace)
 
     def remove(self, *names: str | Path | Iterable[str | Path]) -> None:
         """Remove documents by id, or the statements of loaded RDF files by path: all or none."""
@@ -172,8 +187,8 @@ class EventGraph:
         self,
         path: str | Path,
         *,
-        types: Iterable[str] = (),
-        documents: Iterable[str] = (),
+        types: Iterable[str] | None = None,
+        documents: Iterable[str] | None = None,
         min_confidence: float = 0.0,
         inferred: bool | None = None,
         reviewed: bool = False,
@@ -190,9 +205,10 @@ class EventGraph:
             raise GraphError("--reviewed writes records with no inferences: name a .jsonl file")
         with self._folder.exporting():
             view = (review.ReviewedSentences if reviewed else View)(self._folder)
-            iris = with_subtypes(view.ontology, _several(types))
-            view.select(Selection(iris, frozenset(_several(documents)), min_confidence))
-            export(view, Path(path), inferred)
+            iris = None if types is None else with_subtypes(view.ontology, _several(types))
+            ids = None if documents is None else frozenset(_several(documents))
+            view.select(Selection(iris, ids, min_confidence))
+            export(view, Path(path), inferred, reviewed=reviewed)
             if reviewed and not review.decisions(view):
                 log.warning("%s is empty: there are no decisions; `ontokit serve` takes them", path)
 

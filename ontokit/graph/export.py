@@ -13,6 +13,8 @@ from ontokit.corpus.tbf import tbf_lines
 from ontokit.errors import GraphError
 from ontokit.graph import standalone
 from ontokit.graph.inference import Inference
+from ontokit.graph.inputs import refuse_input
+from ontokit.graph.journal_files import digest
 from ontokit.graph.network import elements, links, write_graphml
 from ontokit.graph.nodes import mention_iri
 from ontokit.graph.results import write_csv
@@ -22,18 +24,13 @@ from ontokit.reasoning.output import SYNTAXES, write_rdf
 _COLUMNS = "document date title url event type trigger start end realis confidence sentence model"
 
 
-def export(view: View, path: Path, inferred: bool | None) -> None:
+def export(view: View, path: Path, inferred: bool | None, *, reviewed: bool = False) -> None:
     """`inferred=None` means as the graph is, except that records then hold only what was stated."""
     suffix = path.suffix.lower()
     if suffix not in SYNTAXES and suffix not in _WRITERS:
         known = " ".join([*SYNTAXES, *_WRITERS])
         raise GraphError(f"cannot write {path}: its name must end in one of {known}")
-    if any(path.resolve().is_relative_to(each.resolve()) for each in view.folder.parts):
-        raise GraphError(f"cannot write {path}: that folder holds the graph's own files")
-    if path.resolve() == view.ontology.source:
-        raise GraphError(f"cannot write {path}: it is the ontology that the graph follows")
-    if path.exists() and str(path.resolve()) in view.snapshot.sources():
-        raise GraphError(f"cannot write {path}: the graph was read from it; choose another name")
+    refuse_input(path, view, reviewed=reviewed)
     view.correlated &= inferred is not False
     if inferred is None:
         inferred = view.closed and suffix != ".jsonl"
@@ -45,6 +42,8 @@ def export(view: View, path: Path, inferred: bool | None) -> None:
     else:
         with replacing(path) as stream:
             _WRITERS[suffix](view, inference, stream)
+    if reviewed and view.folder.writable:
+        view.folder.update(reviewed_export=digest(path.read_bytes()))
 
 
 def _jsonl(view: View, inference: Inference | None, stream: BinaryIO) -> None:
@@ -83,7 +82,7 @@ def _csv(view: View, _: Inference | None, stream: BinaryIO) -> None:
             source = document.id, document.date, document.title, document.url
             for event in document.events:
                 span = event.trigger, event.start, event.end
-                sentence = event.sentence and document.text[slice(*event.sentence)]
+                sentence = document.sentence_of(event)
                 labels = event.realis, event.confidence
                 yield *source, event.id, event.type, *span, *labels, sentence, batch.model
 

@@ -16,7 +16,7 @@ from pyoxigraph import BlankNode, Quad
 
 from ontokit.atomic import replacing
 from ontokit.errors import ReasoningError
-from ontokit.graph.journal import digest, encode
+from ontokit.graph.journal_files import digest, encode
 from ontokit.graph.mentions import BRIDGES, A
 from ontokit.graph.nodes import OWNED, owner
 from ontokit.graph.selection import EVERYTHING

@@ -1,24 +1,21 @@
 """The truth about a graph's data: numbered files, each written whole.
 
-A file's first line is its header. Records follow in a `.jsonl` file, and triples in an `.nt` file,
-where the header is a comment. A later file overrides an earlier one, whose record is then emptied.
+A later file overrides an earlier one, whose record is then emptied.
 """
 
-import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
-from hashlib import blake2b
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ontokit.atomic import replacing
 from ontokit.corpus import Document
-from ontokit.errors import GraphError
+from ontokit.graph.journal_files import damaged, decode, digest, encode, read_file, write_file
 from ontokit.graph.locks import hold
-from ontokit.graph.snapshot import Batch, Entry, Snapshot, decode
+from ontokit.graph.manifest import FORMAT, read_manifest, update_manifest
+from ontokit.graph.snapshot import Batch, Entry, Snapshot
 
 
 class Journal:
@@ -29,12 +26,15 @@ class Journal:
 
     def files(self) -> list[str]:
         """The names of the files so far, in order."""
+        expected = read_manifest(self.path.parent).last_file
         # A listing made during a write can show a file and miss the one before: list twice.
         last = max(self._names(), default="")
         names = sorted(name for name in self._names() if name <= last)
         for number, name in enumerate(names, 1):
             if not name.startswith(f"{number:08}"):
-                raise GraphError(f"{self.path} is damaged: file {number:08} is missing or doubled")
+                raise damaged(self.path, f"file {number:08} is missing or doubled")
+        if expected and expected not in names:
+            raise damaged(self.path, f"file {expected} is missing")
         return names
 
     def snapshot(
@@ -54,15 +54,32 @@ class Journal:
         suffix: str = ".jsonl",
     ) -> None:
         """Write the next file, and move `snapshot` past it and past any decisions before it."""
+        graph = self.path.parent
         with self.turn():
             files = self.files()
+            # An earlier release must refuse the graph from the first file that it could misread.
+            if read_manifest(graph).format < FORMAT:
+                update_manifest(graph, format=FORMAT)
             # The random part keeps a cache from mistaking another history for its own.
             files.append(f"{len(files) + 1:08}-{uuid4().hex[:8]}{suffix}")
-            with replacing(self.path / files[-1]) as stream:
-                stream.write(b"#" * (suffix == ".nt") + encode(header))
-                stream.write(body)
+            write_file(self.path / files[-1], header, body)
             self._sync()
+            update_manifest(graph, last_file=files[-1])
         self.snapshot(files[len(snapshot.files) :], into=snapshot)
+
+    def empty_outdated(self, path: Path, snapshot: Snapshot) -> None:
+        """Write the file `path` again, without what later files have overridden."""
+        header, body = read_file(path)
+        if "batch" in header:
+            entries = (snapshot.documents.get(name) for name, *_ in header["documents"])
+            kept = {entry.line for entry in entries if entry and entry.batch.path == path}
+            records = list(enumerate(body.splitlines(True)))
+            header["batch"]["erased"] = [line for line, _ in records if line not in kept]
+            body = b"".join(record if line in kept else b"\n" for line, record in records)
+        else:
+            header, body = {}, b""
+        with self.turn():
+            write_file(path, header, body)
 
     def turn(self) -> AbstractContextManager[None]:
         """Held while one file is written, so that a reviewer need not wait for a whole run."""
@@ -98,7 +115,7 @@ def read_documents(entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]
         if not (later := now.documents.get(entry.id)):
             yield Document(entry.id, ""), batch
         elif (later.batch.path, later.line) == (batch.path, entry.line):
-            raise GraphError(f"{batch.path} is damaged: {entry.id!r} has no record")
+            raise damaged(batch.path, f"{entry.id!r} has no record")
         else:
             yield from read_documents([later])
 
@@ -106,23 +123,12 @@ def read_documents(entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]
 def read_records(entries: Iterable[Entry]) -> Iterator[tuple[Entry, bytes]]:
     """Each entry with its line of the journal, which is blank once it has been erased."""
     for batch, group in groupby(entries, lambda entry: entry.batch):
-        with batch.path.open("rb") as stream:
-            records = stream.readlines()[1:]
+        records = read_file(batch.path)[1].splitlines(True)
         for entry in group:
-            yield entry, records[entry.line] if entry.line < len(records) else b""
+            yield entry, records[entry.line]
 
 
 def content_hash(document: Document) -> str:
     """A hash of a document apart from its labels."""
     fields = [document.text, document.date, document.title, document.url]
     return digest(encode([*fields, sorted(document.metadata.items())]))
-
-
-def digest(data: bytes) -> str:
-    """A short name for `data`."""
-    return blake2b(data, digest_size=12).hexdigest()
-
-
-def encode(value: object) -> bytes:
-    """One line of JSON."""
-    return json.dumps(value, separators=(",", ":")).encode() + b"\n"

@@ -8,7 +8,7 @@ from typing import TypeVar
 from ontokit.corpus import Document, Event
 from ontokit.corpus.streams import SURROGATE
 from ontokit.graph.decisions import Decision, Span
-from ontokit.graph.journal import digest
+from ontokit.graph.journal_files import digest
 from ontokit.graph.nodes import DOCUMENT, MODEL, SENTENCE, escaped, mention_iri, span_iri
 from ontokit.graph.snapshot import Batch
 from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, SEM, XSD

@@ -124,7 +124,7 @@ def _of_document(document: Document, batch: Batch) -> Iterator[Element]:
                 "realis": best.realis,
                 "document": document.id,
                 "date": document.date,
-                "sentence": best.sentence and document.text[slice(*best.sentence)],
+                "sentence": document.sentence_of(best),
                 "start": best.start,
                 "end": best.end,
                 "confidence": best.confidence,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from operator import index
 
 from ontokit.corpus import Document, Event, split_sentences
 from ontokit.errors import GraphError
@@ -17,6 +18,10 @@ class Review:
     """One span of one document, about to be decided."""
 
     def __init__(self, view: View, document: str, start: int, end: int) -> None:
+        try:  # NumPy's integers, as a table gives them, cannot be written as JSON.
+            start, end = index(start), index(end)
+        except TypeError:
+            raise GraphError(f"offsets are whole numbers; {start!r} and {end!r} are not") from None
         self._view, self._span = view, (start, end)
         self._entry = view.entry(document)
         [(self._document, self._batch, decisions)] = view.reviewed([self._entry])

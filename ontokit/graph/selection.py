@@ -11,10 +11,10 @@ from ontokit.ontology.index import reach
 
 @dataclass(frozen=True)
 class Selection:
-    """Filters that all apply. An empty one lets everything through."""
+    """Filters that all apply. One that is None lets everything through."""
 
-    types: frozenset[str] = frozenset()
-    documents: frozenset[str] = frozenset()
+    types: frozenset[str] | None = None
+    documents: frozenset[str] | None = None
     min_confidence: float = 0.0
 
     def __post_init__(self) -> None:
@@ -23,7 +23,7 @@ class Selection:
 
     @property
     def drops_events(self) -> bool:
-        return bool(self.types or self.min_confidence)
+        return self.types is not None or self.min_confidence > 0
 
     def apply(self, document: Document, iris: Mapping[str, str]) -> Document:
         """`document` without the events and relations that fail, given its types' IRIs."""
@@ -33,7 +33,7 @@ class Selection:
             event
             for event in document.events
             if self._trusts(event.confidence)
-            and (not self.types or iris.get(event.type or "") in self.types)
+            and (self.types is None or iris.get(event.type or "") in self.types)
         )
         ids = {event.id for event in events}
         relations = tuple(
@@ -41,12 +41,13 @@ class Selection:
             for link in document.relations
             if link.head in ids and link.tail in ids and self._trusts(link.confidence)
         )
-        # What was filtered out must not become a negative example.
+        # What was filtered out must not become a negative example, nor be erased by a `load`.
+        is_whole = (events, relations) == (document.events, document.relations)
         return replace(
             document,
             events=events,
             relations=relations,
-            complete=document.complete and events == document.events,
+            complete=document.complete and is_whole,
             exhaustive=document.exhaustive if relations == document.relations else (),
         )
 

@@ -1,6 +1,5 @@
 """What a graph holds after some of its journal's files, from their headers alone."""
 
-import json
 import sys
 from collections.abc import Collection, Mapping, MutableMapping
 from copy import copy
@@ -8,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ontokit.errors import GraphError
 from ontokit.graph.decisions import Decision
+from ontokit.graph.journal_files import read_file, read_header
+from ontokit.graph.paths import whereabouts
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,8 @@ class Batch:
     ontology: str
     types: Mapping[str, str]
     relations: Mapping[str, str]
-    erased: Collection[int] = ()  # the lines that have been emptied
+    erased: Collection[int] = ()  # The lines that have been emptied.
+    home: str | None = None  # Where the graph was at the time. Format 1 does not say.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +41,17 @@ class Entry:
     events: int
     relations: int
     source: str | None
+    labelled: bool  # Whether the user gave its events, even if there are none.
     decisions: tuple[Decision, ...] = ()
 
     @property
     def size(self) -> int:
         return 1 + self.events + self.relations
+
+    @property
+    def file(self) -> str | None:
+        """Where the file that it was read from is now."""
+        return self.source and whereabouts(self.source, self.batch.home, self.batch.path.parents[1])
 
     @property
     def version(self) -> tuple[str | int, ...]:
@@ -59,34 +66,40 @@ class Statements:
     source: str
     content: str
     triples: int
+    home: str | None = None  # Where the graph was at the time. Format 1 does not say.
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+    imports: Collection[str] = ()  # The files that `source` imported.
+
+    @property
+    def file(self) -> str:
+        """Where the file that they were read from is now."""
+        return whereabouts(self.source, self.home, self.path.parents[1])
+
+    def read(self) -> bytes:
+        """The statements, as N-Triples."""
+        return read_file(self.path)[1]
 
 
 @dataclass
 class Snapshot:
-    """`outdated` files still hold what a later one has overridden: with `text_gone`, its text."""
+    """It moves on as journal files are applied to it."""
 
     files: list[str] = field(default_factory=list)
     documents: MutableMapping[str, Entry] = field(default_factory=dict)
     statements: list[Statements] = field(default_factory=list)
     decisions: dict[str, tuple[Decision, ...]] = field(default_factory=dict)
     decided_in: dict[str, tuple[Path, ...]] = field(default_factory=dict)
-    written: int = 0
-    outdated: set[Path] = field(default_factory=set)
-    text_gone: bool = False
+    written: int = 0  # The position of the next document.
+    outdated: set[Path] = field(default_factory=set)  # Files with overridden records to erase.
+    text_gone: bool = False  # Whether any of those has text that is no longer in the graph.
 
     def copy(self) -> "Snapshot":
         """A snapshot that can move on and leave this one where it is."""
         return Snapshot(**{name: copy(value) for name, value in vars(self).items()})
 
-    def sources(self) -> set[str | None]:
-        """The files that the documents and statements were read from."""
-        documents = {entry.source for entry in self.documents.values()}
-        return documents | {each.source for each in self.statements}
-
     def apply(self, path: Path) -> None:
         """Move on by one file."""
-        with path.open("rb") as stream:
-            header = decode(path, stream.readline().removeprefix(b"#"))
+        header = read_header(path)
         self.files.append(path.name)
         if "batch" in header:
             # Every batch names the same few types, and a large graph has many batches.
@@ -104,17 +117,25 @@ class Snapshot:
             self._drop(name, None)
             self.decisions.pop(name, None)
             self.outdated.update(self.decided_in.pop(name, ()))
-        if sources := header.get("remove_statements"):
-            gone = {each.path for each in self.statements if each.source in sources}
+        sources, superseded = header.get("remove_statements", ()), header.get("supersedes")
+        if sources or superseded:
+            gone = {
+                each.path
+                for each in self.statements
+                if each.source in sources or each.path.name == superseded
+            }
             self.statements = [each for each in self.statements if each.path not in gone]
             self.outdated |= gone
             self.text_gone |= bool(gone)
 
     def _add(self, batch: Batch, rows: list[list[Any]]) -> None:
-        for line, (name, content, events, relations, source) in enumerate(rows):
+        # Format 1 does not say which records were labelled, so those beside a labelled one count.
+        has_labels = batch.model is None and any(row[2] for row in rows)
+        for line, (name, content, events, relations, source, *said) in enumerate(rows):
             if name in self.documents:
                 self._drop(name, content)  # so that they stay in the order of writing
-            known = source and sys.intern(source), self.decisions.get(name, ())
+            labelled = said[0] if said else has_labels
+            known = source and sys.intern(source), labelled, self.decisions.get(name, ())
             entry = Entry(batch, self.written, line, name, content, events, relations, *known)
             self.documents[name] = entry
             self.written += entry.size
@@ -124,11 +145,3 @@ class Snapshot:
         if old.line not in old.batch.erased:
             self.outdated.add(old.batch.path)
             self.text_gone |= old.content != new_content
-
-
-def decode(path: Path, line: bytes) -> Any:
-    """One line of the journal's file `path`."""
-    try:
-        return json.loads(line)
-    except ValueError as error:
-        raise GraphError(f"{path} is damaged: {error}") from None

@@ -13,7 +13,7 @@ def summarise(view: View) -> dict[str, Any]:
     entries = view.entries.values()
     statements: Counter[str] = Counter()
     for each in view.snapshot.statements:
-        statements[each.source] += each.triples
+        statements[each.file] += each.triples
     read = [entry.batch for entry in entries if entry.batch.model]
     untouched = [entry for entry in entries if not entry.decisions]
     reviewed = list(view.reviewed(entry for entry in entries if entry.decisions))

@@ -16,8 +16,10 @@ from ontokit.errors import GraphError
 from ontokit.graph.decisions import Decision, Span, corrected, in_force
 from ontokit.graph.folder import Folder
 from ontokit.graph.journal import read_documents
+from ontokit.graph.journal_files import read_header
 from ontokit.graph.mentions import document_lines, shared_lines, type_line
 from ontokit.graph.nodes import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
+from ontokit.graph.ontology_copy import current_ontology, every_version, schema, without_ontologies
 from ontokit.graph.selection import EVERYTHING, Selection
 from ontokit.graph.snapshot import Batch, Entry, Snapshot
 from ontokit.ontology.vocabulary import PREFIXES
@@ -34,18 +36,30 @@ class View:
 
     def __init__(self, folder: Folder, earlier: Snapshot | None = None) -> None:
         self.folder = folder
-        self.ontology = folder.ontology()
+        self.ontology = current_ontology(folder)
         manifest = folder.manifest()
         self.closed, self.correlated = manifest.closed, manifest.correlated
         self.files = folder.journal.files()
-        self.prefixes = {**PREFIXES, **self.ontology.prefixes, **NODE_PREFIXES}
         self.selection = EVERYTHING
         self._earlier = earlier
 
+    @cached_property
+    def prefixes(self) -> dict[str, str]:
+        """Ours, then those that the user's ontology and loaded files declare."""
+        prefixes = {**PREFIXES, **self.ontology.prefixes, **NODE_PREFIXES}
+        # Only statement files are opened, since a query on an index needs nothing of the others.
+        files = (self.folder.journal.path / name for name in self.files if name.endswith(".nt"))
+        loaded = (read_header(path).get("statements", {}).get("prefixes", {}) for path in files)
+        for declared in (self.ontology.declared_prefixes, *loaded):
+            prefixes |= {name: iri for name, iri in declared.items() if name not in prefixes}
+        return prefixes
+
     def select(self, selection: Selection) -> None:
         """Narrow a fresh view to a slice of the graph."""
-        ids = frozenset(self.entry(name).id for name in sorted(selection.documents))
-        self.selection = replace(selection, documents=ids)
+        if selection.documents:
+            ids = frozenset(self.entry(name).id for name in sorted(selection.documents))
+            selection = replace(selection, documents=ids)
+        self.selection = selection
         self.correlated &= selection == EVERYTHING  # Their evidence is the whole graph.
 
     @cached_property
@@ -59,7 +73,7 @@ class View:
     def entries(self) -> dict[str, Entry]:
         """The documents in view, in the order of writing."""
         wanted = self.selection.documents
-        return {k: v for k, v in self.snapshot.documents.items() if not wanted or k in wanted}
+        return {k: v for k, v in self.snapshot.documents.items() if wanted is None or k in wanted}
 
     def entry(self, document: str) -> Entry:
         """The entry of a document that the user named, by its id or its IRI."""
@@ -107,13 +121,17 @@ class View:
     @cached_property
     def schema(self) -> list[bytes]:
         """The ontology's triples, from the copy whose blank nodes keep their labels."""
-        return self.folder.ontology_copy(self.ontology.digest).read_bytes().splitlines(True)
+        return schema(self.folder, self.ontology).splitlines(True)
 
     @cached_property
     def statements(self) -> list[bytes]:
         """The user's own triples, without those about nodes that a slice leaves out."""
-        files = self.snapshot.statements
-        lines = [line for file in files for line in file.path.read_bytes().splitlines(True)[1:]]
+        lines = []
+        for file in self.snapshot.statements:
+            # Format 1 stored a file together with the version of the ontology that it imported.
+            copies = every_version(self.folder) if file.home is None else ()
+            triples = file.read()
+            lines += (without_ontologies(triples, copies) if copies else triples).splitlines(True)
         # Correlations that came back in an export would be stale: they are only ever learned.
         learned = f"<{CORRELATION}".encode()
         lines = [line for line in lines if not line.startswith(learned)]

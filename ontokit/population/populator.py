@@ -10,13 +10,16 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ontokit.corpus import Document, Source, read_corpus
-from ontokit.errors import CorpusError, OntologyError
+from ontokit.errors import CorpusError, OntokitError, OntologyError
 from ontokit.graph import EventGraph
+from ontokit.graph.admission import Admission
 from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
-from ontokit.population.detector import Setup
+from ontokit.population import pipeline
+from ontokit.population.choices import Choices
+from ontokit.population.detector import Detector, Setup
 from ontokit.population.model import SHIPPED
-from ontokit.population.pipeline import Workers, run, threads
+from ontokit.population.pipeline import Workers, run
 
 log = logging.getLogger(__name__)
 
@@ -40,18 +43,25 @@ class Summary:
     def __str__(self) -> str:
         counts = {"document": self.documents, "event": self.events, "link": self.links}
         parts = [counted(count, noun) for noun, count in counts.items()]
-        unchanged = f"; {self.unchanged:,} already there" * bool(self.unchanged)
-        replaced = f"; {self.replaced:,} replaced" * bool(self.replaced)
-        faults = f"; faults in the input: {len(self.errors):,}" * bool(self.errors)
-        return f"read {', '.join(parts)}{unchanged}{replaced}{faults}"
+        clauses = [f"read {', '.join(parts)}"]
+        if self.unchanged:
+            clauses.append(f"{self.unchanged:,} already there")
+        if self.replaced:
+            clauses.append(f"{self.replaced:,} replaced")
+        if self.errors:
+            clauses.append(f"faults in the input: {len(self.errors):,}")
+        return "; ".join(clauses)
 
 
 class Populator:
     """Finds the events of `ontology` in text, with the model in the folder `model` or our own.
 
-    By default the ontology is the model's, which for ours is `ontoevent`. `examples` are labelled
-    records that teach it types. A `device` other than "cpu" is one of torch's, such as "cuda".
-    `ray` is the address of a Ray cluster to do the reading, or "local".
+    `examples` are labelled records that teach it types; an empty list says that there are none.
+    Whichever of these three is not given is the graph's: that of `graph`, or of the graph that is
+    populated. Failing that, the ontology is the model's, which for ours is `ontoevent`.
+
+    A `device` other than "cpu" is one of torch's, such as "cuda". `ray` is the address of a Ray
+    cluster to do the reading, or "local". `threads` limits the cores in use.
     """
 
     def __init__(
@@ -63,29 +73,20 @@ class Populator:
         examples: Source | None = None,
         device: str = "cpu",
         ray: str | None = None,
+        threads: int | None = None,
+        graph: EventGraph | str | Path | None = None,
     ) -> None:
-        if isinstance(ontology, str | Path):
-            ontology = Ontology.load(ontology)
-        if ontology and not ontology.types:
-            raise OntologyError(
-                f"{ontology.source or ontology.name} has no class of events to find"
-            )
-        if ontology and (strays := ontology.strays):
-            log.warning(
-                "no events are found for a class that is not under an event class, such as "
-                "ok:Event: %s",
-                ", ".join(strays[:5]) + ", ..." * bool(strays[5:]),
-            )
-        folder = Path(model or SHIPPED).expanduser()
-        examples = list(examples) if isinstance(examples, Iterator) else examples
-        self._setup, self._ray = Setup(folder, ontology, links, examples, device), ray
-        # On Ray it is the workers that have the device.
-        self.detector = replace(self._setup, device="cpu" if ray else device).load()
+        if threads is not None and threads < 1:
+            raise OntokitError(f"the number of threads must be at least 1, not {threads}")
+        self._links, self._device, self._ray, self._threads = links, device, ray, threads
+        self._given = Choices.given(ontology, model, examples)
+        self._choices = self._given.completed(_as_graph(graph)) if graph else self._given
+        self._setup, self.detector = self._load(self._choices)
         self.ontology, self.model_id = self.detector.ontology, self.detector.id
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
-        with threads(self.detector) as workers:
+        with pipeline.threads(self.detector, self._threads) as workers:
             chunks = run(workers, read_corpus([{"text": text}], labels=False))
             return next(chain.from_iterable(chunks))
 
@@ -97,48 +98,78 @@ class Populator:
         """As `read`, but documents keep their own triggers, and gain realis and links."""
         return self._read(read_corpus(*sources), given=True)
 
-    def populate(self, *sources: Source, graph: EventGraph | str | Path = "kg") -> Summary:
-        """Read into `graph` whatever it does not hold yet. A bad record is logged and passed by."""
-        graph = graph if isinstance(graph, EventGraph) else EventGraph(graph)
-        summary = Summary()
+    def populate(
+        self, *sources: Source, graph: EventGraph | str | Path = "kg", replace: bool = False
+    ) -> Summary:
+        """Read into `graph` whatever it does not hold yet. A bad record is logged and passed by.
+
+        So is a document that would erase another, or the user's labels, unless with `replace`.
+        """
+        graph, summary = _as_graph(graph), Summary()
+        choices = self._given.completed(graph)
+        setup, detector = self._setup, self.detector
+        if not choices.reads_like(self._choices, self.ontology):
+            setup, detector = self._load(choices)
 
         def report(error: CorpusError) -> None:
             summary.errors.append(str(error))
             log.error("%s", error)
 
-        def fresh(document: Document) -> bool:
-            if clash := writer.clash(document):
-                report(CorpusError(clash))
-                return False
-            current = writer.is_current(document)
-            summary.unchanged += current
-            return not current
-
         documents = read_corpus(*sources, on_error=report, labels=False)
         with (
-            graph.writer(self.ontology, self.model_id) as writer,
-            self._workers() as workers,
+            graph.writer(choices.ontology or detector.ontology, detector.id) as writer,
+            self._workers(setup, detector) as workers,
             tqdm(desc="reading", unit=" documents", disable=None, delay=1, leave=False) as bar,
         ):
+            choices.remember(graph)
+            admission = Admission(writer, report, replacing=replace)
             try:
-                for chunk in run(workers, filter(fresh, documents)):
+                for chunk in run(workers, admission.to_read(documents, choices.spares)):
                     writer.add(chunk)
                     summary.count(chunk)
                     bar.update(len(chunk))
             except (KeyboardInterrupt, OSError):
                 log.warning("stopped; the graph is whole, and the same command goes on from here")
                 raise
-        summary.replaced = writer.replaced
+            admission.report()
+        summary.unchanged, summary.replaced = admission.counts["unchanged"], writer.replaced
         return summary
 
+    def is_ready_for(self, graph: EventGraph) -> bool:
+        """Whether `extract` and `read` find what `populate` would find for `graph`."""
+        return self._given.completed(graph).reads_like(self._choices, self.ontology)
+
+    def _load(self, choices: Choices) -> tuple[Setup, Detector]:
+        if ontology := choices.ontology:
+            _check_types(ontology)
+        examples = choices.examples_file or choices.examples or None
+        setup = Setup(choices.model or SHIPPED, ontology, self._links, examples, self._device)
+        # On Ray it is the workers that have the device.
+        return setup, (replace(setup, device="cpu") if self._ray else setup).load()
+
     def _read(self, documents: Iterable[Document], given: bool = False) -> Iterator[Document]:
-        with self._workers() as workers:
+        with self._workers(self._setup, self.detector) as workers:
             for chunk in run(workers, documents, given):
                 yield from chunk
 
-    def _workers(self) -> AbstractContextManager[Workers]:
+    def _workers(self, setup: Setup, detector: Detector) -> AbstractContextManager[Workers]:
         if not self._ray:
-            return threads(self.detector)
+            return pipeline.threads(detector, self._threads)
         from ontokit.population.cluster import ray_workers
 
-        return ray_workers(self._ray, self._setup, self.detector)
+        return ray_workers(self._ray, setup, detector, self._threads)
+
+
+def _as_graph(graph: EventGraph | str | Path) -> EventGraph:
+    return graph if isinstance(graph, EventGraph) else EventGraph(graph)
+
+
+def _check_types(ontology: Ontology) -> None:
+    if not ontology.types:
+        raise OntologyError(f"{ontology.source or ontology.name} has no class of events to find")
+    if strays := ontology.strays:
+        log.warning(
+            "no events are found for a class that is not under an event class, such as "
+            "ok:Event: %s",
+            ", ".join([*strays[:5], "..."][: len(strays)]),
+        )

@@ -112,7 +112,7 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
     @router.post("/try")
     def try_text(text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)]) -> Response:
         ontology = browser.now().ontology
-        found, model = trial.read(text, ontology)
+        found, model = trial.read(text)
         return _json(**vars(read_text(found, ontology)), model=model)
 
     return router

@@ -211,3 +211,20 @@ def test_plain_rdf_slices_and_entailed_axioms_stay_in_dl(graph, own, weather, cl
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     kinds = [line.split("\t")[1] for line in result.stdout.splitlines()]
     assert [kind for kind in kinds if kind != "annotated"] == ["loaded", "loaded"], result.stdout
+
+
+@pytest.mark.parametrize("nothing", [{"documents": []}, {"types": []}])
+def test_an_empty_list_selects_nothing(graph, tmp_path, nothing):
+    graph.export(tmp_path / "none.csv", **nothing)
+    assert len((tmp_path / "none.csv").read_bytes().splitlines()) == 1
+
+
+@pytest.mark.parametrize("name", ["talk.csv", "talk.graphml"])
+def test_a_transcript_without_full_stops_is_not_repeated_for_each_event(graph, tmp_path, name):
+    text = "and then the storm came " * 2000
+    events = [{"start": at + 13, "end": at + 18, "type": "Storm"} for at in range(0, len(text), 48)]
+    graph.load([{"id": "talk", "text": text, "events": events}])
+    graph.export(tmp_path / name)
+    content = (tmp_path / name).read_text()
+    assert len(content) < 1500 * len(events)
+    assert content.count("…") > len(events)

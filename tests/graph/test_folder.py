@@ -78,13 +78,13 @@ def test_reading_creates_no_graph(cli, tmp_path):
 
 def test_a_later_format_is_refused(graph):
     manifest = graph.path / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
-    with pytest.raises(GraphError, match="format 2"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
+    with pytest.raises(GraphError, match="format 3"):
         graph.info()
 
 
 @pytest.mark.parametrize(
-    ("manifest", "cause"), [('{"format": 2}', "format 2"), ('{"name": "app"}', "not a graph's")]
+    ("manifest", "cause"), [('{"format": 3}', "format 3"), ('{"name": "app"}', "not a graph's")]
 )
 def test_a_writer_touches_nothing_in_a_folder_that_it_cannot_read(tmp_path, manifest, cause):
     (journal := tmp_path / "journal").mkdir()

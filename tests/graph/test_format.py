@@ -1,5 +1,6 @@
 """`format_1` was written by ontokit and is never regenerated: users' graphs are just as old."""
 
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ontokit import EventGraph
+from ontokit.errors import GraphError
 
 
 @pytest.fixture
@@ -37,3 +39,22 @@ def test_a_graph_of_format_1_can_be_changed_without_reading_it_again(stored, doc
         writer.add([replace(documents[1], id="d5")])
     stored.remove("d1")
     assert [each.id for each in stored.documents()] == ["d 2/é", "d3", "d5"]
+
+
+def test_format_1_stays_as_it_is_until_the_graph_changes(stored):
+    def format():
+        return json.loads((stored.path / "manifest.json").read_bytes())["format"]
+
+    assert stored.query("counts-by-type")
+    assert format() == 1
+    stored.remove("notes.ttl")
+    assert format() == 2
+    assert not stored.info()["statements_by_file"]
+
+
+@pytest.mark.parametrize("name", ["journal/00000001*", "journal/00000002*", "ontology/*"])
+def test_a_file_of_format_1_that_is_cut_at_a_line_is_noticed(stored, name):
+    [path] = stored.path.glob(name)
+    path.write_bytes(b"".join(path.read_bytes().splitlines(True)[:-1]))
+    with pytest.raises(GraphError, match=f"{path.name} is damaged"):
+        stored.query("ASK {}")

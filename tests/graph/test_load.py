@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -63,13 +64,6 @@ def test_loading_again_changes_nothing(graph, documents, write):
     assert set((graph.path / "journal").iterdir()) == journal
 
 
-def test_populate_does_not_overwrite_the_users_labels(graph, documents, write):
-    graph.load(write("a.jsonl", documents[0].to_record(), documents[2].to_record()))
-    with graph.writer(graph.ontology, "model 2") as writer:
-        assert writer.is_current(replace(documents[0], events=(), relations=()))
-        assert not writer.is_current(documents[2])
-
-
 def test_a_bad_record_costs_only_itself(cli, write):
     result = cli("load", write("a.jsonl", "{oops", WEDDING), status=1)
     assert "a.jsonl:1" in result.stderr
@@ -121,3 +115,102 @@ def test_an_export_never_overwrites_a_file_that_was_read(graph, documents, write
         with pytest.raises(GraphError, match="was read from it"):
             graph.export(path, documents=["d3"])
         assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("context", [{}, {"@context": "https://schema.org"}])
+def test_records_may_have_json_lds_keywords_as_fields(tmp_path, write, context):
+    graph = EventGraph(tmp_path / "kg")
+    graph.load(write("a.json", [WEDDING | {"@id": "https://example.org/w"} | context]))
+    [document] = graph.documents()
+    assert (document.events[0].trigger, document.metadata["@id"]) == (
+        "wed",
+        "https://example.org/w",
+    )
+
+
+def test_json_that_is_neither_records_nor_statements_is_refused(graph, write):
+    with pytest.raises(GraphError, match="--text-field"):
+        graph.load(write("a.json", {"@id": "urn:a", "body": "They wed."}))
+
+
+def test_an_ontology_may_be_named_as_on_the_command_line(tmp_path, weather):
+    for name, given in ("maven", "maven"), ("weather", weather):
+        (graph := EventGraph(tmp_path / name)).load([{"text": "Calm."}], ontology=given)
+        assert graph.ontology.name == name
+
+
+def test_fields_of_events_and_links_that_are_the_users_own_come_back(graph, documents, tmp_path):
+    record = documents[0].to_record() | {"id": "own"}
+    record["events"][0] |= {"arguments": [{"role": "place", "start": 22}], "extra": 7}
+    record["relations"][0] |= {"annotator": "B"}
+    graph.load([record])
+    graph.accept("mention:own_4-9")
+    graph.export(tmp_path / "out.jsonl", documents=["own"])
+    found = json.loads((tmp_path / "out.jsonl").read_bytes())
+    assert found["events"][0] == record["events"][0] | {"confidence": 1.0, "sentence": [0, 27]}
+    assert found["relations"] == record["relations"]
+
+
+def test_inferred_links_are_not_loaded_as_stated(graph, documents, weather, tmp_path):
+    graph.export(tmp_path / "out.jsonl", inferred=True)
+    assert b'"inferred": true' in (tmp_path / "out.jsonl").read_bytes()
+    (copy := EventGraph(tmp_path / "copy")).load(tmp_path / "out.jsonl", ontology=weather)
+    assert list(copy.documents()) == documents
+
+
+IMPORTER = """
+<urn:notes> <http://www.w3.org/2002/07/owl#imports> <http://example.org/weather> .
+<urn:gale> a <http://example.org/weather#Storm> ."""
+
+
+def moved_storm(weather):
+    text = weather.read_text().replace(":Hazard ; ok:cause", ":Response ; ok:cause")
+    weather.write_text(text)
+
+
+def test_a_file_that_imports_the_ontology_does_not_keep_its_old_axioms(graph, weather, write):
+    graph.load(write("notes.ttl", IMPORTER))
+    graph.infer()
+    assert graph.query("ASK { <urn:gale> a ev:Hazard }")
+    moved_storm(weather)
+    assert graph.query("ASK { <urn:gale> a ev:Response }")
+    assert not graph.query("ASK { <urn:gale> a ev:Hazard }")
+    assert list(graph.info()["statements_by_file"].values()) == [2]
+
+
+@pytest.mark.parametrize("name", ["events.owl", "events.ttl"])
+def test_a_loaded_export_adds_only_what_the_user_added(graph, weather, tmp_path, name):
+    graph.infer()
+    graph.export(tmp_path / name)
+    graph.load(tmp_path / name)
+    assert list(graph.info()["statements_by_file"].values()) == [0]
+    graph.export(edited := tmp_path / "edited.nt")
+    edited.write_text(edited.read_text() + NOTE.replace("'", '"'))
+    graph.load(edited)
+    graph.remove("d1")
+    moved_storm(weather)
+    assert not graph.query("ASK { ?s ?p ?o FILTER CONTAINS(STR(?o), 'flooded the town') }")
+    assert not graph.query("ASK { ev:Storm rdfs:subClassOf ev:Hazard }")
+    assert graph.query("SELECT ?p { mention:d1_4-9 ?p ?o }") == [{"p": "urn:x:note"}]
+
+
+@pytest.mark.parametrize("with_records", [False, True])
+def test_a_removed_document_leaves_an_export_that_was_loaded_first(
+    graph, documents, weather, tmp_path, with_records
+):
+    graph.export(tmp_path / "events.owl")
+    (other := EventGraph(tmp_path / "other")).load(tmp_path / "events.owl", ontology=weather)
+    if with_records:
+        other.load(documents)
+    other.remove("d1")
+    assert not other.query("ASK { ?s ?p ?o FILTER CONTAINS(CONCAT(STR(?s), STR(?o)), ':d1') }")
+    assert other.query("ASK { ?m ok:triggerIs 'surge' }")
+    files = filter(Path.is_file, other.path.rglob("*"))
+    assert not any(b"flooded the town" in path.read_bytes() for path in files)
+
+
+def test_an_export_with_another_text_for_a_document_is_refused(graph, documents, tmp_path):
+    graph.export(tmp_path / "old.ttl")
+    graph.load([{"id": "d3", "text": "A new text."}], replace=True)
+    with pytest.raises(GraphError, match="another text for the document 'd3'"):
+        graph.load(tmp_path / "old.ttl")

@@ -1,10 +1,12 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from ontokit import EventGraph, OntokitError
 from ontokit.corpus import Document, Event, read_corpus
+from ontokit.errors import GraphError
 
 STORM, FLOODED, RESCUED = (f"mention:d1_{span}" for span in ("4-9", "10-17", "34-41"))
 CREWS = ("d1", 28, 33)
@@ -152,3 +154,9 @@ def test_a_built_in_supertype_is_no_label(tmp_path):
     graph.load([{"id": "d", "text": "Wed.", "events": [{"start": 0, "end": 3, "type": "Marry"}]}])
     with pytest.raises(OntokitError, match="Life is a supertype"):
         graph.retype("mention:d_0-3", "Life")
+
+
+def test_offsets_may_come_from_a_table(graph):
+    assert graph.add("d1", np.int64(22), np.int32(26), "Flood").trigger == "town"
+    with pytest.raises(GraphError, match="whole numbers"):
+        graph.add("d1", 22.5, 26, "Flood")

@@ -60,7 +60,7 @@ def test_a_rerun_changes_nothing_and_an_edit_replaces_one_document(
     again = populator.populate(records, graph=graph)
     assert (again.documents, again.unchanged, files(graph.path)) == (0, 5, before)
 
-    records[2]["text"] = ENDING
+    records[2]["text"] += f" {ENDING}"
     edited = populator.populate(records, graph=graph)
     assert (edited.documents, edited.unchanged, edited.replaced) == (1, 4, 1)
     assert "'d2'" in caplog.text

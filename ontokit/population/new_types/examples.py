@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ontokit.corpus import Document, Event, Source, read_corpus
@@ -35,16 +36,24 @@ def read_examples(source: Source, ontology: Ontology) -> list[Document]:
             raise CorpusError(f"{event.type!r} is a supertype; label one of the types under it")
         return replace(event, type=name) if event.type else event
 
+    documents = within_limit(
+        read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events))))
+    )
+    if not any(map(judged_types, documents)):
+        raise CorpusError('no record among the examples has an event with a "type"')
+    return documents
+
+
+def within_limit(examples: Iterable[Document]) -> list[Document]:
+    """All the examples. Too many are refused before the rest are read."""
     documents, size = [], 0
-    for each in read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events)))):
+    for each in examples:
         documents.append(each)
         if (size := size + len(each.text)) > MAX_CHARACTERS:
             raise CorpusError(
                 f"the examples have over {MAX_CHARACTERS:,} characters of text; "
                 "with that much, `ontokit train` gives a better model"
             )
-    if not any(map(judged_types, documents)):
-        raise CorpusError('no record among the examples has an event with a "type"')
     return documents
 
 
