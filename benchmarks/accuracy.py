@@ -50,6 +50,16 @@ def dictionary(train, gold):
     return evaluate(gold, predictions=[replace(each, events=events(each.text)) for each in gold])
 
 
+def fine_tuned(train, gold):
+    """All six layers of our base encoder as a plain token classifier, at our own settings."""
+    from new_types_baselines import bert_tagger
+
+    from ontokit.training.settings import MINILM, Settings
+
+    read = bert_tagger(train, gold, Settings.epochs, MINILM, Settings.learning_rate)
+    return evaluate(gold, predictions=read)
+
+
 def among(report, keys):
     scores = [score for name, score in report.types.items() if type_key(name) in keys]
     right = round(sum(score.recall * score.gold for score in scores) / 100)
@@ -79,7 +89,9 @@ def table(title, scores):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("shared", type=Path)
-    data = parser.parse_args().shared / "data"
+    parser.add_argument("--minilm", action="store_true", help="also train a baseline, slowly")
+    options = parser.parse_args()
+    data = options.shared / "data"
     logging.disable(logging.WARNING)
 
     def read(name):
@@ -96,6 +108,9 @@ def main():
         "`maven`, span and type, macro": reports["maven"].macro,
         "A dictionary of single words, micro": dictionary(read("maven/train"), test).classification,
     }
+    if options.minilm:
+        baseline = fine_tuned(read("maven/train"), test)
+        scores["A plain fine-tuned MiniLM, micro"] = baseline.classification
     scores |= {
         f"`{n}`, the {len(shared)} shared types": among(r, shared) for n, r in reports.items()
     }

@@ -82,7 +82,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS)
     parser.add_argument("--limit", type=float, default=50, help="seconds that a peer may take")
+    parser.add_argument("--one-core", action="store_true", help="hold every tool to one (Linux)")
     options = parser.parse_args()
+    if options.one_core:  # The peers use only one anyway, and ontokit reads on several.
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     # pip compiled the peers' libraries when it installed them, and would do the same for ours.
     compileall.compile_dir(Path(ontokit.__file__).parent, quiet=1)
     print("| Input | Tool | Seconds | CPU seconds | Peak MB | Times ontokit's | Output |")

@@ -1,8 +1,8 @@
 """Scores new types beside their baselines: python benchmarks/new_types.py ../shared
 
-The parts are `unseen` (needs --held-out), `narrow`, `domains` and `cost`, and on request the slow
-`training` and `bert`. The part `forget` trains the model for --held-out. It wants a GPU, except for
-an --episode.
+The parts are `unseen` (needs --held-out), `domains` and `cost`, and on request `narrow`, which is
+for tuning, and the slow `training` and `bert`. The part `forget` trains the model for --held-out.
+It wants a GPU, except for an --episode.
 """
 
 import argparse
@@ -13,12 +13,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
 
 import new_types_data as tasks
 from new_types_baselines import Prototypes, bert_tagger
-from new_types_narrow import Narrow
+from new_types_narrow import SETS, Narrow
 
 import ontokit
 from ontokit.evaluation.triggers import score_triggers
@@ -32,7 +33,7 @@ from ontokit.training.settings import MINILM, Settings
 
 DOMAINS = ("cancer-genetics", "casie")
 EPISODE = Settings(encoder=MINILM, layers=4, epochs=3, learning_rate=3e-4)
-PARTS = ("unseen", "narrow", "domains", "cost", "training", "bert", "forget")
+PARTS = ("unseen", "domains", "cost", "narrow", "training", "bert", "forget")
 
 
 def f1(task, read):
@@ -94,14 +95,14 @@ def unseen(data, options):
 
 
 def narrow(data, options):
-    header("Each type has", "Precision", "Recall", "F1", "Baseline")
-    types = Narrow(data, options.tuning)
-    for definitions in (False, True):
+    header("Tuning set", "Each type has", "Precision", "Recall", "F1", "Baseline")
+    for number, definitions in product(SETS, (False, True)):
+        types = Narrow(data, number)
         task = types.task(definitions)
         read = ontokit.Populator(task.ontology, options.model, links=False).read(task.gold)
         baseline = max(types.scores(each)[2] for each in Prototypes(task).readings(task.gold))
         cells = (f"{each:.1f}" for each in (*types.scores(read), baseline))
-        row("label" + ", definition" * definitions, *cells)
+        row(number, "label, definition" if definitions else "label", *cells)
 
 
 def domains(data, options):
@@ -180,7 +181,7 @@ def fully_trained(system, read, data, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:4])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:3])
     parser.add_argument("--domains", nargs="+", choices=DOMAINS, default=DOMAINS)
     parser.add_argument("--model", type=Path, help="instead of the shipped one")
     parser.add_argument("--held-out", type=Path, help="a model that never saw the held-out types")

@@ -53,7 +53,7 @@ class Prototypes:
             yield _tagged(documents, pieces, tags, self.names)
 
 
-def bert_tagger(train, test, epochs=3, name="google-bert/bert-base-uncased"):
+def bert_tagger(train, test, epochs=3, name="google-bert/bert-base-uncased", rate=5e-5):
     """`test`, as read by a token classifier with B and I tags that was tuned on `train`."""
     torch.manual_seed(0)
     names = sorted({event.type for document in train for event in document.events})
@@ -66,7 +66,7 @@ def bert_tagger(train, test, epochs=3, name="google-bert/bert-base-uncased"):
             tags[pieces.words(number, event)] = 2 + 2 * names.index(event.type)
             tags[first] -= 1
     batches = list(_batches(pieces))
-    optimizer = torch.optim.AdamW(model.to(DEVICE).train().parameters(), 5e-5, fused=True)
+    optimizer = torch.optim.AdamW(model.to(DEVICE).train().parameters(), rate, fused=True)
     steps = epochs * len(batches)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
     for epoch in range(epochs):

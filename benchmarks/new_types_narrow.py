@@ -2,6 +2,7 @@
 
 The labels are model-written lists of words, so they judge which words a type takes and not their
 senses. A type should find its `triggers`, and its `tolerated` words count neither way.
+Both sets have guided changes to the method, so their scores are for tuning and are no test.
 """
 
 import csv
@@ -15,18 +16,18 @@ from ontokit.corpus import Event, read_corpus
 from ontokit.population.stems import stems
 
 _WORD = re.compile(r"[A-Za-z]+")
-_ARTICLES = {"dev": slice(860), "test": slice(860, 1660)}
+# The articles of each set of types.
+SETS = {"1": slice(860), "2": slice(860, 1660)}
 
 
 class Narrow:
-    def __init__(self, data, tuning):
-        split = "dev" if tuning else "test"
+    def __init__(self, data, number):
         with Path(__file__).with_name("narrow_types.tsv").open(encoding="utf-8") as stream:
-            rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["split"] == split]
+            rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["set"] == number]
         # The prefix keeps a type new even if the model knows one of its name.
         self._rows = {"N_" + row["label"].replace(" ", "_"): row for row in rows}
         owners = {s: name for name in self._rows for s in self._stems(name, "triggers")}
-        articles = list(read_corpus(data / "articles" / "corpus.jsonl.gz"))[_ARTICLES[split]]
+        articles = list(read_corpus(data / "articles" / "corpus.jsonl.gz"))[SETS[number]]
         self._gold = [replace(each, events=tuple(_events(each.text, owners))) for each in articles]
 
     def task(self, definitions):

@@ -1,12 +1,10 @@
 import re
-import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def test_the_python_example_runs_outside_a_clone(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
     exec(example, {})
