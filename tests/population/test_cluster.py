@@ -7,12 +7,15 @@ import socket
 import threading
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from ontokit import EventGraph, Populator
+from ontokit.corpus import read_corpus
 from ontokit.population import cluster, pipeline
+from ontokit.population.detector import Setup
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +73,21 @@ def test_the_command_sends_its_ontology_and_examples_to_the_workers(
     here, there = (list(EventGraph(tmp_path / name).documents()) for name in ("here", "there"))
     assert here == there
     assert any(event.trigger == "chairs" for each in there for event in each.events)
+
+
+def test_a_count_limits_the_busy_workers(address, populator, stories, monkeypatch):
+    monkeypatch.setattr(pipeline, "CHUNK_DOCUMENTS", 10)
+    records, futures = stories(40), []
+    with cluster.ray_workers(address, Setup(), populator.detector, count=1) as workers:
+
+        def submit(chunk, given):
+            assert all(future.done() for future in futures)
+            futures.append(workers.submit(chunk, given))
+            return futures[-1]
+
+        chunks = list(pipeline.run(replace(workers, submit=submit), read_corpus(records)))
+    assert len(futures) == 4
+    assert [each for chunk in chunks for each in chunk] == list(populator.read(records))
 
 
 def test_a_local_cluster_stays_on_loopback(address):
