@@ -45,3 +45,21 @@ def test_imported_built_in_types_have_their_own_prefix(tmp_path, weather_text, c
     assert graph.query("ASK { ontoevent:Attack a owl:Class . ev:Storm a owl:Class }")
     assert not graph.query("ASK { ev:Attack a owl:Class }")
     assert "no ev:Attack; did you mean ontoevent:Attack?" in caplog.text
+
+
+def test_the_users_own_prefix_works_and_its_slips_are_named(graph, weather, caplog):
+    weather.write_text("@prefix wx: <http://example.org/weather#> ." + weather.read_text())
+    assert graph.query("ASK { wx:Storm ok:cause :Flood }")
+    assert graph.query("triggers", type="wx:Rescue")[0]["trigger"] == "rescued"
+    assert "ev:Storm ok:before ev:Flood" in str(graph.explain("wx:Storm", "ok:before", ":Flood"))
+    assert not graph.query("ASK { ?e a wx:Strom }")
+    assert "did you mean Storm?" in caplog.text
+
+
+def test_a_loaded_files_prefixes_work_but_replace_no_built_in_one(graph, tmp_path):
+    (own := tmp_path / "own.ttl").write_text(
+        "PREFIX my: <urn:my:> PREFIX ok: <urn:other:> my:a <urn:ontokit:core#cause> my:b ."
+    )
+    graph.load(own)
+    assert graph.query("ASK { my:a ok:cause my:b }")
+    assert graph.explain("my:a", "ok:before", "my:b").reason == "prp-spo1"
