@@ -18,7 +18,6 @@ from ontokit.corpus.formats.brat import (
 from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.formats.json_values import read_json
 from ontokit.corpus.names import SUFFIXES, text_id
-from ontokit.corpus.names import file_id as file_id
 from ontokit.corpus.names import suffix as suffix
 from ontokit.corpus.sources import STDIN, Corpus, Format, Found, same_name
 from ontokit.corpus.streams import is_named, open_text, whole

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ontokit.corpus.sources import Corpus, Format, same_name
@@ -28,36 +29,24 @@ def file_id(path: Path, top: Path | None = None) -> str:
 
 
 def text_id(path: Path, corpus: Corpus) -> str:
-    """The name of the file or folder that was given, and then the file's path inside that."""
+    """The id of a file that is one document."""
     if same_name(corpus.id_field, "name"):
         return _without_ending(Path(path.name))
-    if corpus.ids_per_file or not corpus.path:
-        return file_id(path, corpus.ids_from)
-    given = _located(corpus.path)
-    named = _path_from(corpus.ids_from or given.parent, given)
-    return _without_ending(named / path.relative_to(corpus.path))
+    return file_id(path, corpus.ids_from)
 
 
-def with_id_folders(corpora: list[Corpus], graph: Path | None) -> list[Corpus]:
-    """`corpora`, each told the folder that the paths in its ids start from.
+def path_in_id(name: str, source: str) -> str | None:
+    """The part of the id `name` that was made from the path of its file, if there is one."""
+    whole, parts = f"/{_without_ending(source)}", name.split("/")
+    starts = ("/".join(parts[:end]) for end in range(len(parts), 0, -1))
+    return next((start for start in starts if whole.endswith(f"/{start}")), None)
 
-    With `ids_per_file` that is the one that holds `graph`, so `feb.csv` beside the graph is `feb`
-    from any working folder. Sources that share a name start from the folder that holds them all.
-    """
-    places = {corpus.path: _located(corpus.path) for corpus in corpora if corpus.path}
-    names = {path: _without_ending(Path(place.name)) for path, place in places.items()}
-    tops: dict[str, Path] = {}
-    for path, place in places.items():
-        tops[names[path]] = _holding(tops.get(names[path], place.parent), place.parent)
 
-    def top(corpus: Corpus) -> Path | None:
-        if corpus.ids_from or not corpus.path:
-            return corpus.ids_from
-        if corpus.ids_per_file:
-            return graph.resolve().parent if graph else None
-        return tops[names[corpus.path]]
-
-    return [replace(corpus, ids_from=top(corpus)) for corpus in corpora]
+def with_id_folder(corpus: Corpus, graph: Path | None) -> Corpus:
+    """With `ids_per_file`, paths start beside the graph, and so from any working folder alike."""
+    if graph and corpus.ids_per_file and not corpus.ids_from:
+        return replace(corpus, ids_from=graph.resolve().parent)
+    return corpus
 
 
 def _located(path: Path) -> Path:
@@ -75,6 +64,7 @@ def _path_from(top: Path, place: Path) -> Path:
     return place.relative_to(shared) if place.is_relative_to(shared) else place
 
 
-def _without_ending(path: Path) -> str:
+@lru_cache(maxsize=16)
+def _without_ending(path: str | Path) -> str:
     unpacked = Path(re.sub(r"(?i)\.gz$", "", str(path)))
-    return (unpacked.with_suffix("") if suffix(path) in SUFFIXES else unpacked).as_posix()
+    return (unpacked.with_suffix("") if suffix(unpacked) in SUFFIXES else unpacked).as_posix()

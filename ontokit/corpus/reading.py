@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any, cast
 
 from ontokit.corpus.checking import to_document
-from ontokit.corpus.dates import AmbiguousDate, iso_date
+from ontokit.corpus.dates import AmbiguousDate, has_short_year, iso_date
 from ontokit.corpus.fields import sort_fields
-from ontokit.corpus.files import check_exists, file_id, files, read_file
+from ontokit.corpus.files import check_exists, files, read_file
 from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.language import is_foreign
+from ontokit.corpus.names import file_id, with_id_folder
 from ontokit.corpus.records import Document
 from ontokit.corpus.seen import Seen
 from ontokit.corpus.sources import Corpus, Found, Source
@@ -34,17 +35,20 @@ def read_corpus(
     on_error: Callable[[CorpusError], object] | None = None,
     labels: bool = True,
     check: Callable[[Document], Document] | None = None,
+    graph: Path | None = None,
 ) -> Iterator[Document]:
     """The documents of `sources`, each id once. A `Corpus` among them says how to read its own.
 
     A fault is raised with its file and line, or else handed to `on_error`, and reading goes on.
     Without `labels`, events and relations are ignored, and text that is not English is flagged.
-    `check` may change or refuse a document.
+    `check` may change or refuse a document. `graph` is the folder of the graph that they are for.
     """
     corpora = [each if isinstance(each, Corpus) else Corpus(each) for each in sources]
     for corpus in corpora:
         check_exists(corpus)
-    return _Reading(on_error, labels, check).documents(corpora)
+    return _Reading(on_error, labels, check).documents(
+        [with_id_folder(each, graph) for each in corpora]
+    )
 
 
 @dataclass
@@ -81,7 +85,7 @@ class _Reading:
         self, records: Iterable[Found], corpus: Corpus, path: Path | None, seen: Seen
     ) -> Iterator[Document]:
         source = str(path.resolve()) if path else None
-        prefix = file_id(path) if path and corpus.ids_per_file else None
+        prefix = file_id(path, corpus.ids_from) if path and corpus.ids_per_file else None
         for found in records:
             checked = self._checked(found, corpus)
             if not (document := checked and self._dated(checked, found.place, corpus)):
@@ -123,7 +127,10 @@ class _Reading:
                 self._notice(place, f"there is no date in {corpus.date_field!r}")
             return document
         try:
-            return replace(document, date=iso_date(document.date, corpus.day_first))
+            day = iso_date(document.date, corpus.day_first)
+            if has_short_year(document.date):
+                self._notice(place, "a two-digit year is read as one from 1969 to the present")
+            return replace(document, date=day)
         except ValueError as cause:
             # Its id would be made from its date, so a second run would add it a second time.
             if isinstance(cause, AmbiguousDate) and not document.id:

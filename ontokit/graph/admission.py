@@ -4,8 +4,10 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from ontokit.corpus import Document
+from ontokit.corpus.names import path_in_id
 from ontokit.errors import CorpusError
 from ontokit.graph.journal import content_hash, read_documents
 from ontokit.graph.merging import with_heading, with_labels
@@ -30,13 +32,19 @@ class Admission:
         self.counts: Counter[str] = Counter()
         self._notes: Counter[str] = Counter()
 
+    @cached_property
+    def _paths_in_ids(self) -> dict[str | None, str]:
+        entries = self._writer.snapshot.documents.values()
+        paths = ((each, each.source and path_in_id(each.id, each.source)) for each in entries)
+        return {entry.file: path for entry, path in paths if path}
+
     def to_read(
         self, documents: Iterable[Document], spares: Callable[[Batch], bool]
     ) -> Iterator[Document]:
         """The documents that the model is to read. A batch that it `spares` keeps its reading."""
         waiting: list[Document] = []
         size = 0
-        for document in documents:
+        for document in map(self._named, documents):
             entry = self._entry(document)
             if entry and entry.content == content_hash(document):
                 if not self._is_settled(entry, document, spares):
@@ -55,7 +63,7 @@ class Admission:
     def to_store(self, records: list[Document], *, has_events: bool) -> list[Document]:
         """What `load` is to write for `records`. Without `has_events`, they are all plain text."""
         changed = []
-        for record, entry, old in self._with_stored(records):
+        for record, entry, old in self._with_stored(list(map(self._named, records))):
             new = record
             if entry and old:
                 if not self._may_replace(entry, old, record):
@@ -149,6 +157,15 @@ class Admission:
             for entry, (document, _) in zip(in_order, read_documents(in_order), strict=True)
         }
         return [(d, entry, stored.get(d.id)) for d, entry in zip(documents, entries, strict=True)]
+
+    def _named(self, document: Document) -> Document:
+        """A file keeps the ids that it has in the graph, from whichever folder it is read."""
+        if document.source and (path := path_in_id(document.id, document.source)):
+            known = self._paths_in_ids.get(document.source, path)
+            if known != path and (entry := self._entry(document)) and entry.file == document.source:
+                return document
+            return replace(document, id=known + document.id.removeprefix(path))
+        return document
 
     def _entry(self, document: Document) -> Entry | None:
         return self._writer.snapshot.documents.get(document.id)

@@ -45,7 +45,7 @@ def load(
     has_events = False
     # The records wait in a file of our own while their types are checked: a pipe is read once.
     with TemporaryFile() as waiting:
-        for document in read_corpus(*corpora, on_error=faults.append):
+        for document in read_corpus(*corpora, on_error=faults.append, graph=folder.path):
             types.update(event.type for event in document.events if event.type)
             has_events |= bool(document.events)
             pickle.dump(document, waiting)

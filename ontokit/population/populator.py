@@ -95,7 +95,7 @@ class Populator:
         return self._read(read_corpus(*sources, labels=False))
 
     def annotate(self, *sources: Source) -> Iterator[Document]:
-        """As `read`, but documents keep their own triggers, and gain realis and links."""
+        """As `read`, but on the documents' own triggers: they gain realis, links and types."""
         return self._read(read_corpus(*sources), given=True)
 
     def populate(
@@ -115,7 +115,7 @@ class Populator:
             summary.errors.append(str(error))
             log.error("%s", error)
 
-        documents = read_corpus(*sources, on_error=report, labels=False)
+        documents = read_corpus(*sources, on_error=report, labels=False, graph=graph.path)
         with (
             graph.writer(choices.ontology or detector.ontology, detector.id) as writer,
             self._workers(setup, detector) as workers,

@@ -15,3 +15,8 @@ def test_a_two_digit_year_is_never_put_in_the_future(read, day_first):
 def test_other_years_are_read(read, written, date):
     [document], faults = read([{"text": "a", "date": written}], day_first=True)
     assert (document.date, faults) == (date, "")
+
+
+def test_a_century_is_not_supplied_silently(read, caplog):
+    read([{"text": "a", "date": "6/6/14"}], day_first=True)
+    assert "record 1: a two-digit year is read as one from 1969" in caplog.text

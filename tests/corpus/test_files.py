@@ -3,7 +3,6 @@ import decimal
 import gzip
 import io
 import json
-import os
 import subprocess
 import sys
 import tracemalloc
@@ -15,7 +14,7 @@ import pytest
 
 from ontokit.corpus import Corpus, Document, read_corpus
 from ontokit.corpus.limits import MAX_RECORD, MAX_TEXT
-from ontokit.corpus.names import file_id, text_id, with_id_folders
+from ontokit.corpus.names import file_id, text_id, with_id_folder
 from ontokit.errors import CorpusError
 
 RECORDS = [
@@ -102,34 +101,19 @@ def test_a_folder_is_read_without_hidden_files_or_graphs(read, write, caplog):
     assert ids(read("news/2023", id_field="name")[0]) == ["a"]
 
 
-@pytest.mark.parametrize("working", [".", "news", "news/2024", "other", ".."])
-def test_a_text_files_id_does_not_depend_on_the_working_folder(
-    read, write, tmp_path, monkeypatch, working
-):
+def test_a_text_file_has_one_id_however_its_path_is_typed(read, write, tmp_path):
     write("news/2024/a.b.txt.gz", gzip.compress(b"It rained."))
-    write("other/b.txt", "It snowed.")
-    monkeypatch.chdir(working)
-    for source, name in ("news", "news/2024/a.b"), ("news/2024/a.b.txt.gz", "a.b"):
-        whole = tmp_path / source
-        for typed in whole, os.path.relpath(whole), tmp_path / "other" / ".." / source:
-            assert ids(read(typed)[0]) == [name]
-
-
-def test_sources_that_share_a_name_are_kept_apart(write, tmp_path, monkeypatch):
-    names = ["y/jan/report.txt", "y/feb/report.txt", "y/feb/memo.txt"]
-    corpora = [Corpus(tmp_path / write(name, name)) for name in names]
-    monkeypatch.chdir("y/jan")
-    documents = read_corpus(*with_id_folders(corpora, None))
-    assert ids(documents) == ["jan/report", "feb/report", "memo"]
+    for typed in "news", tmp_path / "news/2024", "news/../news/2024/a.b.txt.gz":
+        assert ids(read(typed)[0]) == ["news/2024/a.b"]
 
 
 @pytest.mark.parametrize("graph", ["kg", "graphs/kg"])
 def test_with_ids_per_file_a_path_starts_beside_the_graph(write, tmp_path, monkeypatch, graph):
     for name in "jan/report", "feb/report", "2023/jan/report", "report":
         monkeypatch.chdir((tmp_path / write(f"{name}.txt", name)).parent)
-        corpora = with_id_folders([Corpus("report.txt", ids_per_file=True)], tmp_path / graph)
-        assert file_id(Path("report.csv"), corpora[0].ids_from) == name
-        assert text_id(Path("report.txt"), corpora[0]) == name
+        corpus = with_id_folder(Corpus("report.txt", ids_per_file=True), tmp_path / graph)
+        assert file_id(Path("report.csv"), corpus.ids_from) == name
+        assert text_id(Path("report.txt"), corpus) == name
 
 
 def test_linked_folders_are_read_once_and_loops_are_not_followed(read, write, tmp_path):

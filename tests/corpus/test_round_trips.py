@@ -179,7 +179,7 @@ def test_a_later_run_never_overwrites_silently(cli, write, verb):
     assert "'d'" in result.stderr
     assert {d.id: d.text for d in EventGraph().documents()} == {
         "1": "It rained.",
-        "d": "It thawed.",
+        "d": "It snowed.",
     }
 
 
