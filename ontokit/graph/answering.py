@@ -44,10 +44,15 @@ def answer(
                 results.serialize(stream, QueryResultsFormat.TSV)
 
     with relayed(produce, partial(index_is_wanted, folder)) as stream:
-        if stream.peek():
-            yield parse_query_results(stream, QueryResultsFormat.TSV), prefixes
-        else:
+        if not stream.peek():
             yield constructed[0].query("CONSTRUCT WHERE { ?s ?p ?o }"), prefixes
+            return
+        try:
+            yield parse_query_results(stream, QueryResultsFormat.TSV), prefixes
+        except MemoryError as error:
+            if "buffer maximal size" not in str(error):
+                raise
+            raise QueryError("a row of more than 16 MB cannot be streamed; use query()") from None
 
 
 def write_answer(

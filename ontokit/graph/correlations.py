@@ -7,13 +7,13 @@ for a statement. They are cached under a hash of the whole graph, and so cannot 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from functools import cached_property, partial
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from ontokit.atomic import replacing
+from ontokit.graph.cache import cache_key, read_cache, write_cache
 from ontokit.graph.inference import Inference
 from ontokit.graph.journal_files import digest, encode
 from ontokit.graph.nodes import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
@@ -23,9 +23,6 @@ from ontokit.ontology.vocabulary import OK, PROV, RDF, RDFS, XSD, local_name
 from ontokit.reasoning.lifting import Correlation, Mentions, Tally
 from ontokit.reasoning.type_links import Link, links_among, type_relations
 from ontokit.reasoning.wording import Wording
-
-# A cache that lacks one of these is outdated.
-_FIELDS = [field.name for field in fields(Correlation)]
 
 
 class Correlations:
@@ -37,17 +34,16 @@ class Correlations:
     def __init__(self, view: View, *, learn: bool = True) -> None:
         self._view = view
         cache = view.folder.cache / "correlations.json"
-        key = digest(encode([view.files, view.ontology.digest, _FIELDS]))
-        try:
-            held, records = json.loads(cache.read_bytes())
-        except (FileNotFoundError, ValueError):
-            held, records = None, []
+        key = cache_key(view.files, view.ontology.digest)
+        code, held, records = json.loads(read_cache(cache) or "[null, null, []]")
+        if code != cache_key():
+            records = []  # Other code may have kept other fields.
+        # A read-only graph's cache starts empty, so there is nothing else to show.
+        learn = learn or not view.folder.writable
         self.current = learn or held == key
         if learn and held != key:
             records = list(map(asdict, self._learn()))
-            cache.parent.mkdir(exist_ok=True)
-            with replacing(cache) as stream:
-                stream.write(encode([key, records]))
+            write_cache(cache, encode([cache_key(), key, records]))
         self.kept = list(map(_restored, records))
         self.refused: list[Correlation] = []
 

@@ -14,9 +14,9 @@ from math import inf
 
 from pyoxigraph import BlankNode, Quad
 
-from ontokit.atomic import replacing
 from ontokit.errors import ReasoningError
-from ontokit.graph.journal_files import digest, encode
+from ontokit.graph.cache import cache_key, cached
+from ontokit.graph.journal_files import digest
 from ontokit.graph.mentions import BRIDGES, A
 from ontokit.graph.nodes import OWNED, owner
 from ontokit.graph.selection import EVERYTHING
@@ -57,7 +57,7 @@ class Inference:
     @cached_property
     def key(self) -> str:
         """The same for as long as every document has the same consequences."""
-        return digest(encode(sorted(map(repr, self.axioms))))
+        return cache_key(sorted(map(repr, self.axioms)))
 
     @cached_property
     def tree(self) -> TreeLinks:
@@ -119,11 +119,11 @@ class Inference:
     def refresh(self) -> None:
         """As `complete`, without reading what has not changed."""
         current = {self._chunk_name(chunk): chunk for chunk in self._view.chunks()}
-        cached = {path.stem: path for path in self._cache.glob("*.nt")}
-        for name in current.keys() - cached.keys():
+        kept = {path.stem: path for path in self._cache.glob("*.nt")}
+        for name in current.keys() - kept.keys():
             self.of_chunk(current[name])
-        for name in cached.keys() - current.keys() - {self._shared_name}:
-            cached[name].unlink(missing_ok=True)
+        for name in kept.keys() - current.keys() - {self._shared_name}:
+            kept[name].unlink(missing_ok=True)
 
     def _close_documents(self, entries: list[Entry]) -> Iterator[bytes]:
         if entries and not self._bridged:
@@ -171,24 +171,16 @@ class Inference:
         return {A, *map(str, self._terms)}
 
     def _chunk_name(self, chunk: list[Entry]) -> str:
-        return digest(encode([self.key, [entry.version for entry in chunk]]))
+        return cache_key(self.key, [entry.version for entry in chunk])
 
     @cached_property
     def _shared_name(self) -> str:
-        return digest(b"".join(self._view.shared) + encode([e.version for e in self.linked]))
+        return cache_key(digest(b"".join(self._view.shared)), [e.version for e in self.linked])
 
     def _cached(self, name: str, close: Callable[[], Iterable[bytes]]) -> bytes:
         if self._view.selection != EVERYTHING:
             return b"".join(close())
-        path = self._cache / f"{name}.nt"
-        try:
-            return path.read_bytes()
-        except FileNotFoundError:
-            block = b"".join(close())
-        self._cache.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(block)
-        return block
+        return cached(self._cache / f"{name}.nt", lambda: b"".join(close()))
 
 
 def _terms(axiom: Axiom) -> Iterator[object]:

@@ -69,6 +69,13 @@ def test_streamed_results_are_those_of_the_index(graph, query):
             assert to_python(ours) == to_python(found[0])
 
 
+def test_a_row_that_is_too_long_for_a_stream_is_named_as_the_cause(graph):
+    numbers = " ".join(map(str, range(2000)))
+    query = f"SELECT (GROUP_CONCAT('{'x' * 10_000}') AS ?all) {{ VALUES ?n {{ {numbers} }} }}"
+    with pytest.raises(QueryError, match="16 MB"), graph.results(query, {}) as (results, _):
+        next(results)
+
+
 def test_an_endless_answer_is_a_stream_that_can_be_left(graph):
     threads = threading.active_count()
     with graph.results(ENDLESS, {}) as (results, _):
