@@ -1,6 +1,7 @@
 """Draws the sentences to label: python recipe/news/sample.py ../shared sample.jsonl
 
 Dev and test are drawn at random. Part of the training sample depends on the shipped model's doubts.
+With --after, it draws further training sentences that are not in that sample.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -29,6 +30,14 @@ OTHER_SETS = {"causal-news": 100, "ecb-plus": 150, "propbank-ewt": 100, "maven":
 # These hold Wikinews text too, and the model learns from them.
 WIKINEWS_SETS = ("meantime", "timeline", "gum", "qanom")
 RARE, SENSES, DOUBTFUL, SHOWN_TO_MODEL = 1700, 1700, 1200, 10_000
+# For each corpus, how many further sentences: of every type, of every sense, and at random.
+FURTHER = {
+    "current-events": (2000, 1500, 2000),
+    "wikinews": (1200, 1500, 2800),
+    "ecb-plus": (400, 400, 400),
+    "causal-news": (200, 200, 400),
+    "maven": (1400, 600, 1000),
+}
 WIKINEWS_SHARE = 0.4
 NEAR_DUPLICATE = 0.7  # tf-idf cosine
 
@@ -173,6 +182,27 @@ def doubtful(pool: list[Sentence]) -> list[Sentence]:
     return sorted(doubts, key=doubts.get, reverse=True)
 
 
+def take_into(chosen: dict[str, Sentence], count: int, candidates: Iterable[Sentence]) -> None:
+    goal = len(chosen) + count
+    for sentence in candidates:
+        if len(chosen) == goal:
+            break
+        # Items that differ only in their figures count as one.
+        chosen.setdefault(re.sub(r"\d", "", key(sentence.text)), sentence)
+
+
+def further(candidates: list[Sentence], earlier: list[Sentence]) -> list[Sentence]:
+    chosen: dict[str, Sentence] = {}
+    take_into(chosen, len(earlier), earlier)
+    known = len(chosen)
+    for corpus, (types, senses, rest) in FURTHER.items():
+        pool = [s for s in candidates if s.kind == corpus and s.split == "train" and usable(s, 44)]
+        take_into(chosen, types, of_every_type(pool))
+        take_into(chosen, senses, of_every_sense(pool))
+        take_into(chosen, rest, pool)
+    return list(chosen.values())[known:]
+
+
 def training(news: list[Sentence], others: list[Sentence]) -> list[Sentence]:
     pool = [s for s in news + others if s.split == "train" and usable(s, 44)]
     kinds = defaultdict(list)
@@ -183,15 +213,7 @@ def training(news: list[Sentence], others: list[Sentence]) -> list[Sentence]:
     ranks = {s: row / share for kind, share in shares.items() for row, s in enumerate(kinds[kind])}
     mixed = sorted(ranks, key=ranks.get)
     chosen: dict[str, Sentence] = {}
-
-    def take(count: int, candidates: Iterable[Sentence]) -> None:
-        goal = len(chosen) + count
-        for sentence in candidates:
-            if len(chosen) == goal:
-                break
-            # Items that differ only in their figures count as one.
-            chosen.setdefault(re.sub(r"\d", "", key(sentence.text)), sentence)
-
+    take = partial(take_into, chosen)
     take(len(kinds["headline"]), kinds["headline"])
     for name, count in OTHER_SETS.items():
         take(count, of_every_sense(kinds[name]))
@@ -206,6 +228,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/")
     parser.add_argument("output", type=Path)
+    parser.add_argument("--after", type=Path, help="an earlier sample")
     arguments = parser.parse_args()
     data, chance = arguments.shared / "data", random.Random(0)
     tested = keys([*data.glob("*/test.jsonl.gz"), *data.glob("*/dev.jsonl.gz")])
@@ -218,8 +241,12 @@ def main() -> None:
 
     news = read(("current-events", "wikinews"))
     others = [sentence for sentence in read(OTHER_SETS) if sentence.field == "text"]
-    learned = keys(data / name / "train.jsonl.gz" for name in WIKINEWS_SETS)
-    sample = held_out(news, others, learned) + training(news, others)
+    if arguments.after:
+        lines = arguments.after.read_text("utf-8").splitlines()
+        sample = further(news + others, [Sentence(**json.loads(line)) for line in lines])
+    else:
+        learned = keys(data / name / "train.jsonl.gz" for name in WIKINEWS_SETS)
+        sample = held_out(news, others, learned) + training(news, others)
     chance.shuffle(sample)
     arguments.output.write_text("".join(json.dumps(asdict(s)) + "\n" for s in sample), "utf-8")
     print(*sorted(Counter((s.split, s.kind) for s in sample).items()), sep="\n")
