@@ -45,7 +45,6 @@ class Correlations:
             records = list(map(asdict, self._learn()))
             write_cache(cache, encode([cache_key(), key, records]))
         self.kept = list(map(_restored, records))
-        self.refused: list[Correlation] = []
 
     @cached_property
     def wording(self) -> Wording:

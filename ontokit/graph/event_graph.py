@@ -142,8 +142,6 @@ class EventGraph:
         from ontokit.graph.correlations import Correlations
 
         learned = Correlations(View(self._folder))
-        if learned.refused:
-            log.info("left out %d links that would close a cycle", len(learned.refused))
         self._folder.update(correlated=True)
         return learned.kept
 

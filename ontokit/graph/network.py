@@ -20,7 +20,7 @@ _KEYS = {
     "node": dict.fromkeys(("kind", "label", "type", "realis", "document", "date"), "string")
     | {"sentence": "string", "start": "long", "end": "long", "confidence": "double"},
     "edge": {"relation": "string", "confidence": "double", "inferred": "boolean"}
-    | {"support": "long", "truth": "double"},
+    | {"support": "long", "truth": "double", "conflict": "boolean"},
 }
 
 
@@ -93,7 +93,11 @@ def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
         yield from _edges(inference.of_shared(), relations, inferred=True)
     for found in Correlations(view).kept if view.correlated else ():
         learned = {"relation": f"learned:{local_name(found.relation)}", "inferred": True}
-        evidence = {"support": found.support, "truth": found.truth}
+        evidence = {
+            "support": found.support,
+            "truth": found.truth,
+            "conflict": bool(found.conflict),
+        }
         yield Element((found.head, found.tail), learned | evidence)
 
 

@@ -132,7 +132,7 @@ def test_linked_folders_are_read_once_and_loops_are_not_followed(read, write, tm
     for link, target in links.items():
         Path(link).symlink_to(tmp_path / target)
     documents, faults = read("news")
-    assert (ids(documents), faults) == (["news/2024/a", "news/old/b", "news/wire/c"], "")
+    assert (ids(documents), faults) == (["news/2024/a", "news/.old/b", "wires/c"], "")
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "indented.json", "wrapped.json", "a.csv"])

@@ -12,7 +12,13 @@ from ontokit.graph.browsing.reading import Mention, Reader, Reading, mentions
 from ontokit.graph.browsing.search import Filter, Period
 from ontokit.graph.browsing.steps import Step, steps
 from ontokit.graph.browsing.tables import Tables
-from ontokit.graph.browsing.type_links import TypeLink, given_links, learned_links, links_in
+from ontokit.graph.browsing.type_links import (
+    TypeLink,
+    given_links,
+    learned_links,
+    links_in,
+    links_of,
+)
 from ontokit.graph.explanation import proof_of, statement_of
 from ontokit.graph.inference import Inference
 from ontokit.graph.nodes import mention_span
@@ -124,7 +130,7 @@ class Moment:
         if name is None:
             return [x for x in self._given_links if x.kind == "asserted"] + learned, current
         iri = self.ontology.type(name).iri
-        return [x for x in self._given_links + learned if iri in (x.head, x.tail)], current
+        return links_of(iri, self._given_links + learned, self._inference), current
 
     def prove(self, subject: str, predicate: str, object: str) -> list[Step]:
         """Why a statement is asserted or entailed."""

@@ -143,6 +143,9 @@ async function support({ evidence, truth }) {
     "support the link": number(evidence.support),
     "support its reverse": number(evidence.against),
     "would by chance": evidence.expected.toFixed(1),
+    ...(evidence.conflict.length && {
+      "other links would make a cycle with it": number(evidence.conflict.length),
+    }),
     "truth value": truth.toFixed(2),
   };
   const pairs = await Promise.all(
