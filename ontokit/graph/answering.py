@@ -26,15 +26,13 @@ def answer(
     folder: Folder,
     query: str | Path | queries.Query,
     parameters: Mapping[str, object],
-    indexing: Callable[[bool], None] = lambda _: None,
-    behind: Callable[[int], None] | None = None,
 ) -> Iterator[tuple[sparql.Results, dict[str, str]]]:
     """As `answer_at_once`, for a caller who may read slowly, or change the graph meanwhile."""
     prefixes: dict[str, str] = {}
     constructed: list[Store] = []
 
     def produce(stream: BinaryIO) -> None:
-        with answer_at_once(folder, query, parameters, indexing, behind) as (results, known):
+        with answer_at_once(folder, query, parameters) as (results, known):
             prefixes.update(known)
             if isinstance(results, QueryTriples):
                 # Only a store can give triples back as a query's results.

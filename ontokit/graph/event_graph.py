@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError
 from ontokit.graph import queries, review, sparql
-from ontokit.graph.answering import answer
+from ontokit.graph.answering import answer, answer_at_once
 from ontokit.graph.decisions import Decision
 from ontokit.graph.folder import Folder
 from ontokit.graph.inference import Inference
@@ -162,24 +162,14 @@ class EventGraph:
 
         SELECT gives a list of dictionaries, ASK a bool, CONSTRUCT and DESCRIBE a list of triples.
         """
-        with self.results(query, parameters) as (results, _):
+        with answer_at_once(self._folder, query, parameters) as (results, _):
             return to_python(results)
 
     def results(
-        self,
-        query: str | Path | queries.Query,
-        parameters: Mapping[str, object],
-        *,
-        indexing: Callable[[bool], None] = lambda _: None,
-        behind: Callable[[int], None] | None = None,
+        self, query: str | Path | queries.Query, parameters: Mapping[str, object]
     ) -> AbstractContextManager[tuple[sparql.Results, dict[str, str]]]:
-        """As `query`, but a stream of RDF terms to read inside the block, with the prefixes.
-
-        `indexing` hears when work on the index, whose time is not the query's, starts and ends.
-        With `behind`, the index does not chase a writer that is far ahead, and `behind` hears how
-        many documents the answer lacks.
-        """
-        return answer(self._folder, query, parameters, indexing, behind)
+        """As `query`, but a stream of RDF terms to read inside the block, with the prefixes."""
+        return answer(self._folder, query, parameters)
 
     def export(
         self,

@@ -54,7 +54,7 @@ def write_rdf(
             return
         try:
             if syntax == RdfFormat.RDF_XML:
-                stream.writelines(_rdf_xml(blocks, names))
+                stream.writelines(rdf_xml(blocks, names))
             else:
                 serialize(chain.from_iterable(map(_quads, blocks)), stream, syntax, prefixes=names)
         except (ValueError, OSError) as error:
@@ -65,7 +65,7 @@ def _quads(block: bytes) -> Iterator[Quad]:
     return parse(block, RdfFormat.N_TRIPLES, lenient=True)
 
 
-def _rdf_xml(blocks: Iterable[bytes], prefixes: dict[str, str]) -> Iterator[bytes]:
+def rdf_xml(blocks: Iterable[bytes], prefixes: dict[str, str]) -> Iterator[bytes]:
     """Oxigraph's RDF/XML, mended where other parsers would reject it or read something else."""
 
     def document(block: bytes) -> bytes:

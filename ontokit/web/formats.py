@@ -10,7 +10,7 @@ from ontokit.errors import QueryError
 from ontokit.graph import write_results
 from ontokit.graph.sparql import Results
 from ontokit.graph.standalone import fit_for_xml
-from ontokit.reasoning.output import NOT_XML, _rdf_xml
+from ontokit.reasoning.output import NOT_XML, rdf_xml
 
 # The first of each is the default.
 TABLES = {
@@ -78,5 +78,5 @@ def written(results: Results, prefixes: dict[str, str], accept: str) -> tuple[st
 def _graph(triples: list[Triple], syntax: RdfFormat, prefixes: dict[str, str]) -> bytes:
     if syntax == RdfFormat.RDF_XML:
         lines = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
-        return b"".join(_rdf_xml(fit_for_xml([lines]), prefixes))
+        return b"".join(rdf_xml(fit_for_xml([lines]), prefixes))
     return serialize(triples, format=syntax, prefixes=prefixes) or b""
