@@ -6,6 +6,7 @@ import typer
 
 from ontokit.cli.options import DEFAULT_GRAPH, ExamplesOption, GraphOption, ModelOption
 from ontokit.errors import OntokitError
+from ontokit.extras import missing_extra
 
 
 def serve(
@@ -31,9 +32,7 @@ def serve(
         from ontokit.web.pool import Limits
         from ontokit.web.trial import Trial
     except ModuleNotFoundError:
-        raise OntokitError(
-            "serve needs the extra `web`: in a checkout, pip install '.[web]'"
-        ) from None
+        raise OntokitError(missing_extra("serve", "web")) from None
 
     limits = Limits(query_seconds, query_memory)
     served = EventGraph(graph)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ontokit.cores import limited_pools
 from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError, OntokitError, OntologyError
 from ontokit.graph import EventGraph
@@ -144,8 +145,9 @@ class Populator:
             _check_types(ontology)
         examples = choices.examples_file or choices.examples or None
         setup = Setup(choices.model or SHIPPED, ontology, self._links, examples, self._device)
-        # On Ray it is the workers that have the device.
-        return setup, (replace(setup, device="cpu") if self._ray else setup).load()
+        with limited_pools(self._threads):
+            # On Ray it is the workers that have the device.
+            return setup, (replace(setup, device="cpu") if self._ray else setup).load()
 
     def _read(self, documents: Iterable[Document], given: bool = False) -> Iterator[Document]:
         with self._workers(self._setup, self.detector) as workers:

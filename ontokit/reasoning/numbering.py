@@ -42,7 +42,9 @@ def number_file(path: Path) -> list[Numbered] | None:
     size = path.stat().st_size if path.suffix.lower() == ".nt" and path.is_file() else 0
     if size < _SHARE:
         return None
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    from ontokit.cores import core_count  # The helpers run this file alone, and must start fast.
+
+    cores = core_count()
     shares, scope = min(cores, size // _SHARE, 8), f"b{os.urandom(8).hex()}"
     own, *others = pairwise(size * share // shares for share in range(shares + 1))
     try:
