@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode, Triple
 
 from ontokit.corpus import read_corpus
 from ontokit.ontology import Ontology, type_key
-from ontokit.reasoning.type_links import links_among, type_relations
+from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
 SOURCES = ("maven", "maven-causal", "time-ewt", "meantime")
 HELD_OUT_TYPES = 10

@@ -12,16 +12,16 @@ import torch
 from ablation_data import asserted_links, ontology_with_data, read, split, without_types
 
 from ontokit.evaluation.triggers import score_triggers
+from ontokit.model.encoding import encode
+from ontokit.model.pieces import Pieces
 from ontokit.ontology.vocabulary import local_name
-from ontokit.population.encoding import encode
 from ontokit.population.extractor import Extractor, locate
-from ontokit.population.pieces import Pieces
 from ontokit.training import Settings
-from ontokit.training.rules import compile_rules
-from ontokit.training.schema import Schema
+from ontokit.training.data.schema import Schema
+from ontokit.training.ontology.rule_losses import compile_rules
+from ontokit.training.ontology.type_graph import TypeGraph
 from ontokit.training.trainer import Trainer
 from ontokit.training.tuning import tune
-from ontokit.training.type_graph import TypeGraph
 
 TRUE = 0.5
 

@@ -13,9 +13,9 @@ from pair_scores import DIRECTED, TEMPORAL, Beliefs
 
 from ontokit import EventGraph, Populator, evaluate, train
 from ontokit.corpus import read_corpus
+from ontokit.model.folder import Model
+from ontokit.model.onnx_backend import OnnxBackend
 from ontokit.population.extractor import Extractor
-from ontokit.population.model import Model
-from ontokit.population.runtime import OnnxBackend
 
 
 def row(name, *figures):

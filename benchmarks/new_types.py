@@ -23,12 +23,12 @@ from new_types_narrow import SETS, Narrow
 
 import ontokit
 from ontokit.evaluation.triggers import score_triggers
-from ontokit.population.encoding import encode
+from ontokit.model.encoding import encode
+from ontokit.model.folder import Model
+from ontokit.model.onnx_backend import open_backend
+from ontokit.model.pieces import Pieces
 from ontokit.population.extractor import locate
-from ontokit.population.model import Model
 from ontokit.population.new_types import learn_types
-from ontokit.population.pieces import Pieces
-from ontokit.population.runtime import open_backend
 from ontokit.training.settings import MINILM, Settings
 
 DOMAINS = ("cancer-genetics", "casie")

@@ -9,11 +9,11 @@ import torch
 from transformers import AutoModelForTokenClassification, get_linear_schedule_with_warmup
 
 from ontokit.corpus import Document, Event
+from ontokit.model.pieces import Pieces
+from ontokit.model.torch.network import fast_precision
 from ontokit.population.extractor import locate
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Pieces
 from ontokit.training.encoder import Encoder
-from ontokit.training.network import fast_precision
 from ontokit.training.settings import MINILM
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -17,12 +17,12 @@ import numpy as np
 import ontokit
 from ontokit import Ontology, Populator, nugget
 from ontokit.corpus import read_corpus
+from ontokit.model.folder import Model
 from ontokit.nugget.examples import examples
 from ontokit.nugget.member import REALIS, TRIGGER, TYPE
 from ontokit.nugget.roster import ONTOED, SEEDS
 from ontokit.nugget.tagging import tag
 from ontokit.nugget.tuning import tune
-from ontokit.population.model import Model
 from ontokit.training import Settings
 
 ONTOLOGY = Path(__file__).with_name("casie.ttl")

@@ -6,8 +6,8 @@ import numpy as np
 
 from ontokit import Ontology
 from ontokit.corpus import Document
-from ontokit.population.entailment import Entailment
 from ontokit.population.extractor import Extractor
+from ontokit.reasoning.entailment import Entailment
 
 TEMPORAL = ("before", "after", "equal")
 DIRECTED = ("cause", "causedBy")

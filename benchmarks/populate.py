@@ -42,10 +42,10 @@ def time_populate(folder, options):
 
 def time_encoder(texts, model, cores):
     """Seconds for our encoder alone, on the same sentences in batches that are ready."""
-    from ontokit.population.encoding import batches
-    from ontokit.population.model import Model
-    from ontokit.population.pieces import Pieces
-    from ontokit.population.runtime import OnnxBackend
+    from ontokit.model.encoding import batches
+    from ontokit.model.folder import Model
+    from ontokit.model.onnx_backend import OnnxBackend
+    from ontokit.model.pieces import Pieces
 
     backend = OnnxBackend(Model(model))
     pieces = Pieces(texts, backend.tokenizer)

@@ -15,12 +15,12 @@ from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
 from ontokit.evaluation.judge import Bools
+from ontokit.model.pieces import Floats, Ints
+from ontokit.model.torch.network import fast_precision
 from ontokit.nugget.wordnet import Synset
+from ontokit.population.english.stems import IRREGULAR
 from ontokit.population.new_types.thesaurus import PATH, Thesaurus, keys
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Floats, Ints
-from ontokit.population.stems import IRREGULAR
-from ontokit.training.network import fast_precision
 
 TEACHER = "sentence-transformers/paraphrase-mpnet-base-v2"
 DIMENSION = 96

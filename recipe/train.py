@@ -7,7 +7,7 @@ from pathlib import Path
 import corpora
 
 import ontokit
-from ontokit.population.model import SHIPPED
+from ontokit.model.folder import SHIPPED
 from ontokit.training import Settings
 
 SETTINGS = Settings(

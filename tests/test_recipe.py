@@ -5,9 +5,9 @@ import pytest
 from ontokit import Ontology
 from ontokit.corpus import read_corpus
 from ontokit.errors import ModelError
-from ontokit.population.model import Model
-from ontokit.population.stems import stems
-from ontokit.training.schema import Schema
+from ontokit.model.folder import Model
+from ontokit.population.english.stems import stems
+from ontokit.training.data.schema import Schema
 from ontokit.training.settings import MINILM
 
 

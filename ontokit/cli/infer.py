@@ -10,7 +10,7 @@ import typer
 
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 from ontokit.reasoning import LIMIT
-from ontokit.reasoning.output import syntax_of
+from ontokit.reasoning.closure.output import syntax_of
 
 log = logging.getLogger(__name__)
 

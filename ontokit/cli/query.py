@@ -26,8 +26,8 @@ def query(
 ) -> None:
     """Answer a SPARQL query. Without one, list the named queries."""
     from ontokit.graph import named_queries
-    from ontokit.graph.answering import write_answer
-    from ontokit.graph.folder import Folder
+    from ontokit.graph.sparql.answering import write_answer
+    from ontokit.graph.store.folder import Folder
 
     if query is None:
         for named in named_queries().values():

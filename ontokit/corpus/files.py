@@ -81,7 +81,7 @@ def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Fo
     elif format == "brat":
         raise ValueError("there is no .ann or .a2 file beside it")
     elif format == "tbf":
-        from ontokit.corpus.tbf import read_tbf
+        from ontokit.corpus.formats.tbf import read_tbf
 
         yield from (Found(f"{name}:{line}", record) for line, record in read_tbf(path))
     elif format == "parquet":

@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ontokit.corpus import Document, Event, Source, read_corpus
-from ontokit.corpus.tbf import has_bare_token_ids, own_name, read_nuggets
+from ontokit.corpus.formats.tbf import has_bare_token_ids, own_name, read_nuggets
 from ontokit.errors import CorpusError
 from ontokit.evaluation.nuggets import as_nuggets, compare, on_gold_spans, renamed, tbf_path
 from ontokit.evaluation.scores import Report

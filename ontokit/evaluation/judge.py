@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.corpus import Document, Event
-from ontokit.population.config import Atom
-from ontokit.population.entailment import Entailment
-from ontokit.population.pieces import Ints
+from ontokit.model.config import Atom
+from ontokit.model.pieces import Ints
+from ontokit.reasoning.entailment import Entailment
 
 Bools = NDArray[np.bool_]
 

@@ -10,9 +10,9 @@ from ontokit.corpus import Document, Event
 from ontokit.evaluation.judge import Judge
 from ontokit.evaluation.scores import Score
 from ontokit.ontology import Ontology
-from ontokit.population.entailment import Entailment
 from ontokit.reasoning import Closure
-from ontokit.reasoning.type_links import Link
+from ontokit.reasoning.entailment import Entailment
+from ontokit.reasoning.lifting.type_links import Link
 from ontokit.reasoning.wording import Wording
 
 Span = tuple[int, int]

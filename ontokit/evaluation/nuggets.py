@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontokit.corpus import Corpus, Document, Source
+from ontokit.corpus.formats.tbf import Nugget, own_name
 from ontokit.corpus.names import suffix
-from ontokit.corpus.tbf import Nugget, own_name
 from ontokit.errors import CorpusError
 from ontokit.evaluation.tac import Nuggets, TacReport, dice, label_key, score_nuggets
 from ontokit.ontology.event_types import without_supertype

@@ -8,7 +8,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
-from ontokit.corpus.tbf import Nugget
+from ontokit.corpus.formats.tbf import Nugget
 from ontokit.evaluation.scores import Score
 
 # Each score's official name, and what two nuggets must agree on to be matched for it.

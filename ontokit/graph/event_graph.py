@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError
-from ontokit.graph import queries, review, sparql
-from ontokit.graph.answering import answer, answer_at_once
-from ontokit.graph.decisions import Decision
-from ontokit.graph.folder import Folder
-from ontokit.graph.inference import Inference
-from ontokit.graph.ontology_copy import current_ontology
-from ontokit.graph.reading_settings import ReadingSettings
-from ontokit.graph.removal import remove
-from ontokit.graph.results import Answer, to_python
+from ontokit.graph import review
+from ontokit.graph.derived.closure import Inference
 from ontokit.graph.selection import Selection, with_subtypes
-from ontokit.graph.snapshot import Snapshot
+from ontokit.graph.sparql import checking, queries
+from ontokit.graph.sparql.answering import answer, answer_at_once
+from ontokit.graph.sparql.results import Answer, to_python
+from ontokit.graph.store.decisions import Decision
+from ontokit.graph.store.folder import Folder
+from ontokit.graph.store.ontology_copy import current_ontology
+from ontokit.graph.store.reading_settings import ReadingSettings
+from ontokit.graph.store.removal import remove
+from ontokit.graph.store.snapshot import Snapshot
+from ontokit.graph.store.writer import Writer, writing
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
-from ontokit.graph.writer import Writer, writing
 from ontokit.ontology import Ontology
 from ontokit.reasoning import LIMIT, Proof
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
     from ontokit.graph.browsing import Browser
     from ontokit.graph.validation.report import Report
-    from ontokit.reasoning.lifting import Correlation
+    from ontokit.reasoning.lifting.counts import Correlation
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +79,7 @@ class EventGraph:
 
         With `replace`, each record takes the place of the document with its id, whatever that is.
         """
-        from ontokit.graph.loading import load
+        from ontokit.graph.loading.files import load
 
         if isinstance(ontology, str | Path):
             ontology = Ontology.load(ontology)
@@ -90,7 +91,7 @@ class EventGraph:
 
     def documents(self) -> Iterator[Document]:
         """Every document with its events and relations, whatever changes during the loop."""
-        from ontokit.graph.copies import copied_documents
+        from ontokit.graph.store.copies import copied_documents
 
         return copied_documents(self._folder)
 
@@ -139,7 +140,7 @@ class EventGraph:
 
     def correlate(self) -> list["Correlation"]:
         """Learn links between types from those between mentions, and keep them up to date."""
-        from ontokit.graph.correlations import Correlations
+        from ontokit.graph.derived.correlations import Correlations
 
         learned = Correlations(View(self._folder))
         self._folder.update(correlated=True)
@@ -147,7 +148,7 @@ class EventGraph:
 
     def explain(self, subject: str, predicate: str, object: str) -> Proof:
         """A proof of a statement, down to the axioms and the source sentences."""
-        from ontokit.graph.explanation import explain
+        from ontokit.graph.derived.proofs import explain
 
         return explain(View(self._folder), subject, predicate, object)
 
@@ -167,7 +168,7 @@ class EventGraph:
 
     def results(
         self, query: str | Path | queries.Query, parameters: Mapping[str, object]
-    ) -> AbstractContextManager[tuple[sparql.Results, dict[str, str]]]:
+    ) -> AbstractContextManager[tuple[checking.Results, dict[str, str]]]:
         """As `query`, but a stream of RDF terms to read inside the block, with the prefixes."""
         return answer(self._folder, query, parameters)
 
@@ -187,7 +188,7 @@ class EventGraph:
         `.jsonl`, whose relations would be taken for labels. With `reviewed`, the records are the
         sentences with decisions, to learn from.
         """
-        from ontokit.graph.export import export
+        from ontokit.graph.export.files import export
 
         if reviewed and (inferred or Path(path).suffix.lower() != ".jsonl"):
             raise GraphError("--reviewed writes records with no inferences: name a .jsonl file")
@@ -202,19 +203,19 @@ class EventGraph:
 
     def to_rdflib(self, *, inferred: bool | None = None) -> "rdflib.Graph":
         """The triples of an RDF export."""
-        from ontokit.graph.adapters import to_rdflib
+        from ontokit.graph.export.adapters import to_rdflib
 
         return self._convert(to_rdflib, inferred)
 
     def to_networkx(self, *, inferred: bool | None = None) -> Any:
         """A `MultiDiGraph` of the types and mentions, whose edges are keyed by relation."""
-        from ontokit.graph.adapters import to_networkx
+        from ontokit.graph.export.adapters import to_networkx
 
         return self._convert(to_networkx, inferred)
 
     def to_owlready(self, *, inferred: bool | None = None) -> Any:
         """An owlready2 ontology, in a world of its own."""
-        from ontokit.graph.adapters import to_owlready
+        from ontokit.graph.export.adapters import to_owlready
 
         return self._convert(to_owlready, inferred)
 

@@ -7,10 +7,10 @@ from operator import index
 
 from ontokit.corpus import Document, Event, split_sentences
 from ontokit.errors import GraphError
-from ontokit.graph.decisions import Decision, Span, Verdict, in_force
-from ontokit.graph.journal import read_documents
-from ontokit.graph.nodes import mention_span
-from ontokit.graph.snapshot import Batch, Entry
+from ontokit.graph.rdf.iris import mention_span
+from ontokit.graph.store.decisions import Decision, Span, Verdict, in_force
+from ontokit.graph.store.journal import read_documents
+from ontokit.graph.store.snapshot import Batch, Entry
 from ontokit.graph.view import View
 
 

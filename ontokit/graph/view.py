@@ -13,15 +13,20 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
-from ontokit.graph.decisions import Decision, Span, corrected, in_force
-from ontokit.graph.folder import Folder
-from ontokit.graph.journal import read_documents
-from ontokit.graph.journal_files import read_header
-from ontokit.graph.mentions import document_lines, shared_lines, type_line
-from ontokit.graph.nodes import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
-from ontokit.graph.ontology_copy import current_ontology, every_version, schema, without_ontologies
+from ontokit.graph.rdf.iris import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
+from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
 from ontokit.graph.selection import EVERYTHING, Selection
-from ontokit.graph.snapshot import Batch, Entry, Snapshot
+from ontokit.graph.store.decisions import Decision, Span, corrected, in_force
+from ontokit.graph.store.folder import Folder
+from ontokit.graph.store.journal import read_documents
+from ontokit.graph.store.journal_files import read_header
+from ontokit.graph.store.ontology_copy import (
+    current_ontology,
+    every_version,
+    schema,
+    without_ontologies,
+)
+from ontokit.graph.store.snapshot import Batch, Entry, Snapshot
 from ontokit.ontology.vocabulary import PREFIXES
 
 # Documents, events and relations to a chunk: about 100,000 triples.

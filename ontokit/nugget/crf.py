@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pycrfsuite
 
+from ontokit.model.pieces import Floats
+from ontokit.model.weights import Tensors
 from ontokit.nugget.member import Examples, Task
 from ontokit.nugget.tagging import Span
 from ontokit.nugget.templates import Features, features
-from ontokit.population.pieces import Floats
-from ontokit.population.weights import Tensors
 
 _PARAMETERS = {"c1": 0.1, "c2": 1.0, "max_iterations": 80, "feature.possible_transitions": True}
 

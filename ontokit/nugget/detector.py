@@ -6,14 +6,14 @@ from threading import Lock
 
 from ontokit.corpus import Document, Event
 from ontokit.errors import ModelError
+from ontokit.model.encoding import Mapper
+from ontokit.model.folder import CONFIG
 from ontokit.nugget import voting
 from ontokit.nugget.folder import METHOD, checksum, read_config, read_ensemble
 from ontokit.nugget.member import TYPE
 from ontokit.nugget.tagging import Sentence, Span, locate, pipeline, tag
 from ontokit.ontology import Ontology, type_key
 from ontokit.population.detector import Setup
-from ontokit.population.encoding import Mapper
-from ontokit.population.model import CONFIG
 from ontokit.population.triggers import with_types
 
 # spaCy's pipeline and CRFsuite's tagger keep state between calls.

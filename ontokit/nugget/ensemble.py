@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontokit.corpus import Event
+from ontokit.model.pieces import Floats
 from ontokit.nugget import voting
 from ontokit.nugget.member import REALIS, TRIGGER, TYPE, Member
 from ontokit.nugget.roster import MAXENT, SEEDS
 from ontokit.nugget.seeds import Seeds
 from ontokit.nugget.tagging import Sentence, Span, locate, words_of
-from ontokit.population.pieces import Floats
 
 # A trigger gets its usual combination of types when the best two are closer than this.
 _CLOSE = 0.5

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from ontokit.model.pieces import Floats
+from ontokit.model.weights import Tensors
 from ontokit.nugget.member import Examples, Task, pack, unpack
 from ontokit.nugget.tagging import Span
 from ontokit.nugget.templates import features
-from ontokit.population.pieces import Floats
-from ontokit.population.weights import Tensors
 
 # The paper keeps features seen more than three times; a small corpus cannot spare the rest.
 _LEAST_COUNT, _SPANS_A_COUNT = 4, 2_000

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from ontokit.model.pieces import Floats, Ints
+from ontokit.model.weights import Tensors
 from ontokit.nugget.settings import Settings
 from ontokit.nugget.tagging import Span
 from ontokit.nugget.vectors import WordVectors
-from ontokit.population.pieces import Floats, Ints
-from ontokit.population.weights import Tensors
 
 TRIGGER, TYPE, REALIS = "trigger", "type", "realis"
 

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ontokit.model.pieces import Floats, Ints
+from ontokit.model.weights import Tensors
 from ontokit.nugget.member import Examples, Task, pack, unpack
 from ontokit.nugget.tagging import Span
-from ontokit.population.pieces import Floats, Ints
-from ontokit.population.weights import Tensors
 
 log = logging.getLogger(__name__)
 

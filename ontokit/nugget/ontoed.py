@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontokit.errors import ModelError
+from ontokit.model.encoding import encode
+from ontokit.model.folder import Model
+from ontokit.model.onnx_backend import open_backend
+from ontokit.model.pieces import Floats, Pieces
 from ontokit.nugget.member import REALIS, TRIGGER, TYPE, Member
 from ontokit.nugget.tagging import Sentence, Span
-from ontokit.population.encoding import encode
-from ontokit.population.model import Model
-from ontokit.population.pieces import Floats, Pieces
-from ontokit.population.runtime import open_backend
 
 _SENTENCES_AT_ONCE = 1_000
 

@@ -9,11 +9,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from ontokit.model.pieces import Floats
+from ontokit.model.weights import Tensors
 from ontokit.nugget import wordnet as wn
 from ontokit.nugget.member import Examples, Task
 from ontokit.nugget.tagging import PARTS, Sentence, Span
-from ontokit.population.pieces import Floats
-from ontokit.population.weights import Tensors
 
 _VOTERS, _OTHER_TYPES, _MENTIONS = 5, 6, 50
 

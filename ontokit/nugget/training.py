@@ -15,6 +15,7 @@ from safetensors.numpy import save
 from ontokit.atomic import replacing
 from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError, ModelError
+from ontokit.model.folder import CONFIG, FILES, ONTOLOGY, Model
 from ontokit.nugget.examples import Tagged, combinations, examples
 from ontokit.nugget.folder import (
     FORMAT,
@@ -35,7 +36,6 @@ from ontokit.nugget.vectors import read_vectors
 from ontokit.nugget.voting import Rules
 from ontokit.nugget.wordnet import wordnet
 from ontokit.ontology import Ontology
-from ontokit.population.model import CONFIG, FILES, ONTOLOGY, Model
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import TypeVar
 
-from ontokit.corpus.tbf import Nugget
+from ontokit.corpus.formats.tbf import Nugget
 from ontokit.evaluation import Score
 from ontokit.evaluation.tac import score_nuggets
 from ontokit.nugget import voting

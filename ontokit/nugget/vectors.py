@@ -10,11 +10,11 @@ from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
 from ontokit.errors import ModelError
+from ontokit.model.folder import BASE_WEIGHTS, TOKENIZER
+from ontokit.model.hub import published_file
+from ontokit.model.pieces import Floats, load_tokenizer
+from ontokit.model.weights import Tensors
 from ontokit.nugget.settings import Settings
-from ontokit.population.hub import published_file
-from ontokit.population.model import BASE_WEIGHTS, TOKENIZER
-from ontokit.population.pieces import Floats, load_tokenizer
-from ontokit.population.weights import Tensors
 
 _GLOVE_WORDS = 200_000  # Such files start with the commonest.
 _UNKNOWN = "[no vector]"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ontokit.model.pieces import Floats, Ints
 from ontokit.nugget.member import BEGINS, OUTSIDE, TRIGGER
 from ontokit.nugget.tagging import Span
-from ontokit.population.pieces import Floats, Ints
 
 # Small enough that the members' mean score only ever breaks a tie.
 _TIE = 1e-6

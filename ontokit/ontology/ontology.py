@@ -12,10 +12,10 @@ from ontokit.ontology.axioms import Axiom, read_axioms
 from ontokit.ontology.class_tree import ClassTree
 from ontokit.ontology.digest import digest_triples
 from ontokit.ontology.event_types import EventType, TypeNames, suggestion
-from ontokit.ontology.imports import read_with_imports
+from ontokit.ontology.files.imports import read_with_imports
+from ontokit.ontology.files.locator import built_ins, same_ontology
+from ontokit.ontology.files.reader import read_rdf
 from ontokit.ontology.index import Index
-from ontokit.ontology.locator import built_ins, same_ontology
-from ontokit.ontology.reader import read_rdf
 from ontokit.ontology.relations import find_relations
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import BUILT_IN, OK, OWL, RDF, namespace_of

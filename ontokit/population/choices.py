@@ -10,9 +10,9 @@ from ontokit.corpus import Document, Source, read_corpus
 from ontokit.corpus.streams import is_named
 from ontokit.errors import CorpusError
 from ontokit.graph import EventGraph
-from ontokit.graph.snapshot import Batch
+from ontokit.graph.store.snapshot import Batch
+from ontokit.model.folder import SHIPPED
 from ontokit.ontology import Ontology
-from ontokit.population.model import SHIPPED
 
 # How format 1 names the model of its time, when it had learned no types from the user.
 _PLAIN_IN_FORMAT_1 = re.compile("ontoed-d428067277a6(-no-links)?")

@@ -10,9 +10,9 @@ from typing import Protocol
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import ModelError
+from ontokit.model.encoding import Mapper
+from ontokit.model.folder import CONFIG, SHIPPED
 from ontokit.ontology import Ontology
-from ontokit.population.encoding import Mapper
-from ontokit.population.model import CONFIG, SHIPPED
 
 # Each module has `load_detector(setup) -> Detector`, and is imported only for a model of its own.
 _METHODS = {"ontoed": "ontokit.population.ontoed", "nugget": "ontokit.nugget"}

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontokit.corpus import Document, Event, Relation
+from ontokit.model.encoding import Backend, Mapper, Words, encode
+from ontokit.model.lexicon import CONSIDERED, Lexicon
+from ontokit.model.pairs import candidate_pairs, pair_runs
+from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
-from ontokit.population.encoding import Backend, Mapper, Words, encode
-from ontokit.population.entailment import Entailment
-from ontokit.population.lexicon import CONSIDERED, Lexicon
 from ontokit.population.links import LinkDecoder
 from ontokit.population.namesakes import Namesakes
-from ontokit.population.pairs import candidate_pairs, pair_runs
-from ontokit.population.pieces import Floats, Ints, Pieces
 from ontokit.population.triggers import Reviser, TriggerDecoder, with_types
+from ontokit.reasoning.entailment import Entailment
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from ontokit.population.config import Atom, Config
-from ontokit.population.entailment import Entailment
+from ontokit.model.config import Atom, Config
+from ontokit.model.pairs import PAIRS_IN_RUN
+from ontokit.model.pieces import Floats, Ints
 from ontokit.population.order import Order
-from ontokit.population.pairs import PAIRS_IN_RUN
-from ontokit.population.pieces import Floats, Ints
+from ontokit.reasoning.entailment import Entailment
 
 NEIGHBOURS = 4  # Mentions further apart than this many are far.
 CROWD = 20  # More expected links than this, in one run of pairs, are a crowd.

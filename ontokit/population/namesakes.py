@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontokit.model.config import Config
+from ontokit.model.encoding import Words
+from ontokit.model.lexicon import Lexicon
+from ontokit.model.pieces import Pieces
 from ontokit.ontology import Ontology
-from ontokit.population.config import Config
-from ontokit.population.encoding import Words
-from ontokit.population.lexicon import Lexicon
-from ontokit.population.pieces import Pieces
-from ontokit.population.stems import stems
+from ontokit.population.english.stems import stems
 
 _SCARCE = 1 / 500  # of an inventory's labels
 _PLAUSIBLE = 0.1  # Below this the network has read the word in another sense.

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Iterable
 
+from ontokit.model.folder import Model
+from ontokit.model.onnx_backend import open_backend
 from ontokit.ontology import Ontology
 from ontokit.ontology.event_types import by_key, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.detector import Detector, Setup
 from ontokit.population.extractor import Extractor
-from ontokit.population.model import Model
-from ontokit.population.runtime import open_backend
 
 log = logging.getLogger(__name__)
 

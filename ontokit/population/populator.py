@@ -13,13 +13,13 @@ from ontokit.cores import limited_pools
 from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError, OntokitError, OntologyError
 from ontokit.graph import EventGraph
-from ontokit.graph.admission import Admission
+from ontokit.graph.loading.admission import Admission
+from ontokit.model.folder import SHIPPED
 from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
 from ontokit.population import pipeline
 from ontokit.population.choices import Choices
 from ontokit.population.detector import Detector, Setup
-from ontokit.population.model import SHIPPED
 from ontokit.population.pipeline import Workers, run
 
 log = logging.getLogger(__name__)
@@ -157,7 +157,7 @@ class Populator:
     def _workers(self, setup: Setup, detector: Detector) -> AbstractContextManager[Workers]:
         if not self._ray:
             return pipeline.threads(detector, self._threads)
-        from ontokit.population.cluster import ray_workers
+        from ontokit.population.ray_cluster import ray_workers
 
         return ray_workers(self._ray, setup, detector, self._threads)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontokit.corpus import Event
-from ontokit.population.config import Config
-from ontokit.population.encoding import Words
-from ontokit.population.pieces import Pieces
+from ontokit.model.config import Config
+from ontokit.model.encoding import Words
+from ontokit.model.pieces import Pieces
 
 
 @dataclass(frozen=True, slots=True)

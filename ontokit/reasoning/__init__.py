@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ontokit.reasoning.output import write_rdf
-from ontokit.reasoning.proof import Proof
+from ontokit.reasoning.closure.output import write_rdf
+from ontokit.reasoning.proofs.proof import Proof
+from ontokit.reasoning.proofs.search import prove
 from ontokit.reasoning.rules import LIMIT
-from ontokit.reasoning.search import prove
 
 if TYPE_CHECKING:
-    from ontokit.reasoning.closure import Closure
+    from ontokit.reasoning.closure.engine import Closure
 
 __all__ = ["LIMIT", "Closure", "Proof", "prove", "write_rdf"]
 
@@ -17,6 +17,6 @@ def __getattr__(name: str) -> Any:
     # Imported on first use: queries and proofs must not wait for NumPy.
     if name != "Closure":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from ontokit.reasoning.closure import Closure
+    from ontokit.reasoning.closure.engine import Closure
 
     return Closure

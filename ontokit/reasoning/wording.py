@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode
 
 from ontokit.ontology.axioms import Axiom, Inverse, Node, Transitive
 from ontokit.ontology.index import reach
+from ontokit.reasoning.lifting.type_links import Link
 from ontokit.reasoning.rules import Step, rules_of
-from ontokit.reasoning.type_links import Link
 
 
 def single_steps(axioms: Iterable[Axiom]) -> dict[Step, set[Step]]:

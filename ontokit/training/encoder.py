@@ -9,10 +9,10 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
 from ontokit.errors import ModelError
-from ontokit.population.hub import published_file
-from ontokit.population.model import BASE_WEIGHTS, TOKENIZER
-from ontokit.population.pieces import load_tokenizer
-from ontokit.population.weights import Tensors
+from ontokit.model.folder import BASE_WEIGHTS, TOKENIZER
+from ontokit.model.hub import published_file
+from ontokit.model.pieces import load_tokenizer
+from ontokit.model.weights import Tensors
 
 _WINDOW = 128
 

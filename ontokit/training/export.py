@@ -15,13 +15,13 @@ from safetensors.numpy import save
 from torch import Tensor, nn
 from transformers import AttentionInterface
 
-from ontokit.population.config import FORMAT, Config
-from ontokit.population.model import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
-from ontokit.population.weights import difference
+from ontokit.model.config import FORMAT, Config
+from ontokit.model.folder import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
+from ontokit.model.torch.network import Network
+from ontokit.model.torch.pair_head import PairHead
+from ontokit.model.weights import difference
+from ontokit.training.data.targets import Lessons
 from ontokit.training.encoder import Encoder
-from ontokit.training.lessons import Lessons
-from ontokit.training.network import Network
-from ontokit.training.pair_head import PairHead
 
 _CALIBRATION_SENTENCES = 400
 

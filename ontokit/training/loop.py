@@ -11,11 +11,11 @@ from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
 from ontokit.atomic import replacing
-from ontokit.population.pieces import Ints
-from ontokit.training.lessons import Lessons, PairLesson
-from ontokit.training.network import Network
+from ontokit.model.pieces import Ints
+from ontokit.model.torch.network import Network
+from ontokit.training.data.schema import Schema
+from ontokit.training.data.targets import Lessons, PairLesson
 from ontokit.training.objective import Objective
-from ontokit.training.schema import Schema
 from ontokit.training.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from ontokit.population.pieces import Ints
-from ontokit.training.lessons import Lessons, PairLesson
-from ontokit.training.network import Network
-from ontokit.training.rules import mention_rule_loss
-from ontokit.training.schema import Schema
+from ontokit.model.pieces import Ints
+from ontokit.model.torch.network import Network
+from ontokit.training.data.schema import Schema
+from ontokit.training.data.targets import Lessons, PairLesson
+from ontokit.training.ontology.rule_losses import mention_rule_loss
 from ontokit.training.settings import Settings
 
 # Losses are sums over a typical step's worth of words or pairs, so that each counts the same

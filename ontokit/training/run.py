@@ -15,10 +15,10 @@ from ontokit.cores import limited_pools
 from ontokit.corpus import Document, Source
 from ontokit.errors import ModelError
 from ontokit.extras import missing_extra
+from ontokit.model.folder import CONFIG, FILES, LEXICON, ONTOLOGY, WORK, Model
 from ontokit.ontology import Ontology
-from ontokit.population.model import CONFIG, FILES, LEXICON, ONTOLOGY, WORK, Model
-from ontokit.training.holdout import hold_out
-from ontokit.training.schema import Schema
+from ontokit.training.data.holdout import hold_out
+from ontokit.training.data.schema import Schema
 from ontokit.training.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -12,18 +12,18 @@ from torch.nn.functional import normalize
 
 from ontokit.corpus import Document
 from ontokit.evaluation.judge import Judge
-from ontokit.population.config import Config
-from ontokit.population.encoding import encode
-from ontokit.population.model import Model
-from ontokit.training.counting import count_lexicon
-from ontokit.training.distillation import distil
-from ontokit.training.embedding import OntologyEmbedding
+from ontokit.model.config import Config
+from ontokit.model.encoding import encode
+from ontokit.model.folder import Model
+from ontokit.model.torch.network import DIMENSION, Network, TorchBackend
+from ontokit.training.data.distillation import distil
+from ontokit.training.data.lexicon_counts import count_lexicon
+from ontokit.training.data.schema import Schema
+from ontokit.training.data.targets import Lessons
+from ontokit.training.data.warm_start import Inheritance
 from ontokit.training.encoder import Encoder
-from ontokit.training.inheritance import Inheritance
-from ontokit.training.lessons import Lessons
 from ontokit.training.loop import fit
-from ontokit.training.network import DIMENSION, Network, TorchBackend
-from ontokit.training.schema import Schema
+from ontokit.training.ontology.embedding import OntologyEmbedding
 from ontokit.training.settings import MINILM, Settings
 from ontokit.training.tuning import tune
 

@@ -6,13 +6,13 @@ from itertools import product
 import numpy as np
 
 from ontokit.evaluation.judge import Bools, Judge
-from ontokit.population.config import Config
-from ontokit.population.encoding import Words, encode
-from ontokit.population.lexicon import Lexicon
-from ontokit.population.pieces import Floats
-from ontokit.training.lessons import Lessons
-from ontokit.training.network import TorchBackend
-from ontokit.training.schema import Schema
+from ontokit.model.config import Config
+from ontokit.model.encoding import Words, encode
+from ontokit.model.lexicon import Lexicon
+from ontokit.model.pieces import Floats
+from ontokit.model.torch.network import TorchBackend
+from ontokit.training.data.schema import Schema
+from ontokit.training.data.targets import Lessons
 
 _CUTS = np.arange(0.1, 0.96, 0.025).round(3)
 _UNTUNED = 0.5

@@ -8,9 +8,9 @@ from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Triple, seri
 
 from ontokit.errors import QueryError
 from ontokit.graph import write_results
-from ontokit.graph.sparql import Results
-from ontokit.graph.standalone import fit_for_xml
-from ontokit.reasoning.output import NOT_XML, rdf_xml
+from ontokit.graph.export.owl import fit_for_xml
+from ontokit.graph.sparql.checking import Results
+from ontokit.reasoning.closure.output import NOT_XML, rdf_xml
 
 # The first of each is the default.
 TABLES = {

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 from pyoxigraph import Literal, QueryBoolean, QueryTriples
 
 from ontokit.graph import EventGraph, Query
-from ontokit.graph.answering import answer_at_once
-from ontokit.graph.folder import Folder
-from ontokit.graph.sparql import Results
+from ontokit.graph.sparql.answering import answer_at_once
+from ontokit.graph.sparql.checking import Results
+from ontokit.graph.store.folder import Folder
 from ontokit.ontology.display import spell
 from ontokit.web.formats import written
 

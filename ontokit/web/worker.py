@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ontokit.errors import OntokitError
-from ontokit.graph.folder import Folder
+from ontokit.graph.store.folder import Folder
 
 
 def send(stream: IO[bytes], message: object) -> None:

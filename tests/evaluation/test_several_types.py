@@ -10,8 +10,8 @@ import rdflib
 from ontokit import EventGraph, Ontology, evaluate
 from ontokit.corpus import read_corpus
 from ontokit.evaluation.judge import Judge
-from ontokit.population.model import Model
-from ontokit.population.pieces import load_tokenizer
+from ontokit.model.folder import Model
+from ontokit.model.pieces import load_tokenizer
 
 TYPES = {"Attack", "Killing"}
 EVENTS = [{"start": 5, "end": 13, "type": name, "realis": "actual"} for name in sorted(TYPES)]
@@ -33,8 +33,8 @@ def export(tmp_path):
 
 def test_training_targets_have_both_types_on_the_word():
     pytest.importorskip("torch")
-    from ontokit.training.lessons import Lessons
-    from ontokit.training.schema import Schema
+    from ontokit.training.data.schema import Schema
+    from ontokit.training.data.targets import Lessons
 
     schema, tokenizer = Schema([Ontology.load()]), load_tokenizer(Model().tokenizer())
     sources = schema.read([[RECORD, RECORD | {"id": "d2"}]])

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokit import evaluate
-from ontokit.corpus.tbf import Nugget
+from ontokit.corpus.formats.tbf import Nugget
 from ontokit.errors import CorpusError
 from ontokit.evaluation.tac import score_nuggets
 

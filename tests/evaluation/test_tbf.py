@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ontokit import EventGraph
 from ontokit.corpus import Document, Event, read_corpus
-from ontokit.corpus.tbf import read_nuggets, tbf_lines
+from ontokit.corpus.formats.tbf import read_nuggets, tbf_lines
 from ontokit.errors import CorpusError
 
 TEXT = "They made\r\nno way, then left."

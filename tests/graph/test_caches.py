@@ -9,8 +9,9 @@ import pytest
 from ontokit import EventGraph
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
-from ontokit.graph import cache, index
 from ontokit.graph.browsing import Filter
+from ontokit.graph.derived import cache
+from ontokit.graph.sparql import index
 
 EVERYTHING = "CONSTRUCT WHERE { ?s ?p ?o }"
 DAMAGE = {

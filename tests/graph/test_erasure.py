@@ -5,7 +5,7 @@ import pytest
 
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
-from ontokit.graph import writer as writing
+from ontokit.graph.store import writer as writing
 from ontokit.graph.view import View
 
 TEXTS = "SELECT ?text { ?document nif:isString ?text }"

@@ -13,7 +13,7 @@ from pyoxigraph import RdfFormat, parse
 from ontokit import EventGraph, Ontology
 from ontokit.corpus import Document, Event, Relation
 from ontokit.errors import QueryError, ReasoningError
-from ontokit.graph.inference import Inference
+from ontokit.graph.derived.closure import Inference
 from ontokit.reasoning import Closure
 
 STORM, FLOOD, RESCUE = "mention:d1_4-9", "mention:d1_10-17", "mention:d1_34-41"

@@ -9,9 +9,9 @@ import pytest
 from pyoxigraph import QueryBoolean, QueryTriples
 
 from ontokit.errors import GraphError, QueryError
-from ontokit.graph import relay
-from ontokit.graph.answering import answer_at_once
-from ontokit.graph.results import to_python
+from ontokit.graph.sparql import relay
+from ontokit.graph.sparql.answering import answer_at_once
+from ontokit.graph.sparql.results import to_python
 
 # Some megabytes: more than a pipe or the relay holds.
 LARGE = "SELECT * { ?d nif:isString ?text . ?s ?p ?o . VALUES ?n { 1 2 3 4 5 6 7 8 9 } }"

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 import ontokit
 from ontokit import Populator, evaluate, nugget
 from ontokit.errors import ModelError, OntokitError
-from ontokit.population.model import SHIPPED
+from ontokit.model.folder import SHIPPED
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,8 @@ import pytest
 
 from ontokit import EventGraph
 from ontokit.errors import OntologyError
-from ontokit.ontology import Ontology, locator, read_rdf, read_with_imports
+from ontokit.ontology import Ontology, read_rdf, read_with_imports
+from ontokit.ontology.files import locator
 from ontokit.ontology.vocabulary import OWL, RDFS
 from ontokit.reasoning import Closure
 

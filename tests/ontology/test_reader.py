@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, CanonicalizationAlgorithm, Dataset, RdfFormat,
 
 from ontokit.errors import OntologyError
 from ontokit.ontology import Ontology, read_rdf
-from ontokit.ontology.nesting import DEEPEST, shallow_json, shallow_turtle
+from ontokit.ontology.files.nesting import DEEPEST, shallow_json, shallow_turtle
 from ontokit.ontology.vocabulary import OWL, RDF, RDFS
 
 NAMESPACES = f'xmlns:rdf="{RDF.iri}" xmlns:rdfs="{RDFS.iri}" xmlns:owl="{OWL.iri}"'

@@ -14,7 +14,7 @@ import pytest
 
 from ontokit import EventGraph, Populator
 from ontokit.corpus import read_corpus
-from ontokit.population import cluster, pipeline
+from ontokit.population import pipeline, ray_cluster
 from ontokit.population.detector import Setup
 
 
@@ -23,8 +23,8 @@ def address():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_AUTH_MODE", "token")
         patch.setenv("RAY_AUTH_TOKEN", os.urandom(16).hex())
-        with cluster.connected("local"):
-            yield cluster.ray.get_runtime_context().gcs_address
+        with ray_cluster.connected("local"):
+            yield ray_cluster.ray.get_runtime_context().gcs_address
 
 
 def own_processes():
@@ -78,7 +78,7 @@ def test_the_command_sends_its_ontology_and_examples_to_the_workers(
 def test_a_count_limits_the_busy_workers(address, populator, stories, monkeypatch):
     monkeypatch.setattr(pipeline, "CHUNK_DOCUMENTS", 10)
     records, futures = stories(40), []
-    with cluster.ray_workers(address, Setup(), populator.detector, count=1) as workers:
+    with ray_cluster.ray_workers(address, Setup(), populator.detector, count=1) as workers:
 
         def submit(chunk, given):
             assert all(future.done() for future in futures)

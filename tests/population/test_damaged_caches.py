@@ -15,9 +15,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ontokit import Populator
-from ontokit.population.hub import _PINNED
-from ontokit.population.model import BASE_WEIGHTS, TOKENIZER, Model
-from ontokit.population.runtime import keep, recall
+from ontokit.model.folder import BASE_WEIGHTS, TOKENIZER, Model
+from ontokit.model.hub import _PINNED
+from ontokit.model.onnx_backend import keep, recall
 
 CONTENT = b"the published weights"
 DAMAGED = b"the published weighty"
@@ -53,7 +53,7 @@ def hub(tmp_path):
         def fetch(cls, *answers, **settings):
             cls.answers = iter(answers)
             code = (
-                "from ontokit.population.hub import published_file; "
+                "from ontokit.model.hub import published_file; "
                 f"print(published_file('a/b', '{BASE_WEIGHTS}', '{cls.commit}').read_text())"
             )
             own = {

@@ -22,7 +22,8 @@ SECRET = "Quibblewick"
 VICTIM = """
 import sys
 from ontokit import EventGraph, cli
-from ontokit.population import pipeline, runtime
+from ontokit.model import onnx_backend
+from ontokit.population import pipeline
 pipeline.CHUNK_DOCUMENTS = 4
 print(flush=True)
 sys.argv[1:] = ["populate", "corpus.jsonl"]

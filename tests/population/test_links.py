@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokit import Ontology, Populator
-from ontokit.population.config import Config
-from ontokit.population.entailment import Entailment
+from ontokit.model.config import Config
+from ontokit.model.pairs import NEAR, OPENING, candidate_pairs
 from ontokit.population.links import LinkDecoder
 from ontokit.population.order import MAX_ORDERED
-from ontokit.population.pairs import NEAR, OPENING, candidate_pairs
+from ontokit.reasoning.entailment import Entailment
 
 NAMES = ["after", "before", "cause", "causedBy", "equal"]
 ENTAILMENT = Entailment(Ontology.load())

@@ -12,8 +12,8 @@ import pytest
 
 from ontokit import Populator, nugget
 from ontokit.errors import ModelError
-from ontokit.population.model import SHIPPED, Model
-from ontokit.population.operators import portable
+from ontokit.model.folder import SHIPPED, Model
+from ontokit.model.operators import portable
 
 STORED = Path(__file__).with_name("format_1")
 RESULTS = json.loads((STORED / "results.json").read_bytes())

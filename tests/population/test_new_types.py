@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ontokit import Ontology, Populator, evaluate
 from ontokit.errors import CorpusError
-from ontokit.population.model import Model
+from ontokit.model.folder import Model
 from ontokit.population.new_types.examples import MAX_CHARACTERS
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.solving import Points, separate

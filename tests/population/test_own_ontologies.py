@@ -6,10 +6,10 @@ import pytest
 
 from ontokit import Ontology, Populator, evaluate, train
 from ontokit.errors import ModelError, OntologyError
+from ontokit.model.onnx_backend import cache_folder
 from ontokit.ontology.vocabulary import PREFIXES
 from ontokit.population.new_types import blocks, learning
 from ontokit.population.new_types.examples import marked
-from ontokit.population.runtime import cache_folder
 
 EXTENSION = "<http://x.org/w> a owl:Ontology ; owl:imports <urn:ontokit:ontoevent> ."
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokit.corpus import Event
-from ontokit.population.lexicon import contexts
-from ontokit.population.model import Model
-from ontokit.population.pieces import Pieces, load_tokenizer
-from ontokit.population.weights import difference, restore
+from ontokit.model.folder import Model
+from ontokit.model.lexicon import contexts
+from ontokit.model.pieces import Pieces, load_tokenizer
+from ontokit.model.weights import difference, restore
 
 WORDS = ["storm", "Unbelievability", ".", ". The", "\n\n", "😀", "日本", "[SEP]", "\x0c", "é"]
 TEXTS = st.lists(st.lists(st.sampled_from(WORDS), max_size=60).map(" ".join), max_size=4)

@@ -8,7 +8,7 @@ import pytest
 
 from ontokit import EventGraph, Populator
 from ontokit.errors import GraphError
-from ontokit.population.model import SHIPPED
+from ontokit.model.folder import SHIPPED
 from ontokit.web.trial import Trial
 
 TUTORIAL = Path(__file__).parents[2] / "examples" / "tutorial"

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from ontokit import EventGraph
 from ontokit.corpus import Document, Event, Relation
 from ontokit.errors import CorpusError
-from ontokit.graph.merging import with_labels
+from ontokit.graph.loading.merging import with_labels
 
 STORY = "Rebels attacked the town on Monday. They killed nine soldiers and fled to the hills."
 OTHER = "Police arrested the mayor of the town on Monday. They seized nine cars."

@@ -10,7 +10,8 @@ from ontokit.errors import ReasoningError
 from ontokit.ontology import read_rdf
 from ontokit.ontology.axioms import Inverse, PropertyChain, SubClass, Transitive, read_axioms
 from ontokit.ontology.vocabulary import OWL, RDF
-from ontokit.reasoning import Closure, pairs
+from ontokit.reasoning import Closure
+from ontokit.reasoning.closure import pairs
 
 P, Q = NamedNode("urn:x:p"), NamedNode("urn:x:q")
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from ontokit.corpus import Document, Event, Relation
 from ontokit.ontology import Ontology
-from ontokit.reasoning.lifting import Mentions, Tally
-from ontokit.reasoning.type_links import Link, type_relations
+from ontokit.reasoning.lifting.counts import Mentions, Tally
+from ontokit.reasoning.lifting.type_links import Link, type_relations
 from ontokit.reasoning.wording import Wording
 
 ONTOLOGY = Ontology.load()

@@ -5,7 +5,8 @@ from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat, parse
 
 from ontokit.errors import OntologyError
 from ontokit.ontology import read_rdf
-from ontokit.reasoning import Closure, numbering
+from ontokit.reasoning import Closure
+from ontokit.reasoning.closure import numbering
 
 LINES = [
     line

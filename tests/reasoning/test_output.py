@@ -10,7 +10,7 @@ from ontokit.errors import GraphError
 from ontokit.ontology import read_rdf
 from ontokit.ontology.vocabulary import RDF, XSD
 from ontokit.reasoning import Closure, write_rdf
-from ontokit.reasoning.output import SYNTAXES
+from ontokit.reasoning.closure.output import SYNTAXES
 
 A, P = NamedNode("http://example.org/a?b=1&c='2'"), NamedNode("http://example.org/p")
 TEXTS = st.lists(

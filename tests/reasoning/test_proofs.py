@@ -9,7 +9,8 @@ from pyoxigraph import NamedNode, Quad, Store, Triple
 from ontokit.errors import ReasoningError
 from ontokit.ontology.axioms import PropertyChain, read_axioms
 from ontokit.ontology.vocabulary import OWL, PREFIXES
-from ontokit.reasoning import Closure, prove, search
+from ontokit.reasoning import Closure, prove
+from ontokit.reasoning.proofs import search
 
 
 def prover(triples, source=None):

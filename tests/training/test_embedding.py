@@ -12,8 +12,8 @@ torch = pytest.importorskip("torch")
 
 from torch.nn.functional import normalize  # noqa: E402
 
-from ontokit.training.embedding import OntologyEmbedding  # noqa: E402
-from ontokit.training.rules import mention_rule_loss  # noqa: E402
+from ontokit.training.ontology.embedding import OntologyEmbedding  # noqa: E402
+from ontokit.training.ontology.rule_losses import mention_rule_loss  # noqa: E402
 
 OK, EX = "urn:ontokit:core#", "urn:example#"
 TYPES = ["Storm", "Flood", "Quake", "Rescue", "Repair"]

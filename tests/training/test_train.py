@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import ontokit
 from ontokit.corpus import Document, Event
 from ontokit.errors import CorpusError, ModelError
-from ontokit.population.model import SHIPPED, Model
+from ontokit.model.folder import SHIPPED, Model
 from ontokit.training import Settings
-from ontokit.training.holdout import hold_out
+from ontokit.training.data.holdout import hold_out
 
 ONTOLOGY = """
 @prefix : <urn:example:kitchen#> .
@@ -136,7 +136,7 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, 
 
 
 def test_training_stops_when_dev_stops_improving(tmp_path, roberta, caplog):
-    from ontokit.training.schema import Schema
+    from ontokit.training.data.schema import Schema
     from ontokit.training.trainer import Trainer
 
     caplog.set_level(logging.INFO, "ontokit")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 
-from ontokit.graph.backlog import is_being_written
-from ontokit.graph.browsing.moment import Moment
+from ontokit.graph.browsing.state import Moment
+from ontokit.graph.sparql.backlog import is_being_written
 from ontokit.graph.view import View
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from ontokit.corpus import Document, Event
-from ontokit.graph.decisions import Decision, Span, Verdict
-from ontokit.graph.nodes import MENTION, escaped, mention_iri, span_iri
+from ontokit.graph.rdf.iris import MENTION, escaped, mention_iri, span_iri
+from ontokit.graph.store.decisions import Decision, Span, Verdict
 from ontokit.ontology import Ontology
 from ontokit.ontology.axioms import Axiom, Transitive
-from ontokit.reasoning.type_links import Link, type_relations
+from ontokit.reasoning.lifting.type_links import Link, type_relations
 from ontokit.reasoning.wording import Wording
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from ontokit.reasoning.proof import ASSERTED, Proof
+from ontokit.reasoning.proofs.proof import ASSERTED, Proof
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import polars as pl
 
 from ontokit.graph.browsing.reading import mentions
-from ontokit.graph.cache import cache_key, read_cache, write_cache
-from ontokit.graph.snapshot import Entry
+from ontokit.graph.derived.cache import cache_key, read_cache, write_cache
+from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View
 
 log = logging.getLogger(__name__)

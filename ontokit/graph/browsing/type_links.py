@@ -6,13 +6,13 @@ from typing import Literal
 
 from pyoxigraph import NamedNode
 
-from ontokit.graph.correlations import Correlations
-from ontokit.graph.inference import Inference
-from ontokit.graph.network import links
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.export.graphml import links
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK
-from ontokit.reasoning.lifting import Correlation
-from ontokit.reasoning.type_links import Link, type_relations
+from ontokit.reasoning.lifting.counts import Correlation
+from ontokit.reasoning.lifting.type_links import Link, type_relations
 from ontokit.reasoning.wording import Wording
 
 

@@ -14,7 +14,7 @@ __all__ = ["Finding", "Report", "validate"]
 
 def validate(view: "View", shapes: Iterable[str | Path] = (), *, dl: bool = False) -> Report:
     """Check `view` against the built-in shapes and those in the files `shapes`."""
-    from ontokit.graph.inference import Inference
+    from ontokit.graph.derived.closure import Inference
     from ontokit.graph.validation.cycles import find_cycles
     from ontokit.graph.validation.hermit import check_consistency
     from ontokit.graph.validation.shacl import check_shapes

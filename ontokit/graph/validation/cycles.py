@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from ontokit.graph.inference import Inference
-from ontokit.graph.nodes import OWNED, owner
-from ontokit.graph.snapshot import Entry
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.rdf.iris import OWNED, owner
+from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.validation.lines import spell_line, split
 from ontokit.graph.validation.report import Finding
 from ontokit.graph.validation.shapes import Order

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ontokit.graph.terms import Term
+from ontokit.graph.rdf.terms import Term
 from ontokit.graph.view import quads
 from ontokit.ontology.display import spell
 

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from ontokit.graph.correlations import Correlations
-from ontokit.graph.inference import Inference
-from ontokit.graph.nodes import OWNED, owner
-from ontokit.graph.snapshot import Entry
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.rdf.iris import OWNED, owner
+from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.validation.shapes import Shapes
 from ontokit.graph.view import View
 

@@ -10,7 +10,7 @@ from rdflib import RDF, SH
 from rdflib.term import Node
 
 from ontokit.errors import GraphError, OntokitError
-from ontokit.graph.inference import Inference
+from ontokit.graph.derived.closure import Inference
 from ontokit.graph.validation.lines import split
 from ontokit.graph.validation.parts import CrossesDocuments, Partition
 from ontokit.graph.validation.report import Finding

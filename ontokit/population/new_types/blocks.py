@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ontokit.population.encoding import Words
-from ontokit.population.pieces import Pieces
+from ontokit.model.encoding import Words
+from ontokit.model.pieces import Pieces
 from ontokit.population.triggers import Reviser, Trigger
 
 _CELLS = 6_000_000  # scores at a time: words times types

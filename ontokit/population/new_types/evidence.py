@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ontokit.corpus import Document
+from ontokit.model.folder import Model
 from ontokit.ontology import EventType, Ontology, type_key
+from ontokit.ontology.files.locator import built_ins
 from ontokit.ontology.index import reach
-from ontokit.ontology.locator import built_ins
 from ontokit.ontology.vocabulary import BUILT_IN
-from ontokit.population.model import Model
-from ontokit.population.new_types.english import is_content
+from ontokit.population.english.background import is_content
+from ontokit.population.english.stems import stems
 from ontokit.population.new_types.examples import judged_types, marked
 from ontokit.population.new_types.thesaurus import thesaurus
-from ontokit.population.stems import stems
 
 _EVENT = re.compile(r"(?i)\bevents?$")
 

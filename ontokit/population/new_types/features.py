@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontokit.population.encoding import Words
+from ontokit.model.encoding import Words
+from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.population.english.stems import stems
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Floats, Ints, Pieces
-from ontokit.population.stems import stems
 
 _BLOCK = 2048
 

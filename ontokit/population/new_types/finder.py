@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontokit.model.config import Config
+from ontokit.model.encoding import Words
+from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
-from ontokit.population.config import Config
-from ontokit.population.encoding import Words
 from ontokit.population.new_types.evidence import ancestors
 from ontokit.population.new_types.features import Features, Space
 from ontokit.population.new_types.heads import (
@@ -24,7 +25,6 @@ from ontokit.population.new_types.heads import (
     lift,
     prior,
 )
-from ontokit.population.pieces import Floats, Ints, Pieces
 from ontokit.population.triggers import Trigger
 
 _PHRASE_SCORE = 0.5

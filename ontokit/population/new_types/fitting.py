@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ontokit.population.config import Config
+from ontokit.model.config import Config
+from ontokit.model.pieces import Floats, Ints
 from ontokit.population.new_types.evidence import Description
 from ontokit.population.new_types.guessing import Guess, guess
 from ontokit.population.new_types.heads import (
@@ -24,7 +25,6 @@ from ontokit.population.new_types.likeness import Likeness
 from ontokit.population.new_types.material import Mark, Material
 from ontokit.population.new_types.solving import ridge, separate
 from ontokit.population.new_types.wording import wording
-from ontokit.population.pieces import Floats, Ints
 
 _PENALTY, _FEW = 1.0, 6  # With this few triggers the penalty is halved, so that each one counts.
 _EXTENT_PENALTY = 1.0

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontokit.model.pieces import Floats
 from ontokit.population.new_types.evidence import Description
 from ontokit.population.new_types.heads import lift
 from ontokit.population.new_types.likeness import Likeness
@@ -11,7 +12,6 @@ from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.solving import Points
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Floats
 
 # A word's score is the bias, plus each weight times its clue. The weights were tuned on episodes.
 _BIAS = -2.72

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load, save
 
-from ontokit.population.config import Config
-from ontokit.population.pieces import Floats
+from ontokit.model.config import Config
+from ontokit.model.pieces import Floats
 
 # Fitting draws a trigger's score to 1 and leaves other words' at -1 or below.
 CUT = -0.1

@@ -8,10 +8,11 @@ import numpy as np
 
 from ontokit.corpus import Source
 from ontokit.errors import OntologyError
+from ontokit.model.encoding import Backend
+from ontokit.model.folder import Model, portable_bytes
+from ontokit.model.onnx_backend import cache_folder, keep, recall
 from ontokit.ontology import Ontology
-from ontokit.population import stems
-from ontokit.population.encoding import Backend
-from ontokit.population.model import Model, portable_bytes
+from ontokit.population import english
 from ontokit.population.new_types.evidence import describe
 from ontokit.population.new_types.examples import read_examples
 from ontokit.population.new_types.finder import NewTypes
@@ -20,7 +21,6 @@ from ontokit.population.new_types.heads import Heads
 from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.thesaurus import PATH
-from ontokit.population.runtime import cache_folder, keep, recall
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +63,7 @@ def learn_types(
 
 def _method() -> str:
     """The fitting's own files, so that a cached head never outlives the code that fitted it."""
-    own = [path for path in Path(__file__).parent.iterdir() if path.suffix in (".py", ".txt")]
-    files = [*sorted(own), Path(stems.__file__), PATH]
+    folders = (Path(__file__).parent, Path(english.__file__).parent)
+    own = [path for each in folders for path in each.iterdir() if path.suffix in (".py", ".txt")]
+    files = [*sorted(own), PATH]
     return sha256(b"".join(map(portable_bytes, files))).hexdigest()

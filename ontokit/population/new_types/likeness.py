@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ontokit.model.pieces import Floats, Ints
 from ontokit.population.new_types.material import Mark, Material
 from ontokit.population.new_types.solving import Points
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Floats, Ints
 
 # Shares in the likeness of two words.
 _HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE, _MEANING = 0.3, 0.15, 0.3, 0.07, 0.1

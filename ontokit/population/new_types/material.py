@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.corpus import Document, Event
-from ontokit.population.encoding import Backend, encode
-from ontokit.population.new_types.english import FRAMES, background, is_content
+from ontokit.model.encoding import Backend, encode
+from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.population.english.background import FRAMES, background, is_content
 from ontokit.population.new_types.evidence import Description
 from ontokit.population.new_types.features import Features, Space
-from ontokit.population.pieces import Floats, Ints, Pieces
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from ontokit.model.folder import Model
+from ontokit.model.pieces import Floats
+from ontokit.model.weights import Tensors
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK
-from ontokit.population.model import Model
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Floats
-from ontokit.population.weights import Tensors
-from ontokit.reasoning.type_links import links_among, type_relations
+from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
 
 def neighbours(ontology: Ontology, known: Mapping[str, int]) -> dict[str, list[tuple[str, int]]]:

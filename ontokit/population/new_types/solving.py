@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontokit.population.pieces import Floats, Ints
+from ontokit.model.pieces import Floats, Ints
 
 STEM_SHARE = 0.2  # of the likeness of two words, if they have one stem
 

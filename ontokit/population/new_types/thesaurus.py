@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
-from ontokit.population.model import SHIPPED
-from ontokit.population.new_types.english import is_content
+from ontokit.model.folder import SHIPPED
+from ontokit.model.pieces import Floats, Ints
+from ontokit.population.english.background import is_content
+from ontokit.population.english.stems import stems
 from ontokit.population.new_types.vectors import unit
-from ontokit.population.pieces import Floats, Ints
-from ontokit.population.stems import stems
 
 PATH = SHIPPED.parent / "thesaurus.safetensors"
 

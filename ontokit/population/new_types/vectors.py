@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontokit.population.pieces import Floats
+from ontokit.model.pieces import Floats
 
 
 def unit(vectors: Floats) -> Floats:

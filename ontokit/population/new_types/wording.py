@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontokit.population.new_types.english import LIGHT
+from ontokit.population.english.background import LIGHT
 from ontokit.population.new_types.material import Mark, Material
 
 _LAST = 0.3  # In a label, the last word has this head start as the one that names the event.

@@ -6,7 +6,7 @@ import pytest
 
 from ontokit import EventGraph, Ontology
 from ontokit.corpus import Document, Event, Relation
-from ontokit.graph.nodes import NODE_PREFIXES
+from ontokit.graph.rdf.iris import NODE_PREFIXES
 from ontokit.ontology.vocabulary import PREFIXES
 
 NAMES = {"": "urn:x:", "ev": "http://x.org/events#", **PREFIXES, **NODE_PREFIXES}

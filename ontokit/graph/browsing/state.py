@@ -1,0 +1,164 @@
+"""What there is to see in a graph at one moment. No answer reads more documents than it shows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+from pyoxigraph import NamedNode
+
+from ontokit.graph.browsing import search
+from ontokit.graph.browsing.reading import Mention, Reader, Reading, mentions
+from ontokit.graph.browsing.search import Filter, Period
+from ontokit.graph.browsing.steps import Step, steps
+from ontokit.graph.browsing.tables import Tables
+from ontokit.graph.browsing.type_links import (
+    TypeLink,
+    given_links,
+    learned_links,
+    links_in,
+    links_of,
+)
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.proofs import proof_of, statement_of
+from ontokit.graph.rdf.iris import mention_span
+from ontokit.graph.store.snapshot import Entry
+from ontokit.graph.summary import summarise
+from ontokit.graph.view import View
+from ontokit.ontology.index import reach
+from ontokit.ontology.vocabulary import local_name
+
+PAGE = 25
+_CONTEXT = 400  # Characters of a sentence to show on each side of a trigger.
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A mention in its sentence, with its document's id, title and date."""
+
+    mention: Mention
+    left: str
+    right: str
+    document: str
+    title: str | None
+    date: str | None
+
+
+@dataclass(frozen=True)
+class Found:
+    """A page of hits, and counts of them all. Those `by_type` ignore the filter's own type."""
+
+    total: int
+    documents: int
+    by_type: dict[str, int]
+    periods: list[Period]
+    hits: list[Hit]
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A document in a list."""
+
+    id: str
+    title: str | None
+    date: str | None
+    opening: str
+    events: int
+    relations: int
+
+
+class Moment:
+    """It shares what has not changed with an `earlier` moment."""
+
+    def __init__(self, view: View, earlier: "Moment | None" = None) -> None:
+        self.view, self.ontology = view, view.ontology
+        self._tables: Tables = Tables(view, earlier._tables if earlier else None)
+        self._entries = {entry.position: entry for entry in view.entries.values()}
+        self._inference = Inference(view)
+        parents = {t.name: t.parents for t in self.ontology.classes}
+        self._above = {name: reach([name], lambda n: parents.get(n, ())) for name in parents}
+
+    @cached_property
+    def info(self) -> dict[str, object]:
+        """As `EventGraph.info`."""
+        return summarise(self.view)
+
+    def search(self, wanted: Filter, start: int = 0) -> Found:
+        """Newest first. Open reviews come least confident first, and decided ones latest first."""
+        rows = search.passing(self._tables.mentions, wanted)
+        present, by_type = search.typings(rows), dict.fromkeys(self._above, 0)
+        for names, count in present.items():
+            for name in {above for each in names.split() for above in self._above.get(each, ())}:
+                by_type[name] += count
+        if wanted.type:
+            chosen = self.ontology.type(wanted.type).name
+            below = {name for name, above in self._above.items() if chosen in above}
+            rows = search.of_types(rows, below, present)
+        hits = self._hits(
+            (self._entries[at], a, b) for at, a, b in search.page(rows, wanted, start, PAGE)
+        )
+        return Found(len(rows), rows["document"].n_unique(), by_type, search.periods(rows), hits)
+
+    def hits(self, iris: Iterable[str]) -> list[Hit]:
+        """Those of some mentions that the graph has."""
+        places, entries = filter(None, map(mention_span, iris)), self.view.entries
+        return self._hits((entries[name], a, b) for name, a, b in places if name in entries)
+
+    def documents(self, word: str | None = None, start: int = 0) -> tuple[int, list[Listed]]:
+        """How many have `word` in their id or title, and a page of them, newest first."""
+        rows = self._tables.documents
+        rows = rows.filter(search.holds("words", word)) if word else rows
+        chosen = rows.sort(-pl.col("first").fill_null(0), "document")["document"].slice(start, PAGE)
+        return len(rows), [
+            Listed(d.id, d.title, d.date, d.text[:_CONTEXT], len(mentions(d, {})), len(d.relations))
+            for d, _ in self.view.documents(self._entries[position] for position in chosen)
+        ]
+
+    def read(self, document: str) -> Reading:
+        """A document with all that follows about it, whether or not the graph has been closed."""
+        entry, inference = self.view.entry(document), self._inference
+        [(found, _, decided)] = self.view.reviewed([entry])
+        loaded, inferred = b"", inference.of_chunk([entry])
+        if entry in inference.linked:
+            loaded, inferred = b"".join(self.view.statements), inferred + inference.of_shared()
+        links = (links_in(block, self.ontology.relations.values()) for block in (loaded, inferred))
+        return self._reader.read(found, decided, *links)
+
+    def type_links(self, name: str | None = None) -> tuple[list[TypeLink], bool]:
+        """A type's links, or all that are not entailed, and whether those learned are current."""
+        learned, current = learned_links(self.view)
+        if name is None:
+            return [x for x in self._given_links if x.kind == "asserted"] + learned, current
+        iri = self.ontology.type(name).iri
+        return links_of(iri, self._given_links + learned, self._inference), current
+
+    def prove(self, subject: str, predicate: str, object: str) -> list[Step]:
+        """Why a statement is asserted or entailed."""
+        statement = statement_of(self.view, subject, predicate, object)
+        return list(steps(proof_of(self.view, self._inference, statement), self._name))
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.ontology, self._inference.axioms)
+
+    @cached_property
+    def _given_links(self) -> list[TypeLink]:
+        return given_links(self.view, self._inference)
+
+    def _name(self, term: object) -> str:
+        if not isinstance(term, NamedNode):
+            return str(term)
+        found = self.hits([term.value])
+        return f"“{found[0].mention.trigger}”" if found else local_name(term.value)
+
+    def _hits(self, places: Iterable[tuple[Entry, int, int]]) -> list[Hit]:
+        hits, wanted = [], list(places)
+        entries = {entry.id: entry for entry, _, _ in wanted}
+        read = {d.id: (d, mentions(d, own)) for d, _, own in self.view.reviewed(entries.values())}
+        for entry, start, end in wanted:
+            document, found = read[entry.id]
+            for each in (each for each in found if (each.start, each.end) == (start, end)):
+                left = document.text[max(each.sentence[0], start - _CONTEXT) : start]
+                right = document.text[end : min(each.sentence[1], end + _CONTEXT)]
+                hits.append(Hit(each, left, right, document.id, document.title, document.date))
+        return hits

@@ -1,0 +1,127 @@
+"""The links between types that a graph's mention links support: a layer of their own.
+
+Each is a node that describes a link, never the triple itself, so no query or reasoner can take it
+for a statement. They are cached under a hash of the whole graph, and so cannot outlive a change.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cached_property, partial
+from typing import Any
+
+from pyoxigraph import Literal, NamedNode
+
+from ontokit.graph.derived.cache import cache_key, read_cache, write_cache
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.rdf.iris import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
+from ontokit.graph.store.journal_files import digest, encode
+from ontokit.graph.view import View, quads
+from ontokit.ontology.index import reach
+from ontokit.ontology.vocabulary import OK, PROV, RDF, RDFS, XSD, local_name
+from ontokit.reasoning.lifting.counts import Correlation, Mentions, Tally
+from ontokit.reasoning.lifting.type_links import Link, links_among, type_relations
+from ontokit.reasoning.wording import Wording
+
+
+class Correlations:
+    """What a view supports: the links in `kept`, surest first.
+
+    Without `learn` they are as last learned, and `current` says whether that was from this view.
+    """
+
+    def __init__(self, view: View, *, learn: bool = True) -> None:
+        self._view = view
+        cache = view.folder.cache / "correlations.json"
+        key = cache_key(view.files, view.ontology.digest)
+        code, held, records = json.loads(read_cache(cache) or "[null, null, []]")
+        if code != cache_key():
+            records = []  # Other code may have kept other fields.
+        # A read-only graph's cache starts empty, so there is nothing else to show.
+        learn = learn or not view.folder.writable
+        self.current = learn or held == key
+        if learn and held != key:
+            records = list(map(asdict, self._learn()))
+            write_cache(cache, encode([cache_key(), key, records]))
+        self.kept = list(map(_restored, records))
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(Inference(self._view).axioms, type_relations(self._view.ontology))
+
+    def lines(self) -> Iterator[bytes]:
+        """The kept links as N-Triples."""
+        for found in self.kept:
+            values: dict[NamedNode, object] = {
+                RDF.type: OK.Correlation,
+                OK.headType: f"<{found.head}>",
+                OK.relation: f"<{found.relation}>",
+                OK.tailType: f"<{found.tail}>",
+                OK.support: f'"{found.support}"^^{XSD.integer}',
+                OK.against: f'"{found.against}"^^{XSD.integer}',
+                OK.together: f'"{found.together}"^^{XSD.integer}',
+                OK.expected: f'"{found.expected:.2f}"^^{XSD.double}',
+                OK.truth: f'"{found.truth:.3f}"^^{XSD.double}',
+            }
+            if found.conflict:
+                values[RDFS.comment] = Literal(conflict_note(found))
+            node = correlation_iri(found)
+            yield from (f"<{node}> {name} {value} .\n".encode() for name, value in values.items())
+
+    def _learn(self) -> list[Correlation]:
+        view, tally = self._view, Tally(self.wording)
+        stated = _stated_mentions(view)
+        for document, batch in view.documents(view.entries.values()):
+            mentions = stated.pop(DOCUMENT + escaped(document.id), None) or Mentions()
+            name = partial(mention_iri, document.id)
+            tally.add(mentions.read(document, batch.types, batch.relations, name))
+        for mentions in stated.values():
+            tally.add(mentions)
+        return tally.lift(links_among(quads(view.shared), type_relations(view.ontology)))
+
+
+def correlation_iri(found: Correlation) -> str:
+    """The same for the same link, whatever its counts."""
+    return CORRELATION + digest(encode(found.link))
+
+
+def conflict_note(found: Correlation) -> str:
+    """Such as `closes a cycle with Protest equal Killing, Protest equal Attack`."""
+    links = (" ".join(map(local_name, link)) for link in found.conflict)
+    return f"closes a cycle with {', '.join(links)}"
+
+
+def _restored(record: dict[str, Any]) -> Correlation:
+    for name in ("examples", "conflict"):
+        record[name] = tuple(Link(*link) for link in record[name])
+    return Correlation(**record)
+
+
+def _stated_mentions(view: View) -> dict[str, Mentions]:
+    """The mentions and links of loaded RDF, by document. Linked mentions without one make one."""
+    triples = list(quads(view.statements))
+    types = {each.iri for each in view.ontology.types}
+    typings = links_among(triples, {OK.instanceOf.value, RDF.type.value})
+    typings = [each for each in typings if each.tail in types]
+    links = links_among(triples, set(view.ontology.relations.values()))
+    homes = {each.head: each.tail for each in links_among(triples, {PROV.wasDerivedFrom.value})}
+    neighbours: dict[str, set[str]] = defaultdict(set)
+    for head, _, tail in links:
+        neighbours[head].add(tail)
+        neighbours[tail].add(head)
+
+    def home(mention: str) -> str:
+        if OWNED.fullmatch(node := f"<{mention}>".encode()):
+            return DOCUMENT + escaped(owner(node))
+        if mention not in homes:
+            for other in reach([mention], neighbours.__getitem__):
+                homes.setdefault(other, mention)
+        return homes[mention]
+
+    found: dict[str, Mentions] = defaultdict(Mentions)
+    for mention, _, iri in typings:
+        found[home(mention)].types[mention].add(iri)
+    for link in links:
+        found[home(link.head)].links.append(link)
+    return found

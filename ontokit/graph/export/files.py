@@ -1,0 +1,106 @@
+"""Writes a view to a file, whole or not at all, in the format that the file's name asks for."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from pyoxigraph import RdfFormat
+
+from ontokit.atomic import replacing
+from ontokit.corpus.formats.tbf import tbf_lines
+from ontokit.errors import GraphError
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.export import owl
+from ontokit.graph.export.graphml import elements, links, write_graphml
+from ontokit.graph.export.inputs import refuse_input
+from ontokit.graph.rdf.iris import mention_iri
+from ontokit.graph.sparql.results import write_csv
+from ontokit.graph.store.journal_files import digest
+from ontokit.graph.view import View
+from ontokit.reasoning.closure.output import SYNTAXES, write_rdf
+
+_COLUMNS = "document date title url event type trigger start end realis confidence sentence model"
+
+
+def export(view: View, path: Path, inferred: bool | None, *, reviewed: bool = False) -> None:
+    """`inferred=None` means as the graph is, except that records then hold only what was stated."""
+    suffix = path.suffix.lower()
+    if suffix not in SYNTAXES and suffix not in _WRITERS:
+        known = " ".join([*SYNTAXES, *_WRITERS])
+        raise GraphError(f"cannot write {path}: its name must end in one of {known}")
+    refuse_input(path, view, reviewed=reviewed)
+    view.correlated &= inferred is not False
+    if inferred is None:
+        inferred = view.closed and suffix != ".jsonl"
+    inference = Inference(view) if inferred else None
+    if suffix in SYNTAXES:
+        blocks = owl.blocks(view, inference)
+        is_xml = SYNTAXES[suffix] == RdfFormat.RDF_XML
+        write_rdf(owl.fit_for_xml(blocks) if is_xml else blocks, path, view.prefixes)
+    else:
+        with replacing(path) as stream:
+            _WRITERS[suffix](view, inference, stream)
+    if reviewed and view.folder.writable:
+        view.folder.update(reviewed_export=digest(path.read_bytes()))
+
+
+def _jsonl(view: View, inference: Inference | None, stream: BinaryIO) -> None:
+    shared = _links_by_head(view, inference.of_shared() if inference else b"")
+    for chunk in view.chunks():
+        own = _links_by_head(view, inference.of_chunk(chunk) if inference else b"")
+        for document, _ in view.documents(chunk):
+            record = document.to_record()
+            if inference:
+                ids = {mention_iri(document.id, each): each.id for each in document.events[::-1]}
+                derived = [
+                    {"head": ids[head], "tail": ids[tail], "type": name, "inferred": True}
+                    for head in reversed(ids)
+                    for name, tail in sorted(own[head] + shared[head])
+                    if tail in ids
+                ]
+                if derived:
+                    record["relations"] = record.get("relations", []) + derived
+            line = json.dumps(record, ensure_ascii=False)
+            # Readers that split on these would otherwise cut a record in two.
+            for separator in "\x85\u2028\u2029":
+                line = line.replace(separator, f"\\u{ord(separator):04x}")
+            stream.write(line.encode(errors="backslashreplace") + b"\n")
+
+
+def _links_by_head(view: View, block: bytes) -> dict[str, list[tuple[str, str]]]:
+    found = defaultdict(list)
+    for head, name, tail in links(block, view.ontology.relations):
+        found[head].append((name, tail))
+    return found
+
+
+def _csv(view: View, _: Inference | None, stream: BinaryIO) -> None:
+    def rows() -> Iterator[tuple[object, ...]]:
+        for document, batch in view.documents(view.entries.values()):
+            source = document.id, document.date, document.title, document.url
+            for event in document.events:
+                span = event.trigger, event.start, event.end
+                sentence = document.sentence_of(event)
+                labels = event.realis, event.confidence
+                yield *source, event.id, event.type, *span, *labels, sentence, batch.model
+
+    write_csv(stream, _COLUMNS.split(), rows())
+
+
+def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:
+    documents = (document for document, _ in view.documents(view.entries.values()))
+    stream.writelines(line.encode() for line in tbf_lines(documents))
+
+
+def _graphml(view: View, inference: Inference | None, stream: BinaryIO) -> None:
+    write_graphml(elements(view, inference), stream)
+
+
+_WRITERS: dict[str, Callable[[View, Inference | None, BinaryIO], None]] = {
+    ".jsonl": _jsonl,
+    ".csv": _csv,
+    ".tbf": _tbf,
+    ".graphml": _graphml,
+}

@@ -1,0 +1,142 @@
+"""A view as a property graph of types and mentions, for networkx and GraphML."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+from xml.sax.saxutils import escape
+
+from ontokit.corpus import Document, Event
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.rdf.iris import mention_iri
+from ontokit.graph.store.snapshot import Batch
+from ontokit.graph.view import View
+from ontokit.ontology.vocabulary import OK, RDFS, local_name
+
+_LINK = re.compile(rb"^<([^>]*)> <([^>]*)> <([^>]*)> \.$", re.MULTILINE)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_KEYS = {
+    "node": dict.fromkeys(("kind", "label", "type", "realis", "document", "date"), "string")
+    | {"sentence": "string", "start": "long", "end": "long", "confidence": "double"},
+    "edge": {"relation": "string", "confidence": "double", "inferred": "boolean"}
+    | {"support": "long", "truth": "double", "conflict": "boolean"},
+}
+
+
+@dataclass(frozen=True)
+class Element:
+    """A node (one IRI) or an edge (two), with its attributes."""
+
+    ends: tuple[str, ...]
+    attributes: dict[str, Any]
+
+
+def elements(view: View, inference: Inference | None) -> Iterator[Element]:
+    """Every node once, and every edge after its two nodes."""
+    seen: set[str] = set()
+    for element in _elements(view, inference):
+        if len(element.ends) == 2:
+            # The user's own statements can link things that no document mentions.
+            unseen = (end for end in dict.fromkeys(element.ends) if end not in seen)
+            yield from (Element((end,), {"kind": "other", "label": end}) for end in unseen)
+        seen.update(element.ends)
+        yield Element(element.ends, {k: v for k, v in element.attributes.items() if v is not None})
+
+
+def links(block: bytes, names: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """The head, name and tail of each triple whose property has a name. No self-links."""
+    by_iri = {iri.encode(): name for name, iri in names.items()}
+    for head, relation, tail in _LINK.findall(block):
+        if relation in by_iri and head != tail:
+            yield head.decode(), by_iri[relation], tail.decode()
+
+
+def write_graphml(elements: Iterable[Element], stream: BinaryIO) -> None:
+    """Write GraphML as a stream; networkx would hold it all in memory, and lose CRs."""
+    head = '<?xml version="1.0" encoding="UTF-8"?>\n'
+    head += '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for tag, keys in _KEYS.items():
+        for name, kind in keys.items():
+            head += f'<key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{kind}"/>\n'
+    stream.write(f'{head}<graph edgedefault="directed">\n'.encode())
+    for element in elements:
+        first, *second = map(_xml, element.ends)
+        tag = "edge" if second else "node"
+        ends = f'source="{first}" target="{second[0]}"' if second else f'id="{first}"'
+        data = (f'<data key="{tag}_{k}">{_xml(v)}</data>' for k, v in element.attributes.items())
+        stream.write(f"<{tag} {ends}>{''.join(data)}</{tag}>\n".encode())
+    stream.write(b"</graph>\n</graphml>\n")
+
+
+def _xml(value: object) -> str:
+    if not isinstance(value, str):
+        return str(value).lower()
+    return escape(_NOT_XML.sub("\ufffd", value)).replace("\r", "&#13;")
+
+
+def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
+    types = {each.iri: each for each in view.ontology.classes}
+    for iri, each in types.items():
+        yield Element((iri,), {"kind": "type", "label": each.name})
+    relations = view.ontology.relations
+    for chunk in view.chunks():
+        for document, batch in view.documents(chunk):
+            yield from _of_document(document, batch)
+        if inference:
+            yield from _edges(inference.of_chunk(chunk), relations, inferred=True)
+    shared = b"".join(view.shared)
+    yield from _edges(shared, {**relations, "instanceOf": OK.instanceOf.value}, inferred=False)
+    tree = _edges(shared, {"subClassOf": RDFS.subClassOf.value}, inferred=False)
+    yield from (edge for edge in tree if types.keys() >= set(edge.ends))
+    if inference:
+        yield from _edges(inference.of_shared(), relations, inferred=True)
+    for found in Correlations(view).kept if view.correlated else ():
+        learned = {"relation": f"learned:{local_name(found.relation)}", "inferred": True}
+        evidence = {
+            "support": found.support,
+            "truth": found.truth,
+            "conflict": bool(found.conflict),
+        }
+        yield Element((found.head, found.tail), learned | evidence)
+
+
+def _edges(block: bytes, names: dict[str, str], *, inferred: bool) -> Iterator[Element]:
+    for head, name, tail in links(block, names):
+        yield _edge(head, name, tail, None, inferred=inferred)
+
+
+def _edge(
+    head: str, name: str, tail: str, confidence: float | None, *, inferred: bool = False
+) -> Element:
+    return Element((head, tail), {"relation": name, "confidence": confidence, "inferred": inferred})
+
+
+def _of_document(document: Document, batch: Batch) -> Iterator[Element]:
+    iris = {event.id: mention_iri(document.id, event) for event in document.events}
+    mentions: dict[str, list[Event]] = {}
+    for event in document.events:
+        mentions.setdefault(iris[event.id], []).append(event)
+    for iri, events in mentions.items():
+        best = max(events, key=lambda event: event.confidence or 0)
+        yield Element(
+            (iri,),
+            {
+                "kind": "mention",
+                "label": best.trigger,
+                "type": best.type,
+                "realis": best.realis,
+                "document": document.id,
+                "date": document.date,
+                "sentence": document.sentence_of(best),
+                "start": best.start,
+                "end": best.end,
+                "confidence": best.confidence,
+            },
+        )
+        for event in events:
+            if event.type:
+                yield _edge(iri, "instanceOf", batch.types[event.type], event.confidence)
+    for link in document.relations:
+        if link.type in batch.relations:
+            yield _edge(iris[link.head], link.type, iris[link.tail], link.confidence)

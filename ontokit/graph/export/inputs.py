@@ -1,0 +1,62 @@
+"""The files that a graph is made from, which an export must never overwrite."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ontokit.corpus.files import suffix
+from ontokit.errors import GraphError
+from ontokit.graph.store.journal_files import digest
+from ontokit.graph.store.paths import may_have_become, whereabouts
+from ontokit.graph.store.reading_settings import ReadingSettings
+from ontokit.graph.view import View
+from ontokit.ontology import read_with_imports
+from ontokit.ontology.files.locator import EXTENSIONS, Locator
+
+
+class ImportedFiles(Locator):
+    """Notes the absolute path of each file that it has `found`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: set[str] = set()
+
+    def find(self, iri: str, folders: Iterable[Path]) -> Path | None:
+        if path := super().find(iri, folders):
+            self.found.add(os.path.realpath(path))
+        return path
+
+
+def refuse_input(path: Path, view: View, *, reviewed: bool) -> None:
+    """Raise if the graph needs what is at `path`. A `reviewed` export may replace the last one."""
+    target, folder = path.resolve(), view.folder
+    if any(target.is_relative_to(each.resolve()) for each in folder.parts):
+        raise GraphError(f"cannot write {path}: that folder holds the graph's own files")
+    if not target.is_file():
+        return
+    if reviewed and folder.manifest().reviewed_export == digest(target.read_bytes()):
+        return
+    for role, file in _inputs(view, is_rdf=suffix(target) in EXTENSIONS):
+        if may_have_become(file, target) or (Path(file).exists() and target.samefile(file)):
+            raise GraphError(f"cannot write {path}: {role}; choose another name")
+
+
+def _inputs(view: View, *, is_rdf: bool) -> Iterator[tuple[str, str]]:
+    """Each file with its role, both where it was and where it would be had it moved."""
+    manifest, source = view.folder.manifest(), view.ontology.source
+    if manifest.file:
+        for file in (view.folder.path / manifest.file, manifest.seen_at or manifest.file):
+            yield "it is the ontology that the graph follows", str(file)
+    if is_rdf and isinstance(source, Path):
+        imports = ImportedFiles()
+        deque(read_with_imports(source, locator=imports), maxlen=0)
+        yield from (("the graph's ontology imports it", file) for file in imports.found)
+    for file in ReadingSettings(view.folder).files():
+        yield "the graph's model or examples are read from it", file
+    sources = {(each.source, each.batch.home) for each in view.snapshot.documents.values()}
+    for each in view.snapshot.statements:
+        sources |= {(file, each.home) for file in (each.source, *each.imports)}
+    for read, home in sources:
+        for file in {read, whereabouts(read, home, view.folder.path)} if read else ():
+            yield "the graph was read from it", file

@@ -1,0 +1,61 @@
+"""A view as one OWL 2 ontology that needs no other file."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+
+from pyoxigraph import Quad
+
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.export.declarations import missing_declarations
+from ontokit.graph.view import View, quads
+from ontokit.ontology.axioms import AXIOM_PREDICATES
+from ontokit.ontology.vocabulary import OWL, RDF
+
+log = logging.getLogger(__name__)
+
+_AXIOMATIC = {str(predicate).encode() for predicate in AXIOM_PREDICATES}
+
+# An escaped backslash, or else a character that XML 1.0 cannot hold.
+_NOT_XML = re.compile(rb"(\\\\)|\\[bf]|\\u(?i:00(?:0[0-8bcef]|1.)|fff[ef])|\xef\xbf[\xbe\xbf]")
+_ESCAPE = re.compile(rb"\\[bfu]")
+
+
+def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
+    """N-Triples: the ontology and the user's statements, then the documents chunk by chunk."""
+    shared = list(quads(view.shared))
+    headers = [q.subject for q in shared if (q.predicate, q.object) == (RDF.type, OWL.Ontology)]
+
+    # The imports are here in full, and a file has one header: that of the user's own ontology.
+    def belongs(quad: Quad) -> bool:
+        naming = quad.object == OWL.Ontology or quad.predicate == OWL.versionIRI
+        return quad.predicate != OWL.imports and not (naming and quad.subject in headers[1:])
+
+    yield b"".join(line for line, quad in zip(view.shared, shared, strict=True) if belongs(quad))
+    yield "".join(f"{s} {RDF.type} {o} .\n" for s, o in missing_declarations(shared)).encode()
+    if inference:
+        # Entailed axioms would crowd the user's own, and some (`C equivalentClass C`) are not DL.
+        lines = inference.of_shared().splitlines(True)
+        yield b"".join(line for line in lines if line.split(b" ", 2)[1] not in _AXIOMATIC)
+    if view.correlated:
+        yield b"".join(Correlations(view).lines())
+    for chunk in view.chunks():
+        yield view.stated(chunk)
+        if inference:
+            yield inference.of_chunk(chunk)
+
+
+def fit_for_xml(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Put U+FFFD for each character that XML cannot hold, so that offsets stay right."""
+    replaced = 0
+
+    def mend(found: re.Match[bytes]) -> bytes:
+        nonlocal replaced
+        replaced += not found[1]
+        return found[1] or "\ufffd".encode()
+
+    for block in blocks:
+        yield _NOT_XML.sub(mend, block) if _ESCAPE.search(block) or b"\xef\xbf" in block else block
+    if replaced:
+        log.warning("XML cannot hold control characters: wrote U+FFFD for each; .ttl keeps them")

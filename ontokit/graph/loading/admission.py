@@ -1,0 +1,190 @@
+"""Decides what a record may do to the stored document with its id. Nothing is lost by default."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from ontokit.corpus import Document
+from ontokit.corpus.names import path_in_id
+from ontokit.errors import CorpusError
+from ontokit.graph.loading.merging import with_heading, with_labels
+from ontokit.graph.loading.revisions import is_revision
+from ontokit.graph.store.journal import content_hash, read_documents
+from ontokit.graph.store.snapshot import Batch, Entry
+from ontokit.graph.store.writer import Writer
+from ontokit.ontology.display import counted, printable
+
+log = logging.getLogger(__name__)
+
+# Stored versions are fetched for many documents at once, since each fetch reads a whole batch.
+_WAITING_DOCUMENTS, _WAITING_CHARACTERS = 1000, 2_000_000
+
+
+class Admission:
+    """Each refusal goes to `refuse`. When `replacing`, any text may take the place of another."""
+
+    def __init__(
+        self, writer: Writer, refuse: Callable[[CorpusError], object], *, replacing: bool
+    ) -> None:
+        self._writer, self._refuse, self._replacing = writer, refuse, replacing
+        self.counts: Counter[str] = Counter()
+        self._notes: Counter[str] = Counter()
+
+    @cached_property
+    def _paths_in_ids(self) -> dict[str | None, str]:
+        entries = self._writer.snapshot.documents.values()
+        paths = ((each, each.source and path_in_id(each.id, each.source)) for each in entries)
+        return {entry.file: path for entry, path in paths if path}
+
+    def to_read(
+        self, documents: Iterable[Document], spares: Callable[[Batch], bool]
+    ) -> Iterator[Document]:
+        """The documents that the model is to read. A batch that it `spares` keeps its reading."""
+        waiting: list[Document] = []
+        size = 0
+        for document in map(self._named, documents):
+            entry = self._entry(document)
+            if entry and entry.content == content_hash(document):
+                if not self._is_settled(entry, document, spares):
+                    self._notes["again"] += bool(entry.batch.model)
+                    yield document
+            elif entry or waiting:  # The others wait their turn, to keep the corpus's order.
+                waiting.append(document)
+                size += len(document.text)
+                if len(waiting) >= _WAITING_DOCUMENTS or size >= _WAITING_CHARACTERS:
+                    yield from self._changed(waiting)
+                    waiting, size = [], 0
+            else:
+                yield document
+        yield from self._changed(waiting)
+
+    def to_store(self, records: list[Document], *, has_events: bool) -> list[Document]:
+        """What `load` is to write for `records`. Without `has_events`, they are all plain text."""
+        changed = []
+        for record, entry, old in self._with_stored(list(map(self._named, records))):
+            new = record
+            if entry and old:
+                if not self._may_replace(entry, old, record):
+                    continue
+                new = self._merged(entry, old, record, has_events=has_events)
+                if new == old and new.labelled == entry.labelled:
+                    self.counts["unchanged"] += 1
+                    continue
+            self.counts["replaced" if entry else "new"] += 1
+            changed.append(new)
+        return changed
+
+    def report(self) -> None:
+        """Say why some documents were read again, and why others were not."""
+        for name, (level, message) in _NOTES.items():
+            if count := self._notes[name]:
+                log.log(level, message, counted(count, "document"))
+
+    def _is_settled(
+        self, entry: Entry, document: Document, spares: Callable[[Batch], bool]
+    ) -> bool:
+        """Whether an unchanged document stays as it is."""
+        if entry.labelled:
+            self._notes["labelled"] += 1
+        elif not self._writer.is_current(document):
+            if not spares(entry.batch):
+                return False
+            self._notes["spared"] += 1
+        self.counts["unchanged"] += 1
+        return True
+
+    def _changed(self, documents: list[Document]) -> Iterator[Document]:
+        """Those to read. A labelled text keeps its labels, and only gains the new metadata."""
+        relabelled = []
+        for document, entry, old in self._with_stored(documents):
+            if not (entry and old):
+                yield document
+            elif not self._may_replace(entry, old, replace(document, labelled=False)):
+                continue
+            elif entry.labelled and old.text == document.text:
+                self._notes["labelled"] += 1
+                self.counts["unchanged"] += 1
+                if (new := with_heading(old, document)) != old:
+                    relabelled.append(new)
+            else:
+                yield document
+        writer = self._writer
+        Writer(writer.folder, writer.snapshot, writer.ontology, None).add(relabelled)
+
+    def _merged(self, entry: Entry, old: Document, new: Document, *, has_events: bool) -> Document:
+        if self._replacing or old.text != new.text:
+            return new
+        if not new.events and not (
+            new.labelled and new.complete and (has_events or not old.events)
+        ):
+            self._notes["plain"] += bool(old.events)
+            return with_heading(old, new)
+        if new.complete:
+            return new
+        merged = with_labels(old, new, same_file=bool(new.source) and entry.file == new.source)
+        return old if merged == old else replace(merged, labelled=True)
+
+    def _may_replace(self, entry: Entry, old: Document, new: Document) -> bool:
+        if self._replacing:
+            return True
+        # Records in memory have no file to tell them apart by.
+        same_file = not (entry.file and new.source) or entry.file == new.source
+        if not is_revision(old, new, same_file=same_file):
+            origin = f", from {entry.file}" if entry.file else ""
+            cause = (
+                f"the graph has a different document {new.id!r}{origin}; add --ids-per-file to "
+                "keep both, or --replace to keep only the new one"
+            )
+        elif entry.labelled and old.text != new.text and not (new.events or new.labelled):
+            cause = (
+                f"the text of {new.id!r} has changed, and the graph has labels for the old one; "
+                "`ontokit load` labels for the new text, or add --replace to drop them"
+            )
+        else:
+            return True
+        self._refuse(CorpusError(printable(f"{new.source}: {cause}" if new.source else cause)))
+        return False
+
+    def _with_stored(
+        self, documents: list[Document]
+    ) -> list[tuple[Document, Entry | None, Document | None]]:
+        entries = list(map(self._entry, documents))
+        in_order = sorted(filter(None, entries), key=lambda entry: entry.position)
+        stored = {
+            entry.id: replace(document, source=entry.file, labelled=entry.labelled)
+            for entry, (document, _) in zip(in_order, read_documents(in_order), strict=True)
+        }
+        return [(d, entry, stored.get(d.id)) for d, entry in zip(documents, entries, strict=True)]
+
+    def _named(self, document: Document) -> Document:
+        """A file keeps the ids that it has in the graph, from whichever folder it is read."""
+        if document.source and (path := path_in_id(document.id, document.source)):
+            known = self._paths_in_ids.get(document.source, path)
+            if known != path and (entry := self._entry(document)) and entry.file == document.source:
+                return document
+            return replace(document, id=known + document.id.removeprefix(path))
+        return document
+
+    def _entry(self, document: Document) -> Entry | None:
+        return self._writer.snapshot.documents.get(document.id)
+
+
+_NOTES = {
+    "again": (
+        logging.INFO,
+        "read %s again, unchanged: the model, the examples or the ontology differ",
+    ),
+    "labelled": (logging.INFO, "kept the labels that were loaded with %s"),
+    "plain": (
+        logging.WARNING,
+        "some records have no events, so those of %s are kept: `ontokit populate` reads plain "
+        "text, and --replace takes the records as they are",
+    ),
+    "spared": (
+        logging.WARNING,
+        "kept the events of %s, which an earlier release may have read with --model or --examples "
+        "and did not record them: name them once, or read again with --no-examples",
+    ),
+}

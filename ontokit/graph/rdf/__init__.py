@@ -1,0 +1,1 @@
+"""A graph's documents and mentions as IRIs and triples."""

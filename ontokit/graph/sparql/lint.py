@@ -1,0 +1,52 @@
+"""Slips that leave a query or a statement well-formed, and its answer empty."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ontokit.graph.sparql.queries import bare
+from ontokit.graph.view import View
+from ontokit.ontology.event_types import suggestion
+
+_NAME = re.compile(r"(?<![\w:.-])(ev|ok):([\w-]+)(?![\w:%\\-]|\.\w)")
+_TYPED = re.compile(r"\s(?:a|rdf:type)\s+ev:([\w-]+)")
+
+
+def about_query(text: str, view: View) -> Iterator[str]:
+    """The names that the ontology lacks, and the classes that only a closure gives to mentions."""
+    code = _with_usual_prefixes(bare(text), view)
+    if re.search(r"(?i:prefix)\s*(ev|ok):", code):
+        return
+    yield from unknown_names([code], view)
+    typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
+    classes = () if view.closed or not typed else view.ontology.classes
+    parents = {name for each in classes for name in each.parents}
+    for each in classes:
+        if each.iri in typed and each.name in parents:
+            yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
+
+
+def _with_usual_prefixes(code: str, view: View) -> str:
+    """With `ev:` and `ok:` in place of the user's own prefixes for the same namespaces."""
+    usual = {view.prefixes[name]: name for name in ("ev", "ok")}
+    declared = set(re.findall(r"(?i:prefix)\s*([\w.-]*):", code))
+    names = {name: usual[iri] for name, iri in view.prefixes.items() if iri in usual}
+    return re.sub(
+        r"(?<![\w:.-])([\w.-]*):",
+        lambda found: found[0] if found[1] in declared else f"{names.get(found[1], found[1])}:",
+        code,
+    )
+
+
+def unknown_names(texts: Iterable[str], view: View) -> Iterator[str]:
+    """Each `ev:` or `ok:` name that is in neither the ontology nor the user's statements."""
+    for prefix, name in dict.fromkeys(found for text in texts for found in _NAME.findall(text)):
+        namespace = view.prefixes[prefix]
+        term = f"<{namespace}{name}>".encode()
+        # The ontology settles nearly every name, without a look at the journal.
+        if term not in (schema := b"".join(view.schema)) and term not in b"".join(view.shared):
+            known = re.findall(f"<{re.escape(namespace)}([^>]+)>", schema.decode())
+            hint = suggestion(name, known)
+            for other, iri in view.ontology.prefixes.items():
+                if f"<{iri}{name}>".encode() in schema:
+                    hint = f"; did you mean {other}:{name}?"
+            yield f"{view.ontology.name} has no {prefix}:{name}{hint}"

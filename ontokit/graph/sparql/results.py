@@ -1,0 +1,105 @@
+"""Query results as Python values, and as text for a terminal, a spreadsheet or a program."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import TextIOWrapper
+from typing import Any, BinaryIO, Literal
+
+from pyoxigraph import (
+    NamedNode,
+    QueryBoolean,
+    QueryResultsFormat,
+    QueryTriples,
+    RdfFormat,
+    Triple,
+    serialize,
+)
+
+from ontokit.graph.rdf.terms import Term, plain, python_value
+from ontokit.graph.sparql.checking import Results
+from ontokit.ontology.display import printable, spell
+
+Format = Literal["table", "csv", "json"]
+Answer = list[dict[str, Any]] | bool | list[Triple]
+
+_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?(e[+-]?\d+)?\Z)\s*[=+\-@]", re.IGNORECASE)
+_WIDEST_PADDING = 60
+
+
+def to_python(results: Results) -> Answer:
+    """Rows for SELECT, a truth value for ASK, and triples for CONSTRUCT and DESCRIBE."""
+    if isinstance(results, QueryBoolean):
+        return bool(results)
+    if isinstance(results, QueryTriples):
+        return list(dict.fromkeys(results))
+    names = [variable.value for variable in results.variables]
+    return [dict(zip(names, map(python_value, row), strict=True)) for row in results]
+
+
+def write_results(
+    results: Results,
+    stream: BinaryIO,
+    format: Format,
+    prefixes: Mapping[str, str],
+    *,
+    terminal: bool = False,
+) -> None:
+    """Write `results` in UTF-8. Triples are Turtle in place of a table, and JSON-LD as JSON.
+
+    `terminal` says that the stream leads to one, although it is none itself.
+    """
+    if isinstance(results, QueryTriples) and format != "csv":
+        triples = sorted(set(results), key=str)
+        text = "".join(map(str, triples))
+        used = {prefix: iri for prefix, iri in prefixes.items() if iri in text}
+        if format == "table":
+            serialize(triples, stream, RdfFormat.TURTLE, prefixes=used)
+        else:
+            stream.write((serialize(triples, format=RdfFormat.JSON_LD) or b"") + b"\n")
+    elif format == "json" and not isinstance(results, QueryTriples):
+        results.serialize(stream, QueryResultsFormat.JSON)
+        stream.write(b"\n")
+    elif isinstance(results, QueryBoolean):
+        stream.write(b"true\n" if results else b"false\n")
+    else:
+        rows: Iterable[Iterable[Term | None]]
+        if isinstance(results, QueryTriples):
+            names, rows = ["subject", "predicate", "object"], dict.fromkeys(results)
+        else:
+            names, rows = [variable.value for variable in results.variables], results
+        if format == "csv":
+            write_csv(stream, names, ([plain(term) for term in row] for row in rows), terminal)
+        else:
+            cells = [[_shown(term, prefixes) for term in row] for row in rows]
+            stream.write("".join(_table(names, cells)).encode())
+
+
+def write_csv(
+    stream: BinaryIO, names: Sequence[str], rows: Iterable[Iterable[object]], terminal: bool = False
+) -> None:
+    """Write RFC 4180 CSV, with a `'` before any text that a spreadsheet would run as a formula."""
+    shown = printable if terminal or stream.isatty() else str
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        return shown("'" + value if _FORMULA.match(value) else value)
+
+    text = TextIOWrapper(stream, "utf-8", errors="replace", newline="")
+    try:
+        writer = csv.writer(text)
+        writer.writerow(names)
+        writer.writerows(map(cell, row) for row in rows)
+    finally:
+        text.detach()
+
+
+def _shown(term: Term | None, prefixes: Mapping[str, str]) -> str:
+    return printable(spell(term, prefixes) if isinstance(term, NamedNode) else plain(term))
+
+
+def _table(names: list[str], rows: list[list[str]]) -> Iterator[str]:
+    widths = [min(max(map(len, c)), _WIDEST_PADDING) for c in zip(names, *rows, strict=True)]
+    for row in (names, ["-" * width for width in widths], *rows):
+        yield "  ".join(map(str.ljust, row, widths)).rstrip() + "\n"

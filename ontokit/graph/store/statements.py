@@ -1,0 +1,66 @@
+"""The user's own RDF in the journal, and the copies of documents that a loaded export holds."""
+
+import re
+from collections.abc import Collection
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from ontokit.graph.rdf.iris import OWNED, owner, subject_owner
+from ontokit.graph.store.folder import Folder
+from ontokit.graph.store.journal_files import digest
+from ontokit.graph.store.paths import may_have_become
+from ontokit.graph.store.snapshot import Snapshot, Statements
+from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, SEM
+
+_TEXT = re.compile(rb"(?m)^(%s) %s " % (OWNED.pattern, re.escape(str(NIF.isString)).encode()))
+_EXPORTED = tuple(f"<{each.iri}".encode() for each in (DCTERMS, NIF, OK, PROV, RDF, SEM))
+_SCORED = str(OWL.annotatedSource).encode()
+
+
+def add_statements(
+    folder: Folder, snapshot: Snapshot, origin: Statements, triples: bytes, **more: str
+) -> None:
+    """Store some N-Triples that come from the file that `origin` describes."""
+    fields = asdict(replace(origin, triples=triples.count(b"\n")))
+    del fields["path"]
+    folder.journal.append(snapshot, {"statements": fields, **more}, triples, ".nt")
+
+
+def loaded_from(path: Path, snapshot: Snapshot) -> list[Statements]:
+    """What was loaded from the file that is now at the absolute `path`."""
+
+    def has_moved_here(each: Statements) -> bool:
+        moved = may_have_become(each.file, path) and path.is_file()
+        return moved and each.content == digest(path.read_bytes())
+
+    return [each for each in snapshot.statements if each.file == str(path) or has_moved_here(each)]
+
+
+def documents_in(triples: bytes) -> set[str]:
+    """The ids of the documents whose text some N-Triples hold, as an export does."""
+    return set(map(owner, _TEXT.findall(triples))) if b"#isString>" in triples else set()
+
+
+def copied_documents(snapshot: Snapshot) -> set[str]:
+    """The ids of the documents that loaded exports hold."""
+    return {name for each in snapshot.statements for name in documents_in(each.read())}
+
+
+def erase_copies(folder: Folder, snapshot: Snapshot, ids: Collection[str]) -> None:
+    """Take the documents `ids` out of any loaded export. The user's own remarks on them stay."""
+    for each in list(snapshot.statements) if ids else ():
+        triples = each.read()
+        if copied := documents_in(triples).intersection(ids):
+            kept = _without(triples.splitlines(True), copied)
+            add_statements(folder, snapshot, each, kept, supersedes=each.path.name)
+
+
+def _without(lines: list[bytes], ids: set[str]) -> bytes:
+    rows = [line.split(b" ", 2) for line in lines]
+    scores = {node for node, name, rest in rows if name == _SCORED and subject_owner(rest) in ids}
+    return b"".join(
+        line
+        for line, (subject, predicate, _) in zip(lines, rows, strict=True)
+        if subject not in scores
+        and not (predicate.startswith(_EXPORTED) and subject_owner(subject) in ids)
+    )

@@ -1,0 +1,162 @@
+"""Changes a graph. It stores records as they are; RDF is derived from them when it is needed."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ontokit.corpus import Document
+from ontokit.errors import GraphError, OntologyError
+from ontokit.graph.store.erasure import erase
+from ontokit.graph.store.folder import Folder
+from ontokit.graph.store.journal import content_hash
+from ontokit.graph.store.journal_files import encode
+from ontokit.graph.store.ledger import ledger
+from ontokit.graph.store.ontology_copy import adopt, current_ontology
+from ontokit.graph.store.snapshot import Snapshot
+from ontokit.graph.store.statements import erase_copies
+from ontokit.ontology import Ontology
+from ontokit.ontology.display import counted
+
+log = logging.getLogger(__name__)
+
+_NAMED = 5
+
+
+class Writer:
+    """Adds the documents that one model read, or with no model, those that the user labelled."""
+
+    def __init__(
+        self, folder: Folder, snapshot: Snapshot, ontology: Ontology, model: str | None
+    ) -> None:
+        self.folder, self.snapshot, self.ontology, self.model = folder, snapshot, ontology, model
+        self.replaced = 0  # How many documents took the place of one with other content.
+        self._first_replaced: list[str] = []
+
+    def is_current(self, document: Document) -> bool:
+        """Whether this model has read `document` as it is, under this ontology."""
+        entry = self.snapshot.documents.get(document.id)
+        if entry is None or entry.content != content_hash(document):
+            return False
+        return (entry.batch.model, entry.batch.ontology) == (self.model, self.ontology.digest)
+
+    def add(self, documents: Iterable[Document]) -> None:
+        """Store all of `documents` or none. Each replaces any document with the same id."""
+        documents = list(documents)
+        if not documents:
+            return
+        types = {event.type for each in documents for event in each.events if event.type}
+        relations = {link.type for each in documents for link in each.relations}
+        header = {
+            "batch": {
+                "model": self.model,
+                "ontology": self.ontology.digest,
+                "types": {name: self._type_iri(name, documents) for name in sorted(types)},
+                "relations": {k: v for k, v in self.ontology.relations.items() if k in relations},
+                "home": self.folder.home,
+            },
+            "documents": (rows := list(map(self._row, documents))),
+        }
+        olds = ((self.snapshot.documents.get(row[0]), row[1]) for row in rows)
+        replaced = [old for old, content in olds if old and old.content != content]
+        erase_copies(self.folder, self.snapshot, {old.id for old in replaced})
+        self.folder.journal.append(self.snapshot, header, b"".join(map(_line, documents)))
+        self.replaced += len(replaced)
+        self._first_replaced += (
+            repr(old.id) + (f" (from {Path(old.source).name!r})" if old.source else "")
+            for old in replaced[: _NAMED - len(self._first_replaced)]
+        )
+
+    def report(self) -> None:
+        """Say what was replaced, and what in the graph this model and ontology did not read."""
+        if self.replaced:
+            names = [*self._first_replaced, "..."][: self.replaced]
+            replaced = counted(self.replaced, "document")
+            log.warning("replaced %s with the same id: %s", replaced, ", ".join(names))
+        batches = (entry.batch for entry in self.snapshot.documents.values())
+        readers = Counter((batch.model, batch.ontology) for batch in batches if batch.model)
+        for (model, ontology), count in readers.items():
+            if self.model and (model, ontology) != (self.model, self.ontology.digest):
+                other = "another version of the ontology"
+                log.warning(
+                    "%s also holds %s read with %s; populate them again to update them",
+                    self.folder.path,
+                    counted(count, "document"),
+                    other if model == self.model else f"the model {model}",
+                )
+
+    def _row(self, document: Document) -> list[Any]:
+        labelled = self.model is None and document.labelled
+        counts = len(document.events), len(document.relations)
+        return [document.id, content_hash(document), *counts, document.source, labelled]
+
+    def _type_iri(self, name: str, documents: list[Document]) -> str:
+        """A stored event that is written again keeps a type that the ontology has since lost."""
+        try:
+            return self.ontology.type(name).iri
+        except OntologyError:
+            for entry in filter(None, (self.snapshot.documents.get(d.id) for d in documents)):
+                if name in entry.batch.types:
+                    return entry.batch.types[name]
+            raise
+
+
+@contextmanager
+def locked(folder: Folder) -> Iterator[Snapshot]:
+    """Be the graph's only writer. Gives the graph as it is now."""
+    folder.prepare()
+    with folder.lock("writer", "another process to finish writing to"), ledger() as documents:
+        with folder.journal.turn():
+            for unfinished in folder.journal.path.glob(".*"):
+                unfinished.unlink()
+        snapshot = Snapshot(documents=documents)
+        if folder.exists():
+            folder.journal.snapshot(into=snapshot)
+        try:
+            yield snapshot
+        except GraphError:
+            # A `remove` that was killed is refused when it is run again, and must still finish.
+            erase(folder, snapshot)
+            raise
+        erase(folder, snapshot)
+
+
+@contextmanager
+def writing(folder: Folder, ontology: Ontology, model: str | None) -> Iterator[Writer]:
+    """Open the graph for writing under `ontology`, creating it if there is none."""
+    with locked(folder) as snapshot:
+        if folder.exists() and folder.manifest().digest != ontology.digest:
+            _check_change(folder, snapshot, ontology)
+        adopt(folder, ontology)
+        writer = Writer(folder, snapshot, ontology, model)
+        yield writer
+        writer.report()
+
+
+def _line(document: Document) -> bytes:
+    """msgspec writes events as they are: as dictionaries, a long text's take hundreds of MB."""
+    import msgspec
+
+    labels = {"events": document.events, "relations": document.relations}
+    if not any(x.extra for x in document.events) and not any(x.extra for x in document.relations):
+        record = replace(document, events=(), relations=()).to_record()
+        with suppress(UnicodeEncodeError):  # Half a character can only be written as an escape.
+            return msgspec.json.encode(record | labels) + b"\n"
+    return encode(document.to_record())
+
+
+def _check_change(folder: Folder, snapshot: Snapshot, new: Ontology) -> None:
+    """Allow another version or an extension of the graph's ontology, and refuse any other."""
+    old = current_ontology(folder)
+    if old.digest == new.digest:
+        return
+    lost = {each.iri for each in old.types} - {each.iri for each in new.classes}
+    if snapshot.files and lost and old.namespace != new.namespace:
+        raise GraphError(
+            f"{folder.path} was made with the ontology {old.source or old.name}, whose types "
+            f"{new.name} lacks: name that one with --ontology, or another folder with --graph"
+        )
+    log.info("%s now has the ontology %s in place of %s", folder.path, new.name, old.name)

@@ -1,0 +1,106 @@
+"""A model's folder: its config, what was trained, and ONNX graphs without weights."""
+
+import json
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from ontokit.errors import ModelError
+from ontokit.model.config import FORMAT, Config
+from ontokit.model.hub import published_file
+from ontokit.model.lexicon import Lexicon
+from ontokit.model.weights import Tensors, restore
+from ontokit.ontology import Ontology
+
+SHIPPED = Path(__file__).parents[1] / "models" / "default"
+
+CONFIG = "model.json"
+WEIGHTS = "weights.safetensors"
+TOKENIZER = "tokenizer.json"
+BASE_WEIGHTS = "model.safetensors"
+ONTOLOGY = "ontology.nt"
+LEXICON = "lexicon.safetensors"
+WORK = ".training"  # a folder of checkpoints, until training ends
+GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx"}
+FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
+_TEXT = (".json", ".nt", ".py", ".txt")
+
+
+def portable_bytes(path: Path) -> bytes:
+    """A file's content, for a hash: the same whether git or Windows gave its lines LF or CRLF."""
+    content = path.read_bytes()
+    return content.replace(b"\r\n", b"\n") if path.suffix in _TEXT else content
+
+
+class Model:
+    """The model in `folder`, or the shipped one.
+
+    With a `revision` in its config it leans on that commit of its encoder on the hub, and without
+    one the folder holds everything.
+    """
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder or SHIPPED).expanduser()
+        if not (path := self.folder / CONFIG).is_file():
+            if (self.folder / WORK).is_dir():
+                raise ModelError(
+                    f"the training in {self.folder} has not finished; if it was stopped, the same "
+                    "`ontokit train` command goes on with it"
+                )
+            raise ModelError(f"{self.folder} is not a model folder: it has no {CONFIG}")
+        try:
+            stated = json.loads(path.read_bytes())
+            if (version := stated["format"]) != FORMAT:
+                raise ModelError(f"{path} has format {version}; this ontokit reads format {FORMAT}")
+            self.config = msgspec.convert(stated, Config)
+            self.graph_weights = msgspec.convert(stated["graphs"], dict[str, list[str]])
+        except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(f"{path} is damaged: {error}") from None
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything that decides the model's results."""
+        names = [CONFIG, WEIGHTS, *(GRAPHS[graph] for graph in self.graph_weights)]
+        names += [LEXICON] * self.config.lexical
+        digest = sha256()
+        for name in names:
+            if not (path := self.folder / name).is_file():
+                raise ModelError(f"the model in {self.folder} lacks its file {name}")
+            digest.update(portable_bytes(path))
+        return digest.hexdigest()[:12]
+
+    def weights(self) -> Tensors:
+        """Every weight of the network, in full."""
+        try:
+            base = load_file(self._base_file(BASE_WEIGHTS)) if self.config.revision else {}
+            return restore(load_file(self.folder / WEIGHTS), base)
+        except SafetensorError as error:
+            raise ModelError(f"the weights of {self.folder} are damaged: {error}") from None
+
+    def heads(self) -> Tensors:
+        """The weights that are not the encoder's, which need no base."""
+        stored = load_file(self.folder / WEIGHTS)
+        return {name: value for name, value in stored.items() if not name.startswith("encoder.")}
+
+    def lexicon(self) -> Lexicon | None:
+        try:
+            return Lexicon(**load_file(self.folder / LEXICON)) if self.config.lexical else None
+        except (SafetensorError, TypeError) as error:
+            raise ModelError(f"the lexicon of {self.folder} is damaged: {error}") from None
+
+    def ontology(self) -> Ontology:
+        """The ontology that the model was trained for."""
+        name = self.config.ontology
+        return Ontology.load(self.folder / name if name == ONTOLOGY else name, self.config.root)
+
+    def tokenizer(self) -> str:
+        """The tokenizer's definition."""
+        own = self.folder / TOKENIZER
+        return (own if own.is_file() else self._base_file(TOKENIZER)).read_text(encoding="utf-8")
+
+    def _base_file(self, name: str) -> Path:
+        return published_file(self.config.encoder, name, self.config.revision)

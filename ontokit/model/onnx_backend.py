@@ -1,0 +1,135 @@
+"""Runs a model on the CPU: int8 on ONNX Runtime, assembled at first use and then cached."""
+
+import logging
+import os
+import zlib
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import onnxruntime as ort
+from platformdirs import user_cache_path
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from ontokit.atomic import replacing
+from ontokit.errors import ModelError
+from ontokit.extras import missing_extra
+from ontokit.model.encoding import Backend
+from ontokit.model.folder import GRAPHS, Model
+from ontokit.model.operators import portable
+from ontokit.model.pieces import Floats, Ints, load_tokenizer
+from ontokit.model.weights import Tensors, for_runtime
+
+log = logging.getLogger(__name__)
+
+_TOKENIZER = "tokenizer"
+_CHECKSUM = "checksum"
+
+# On Windows it reports to the system's event tracing, whatever the environment says.
+ort.disable_telemetry_events()
+
+
+def open_backend(model: Model, device: str = "cpu") -> Backend:
+    """What runs `model` on `device`: ONNX Runtime on "cpu", and torch on any other."""
+    if device == "cpu":
+        return OnnxBackend(model)
+    try:
+        backend: Backend = import_module("ontokit.model.torch.backend").DeviceBackend(model, device)
+    except ImportError as error:
+        message = missing_extra(f"the device {device!r}", "train")
+        raise ModelError(f"{message} ({error})") from None
+    return backend
+
+
+def cache_folder() -> Path:
+    """Where what is made from a model is kept."""
+    return Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit")).expanduser()
+
+
+def keep(path: Path, tensors: Tensors, what: str) -> None:
+    """Write a file of the cache. The work goes on without one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as stream:
+            stream.write(save(tensors | {_CHECKSUM: _checksum(path, tensors)}))
+    except OSError as error:
+        log.warning("%s could not be cached (%s); set ONTOKIT_CACHE to a folder", what, error)
+
+
+def recall(path: Path) -> Tensors | None:
+    """What `keep` wrote there, or None if the file is absent or damaged."""
+    try:
+        tensors = load_file(path)
+        stated = tensors.pop(_CHECKSUM)
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError, AttributeError):
+        return None  # A damaged header may name a type that NumPy lacks.
+    return tensors if np.array_equal(stated, _checksum(path, tensors)) else None
+
+
+def _checksum(path: Path, tensors: Tensors) -> Ints:
+    """A CRC, because every start pays for it and only accidents need to be caught."""
+    value = zlib.crc32(path.name.encode())
+    for name, tensor in sorted(tensors.items()):
+        value = zlib.crc32(f"{name} {tensor.dtype} {tensor.shape}".encode(), value)
+        value = zlib.crc32(tensor.data, value)
+    return np.array([value], dtype=np.int64)
+
+
+class OnnxBackend:
+    """Each call uses one core, and calls from several threads run side by side."""
+
+    # About what stays in a core's cache.
+    batch_pieces = 512
+
+    def __init__(self, model: Model) -> None:
+        self.config = model.config
+        # The sessions read these arrays in place.
+        self._tensors = _assembled(model)
+        self.tokenizer = load_tokenizer(self._tensors[_TOKENIZER].tobytes().decode())
+        self._sessions = {
+            graph: _session(model.folder / GRAPHS[graph], {n: self._tensors[n] for n in names})
+            for graph, names in model.graph_weights.items()
+        }
+
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        scores, vectors = self._sessions["encoder"].run(None, {"ids": ids})
+        return scores, vectors
+
+    def word_embeddings(self) -> Floats:
+        return max((t for t in self._tensors.values() if t.dtype == np.float32), key=np.size)
+
+    def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
+        inputs = {"vectors": vectors, "pairs": pairs, "features": features}
+        probabilities: Floats = self._sessions["links"].run(None, inputs)[0]
+        return probabilities
+
+
+def _assembled(model: Model) -> Tensors:
+    path = cache_folder() / f"{model.digest}.safetensors"
+    if tensors := recall(path):
+        return tensors
+    log.info("preparing the model on %s for its first use", model.config.encoder)
+    weights = model.weights()
+    tensors = {n: for_runtime(n, weights) for names in model.graph_weights.values() for n in names}
+    tensors[_TOKENIZER] = np.frombuffer(model.tokenizer().encode(), dtype=np.uint8)
+    keep(path, tensors, "the model")
+    return tensors
+
+
+def _session(graph: Path, tensors: Tensors) -> ort.InferenceSession:
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    values = [ort.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
+    options.add_external_initializers(list(tensors), values)
+    try:
+        return ort.InferenceSession(
+            portable(graph.read_bytes()),
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel is ten times slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
+    except Exception as error:  # ONNX Runtime's errors have no common class.
+        raise ModelError(f"{graph} cannot be run: {error}") from None

@@ -1,0 +1,100 @@
+"""The network: one encoder pass feeds the trigger, realis and pair heads."""
+
+from contextlib import AbstractContextManager
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.functional import normalize
+from transformers import PreTrainedModel
+
+from ontokit.model.config import Config
+from ontokit.model.pieces import Floats, Ints
+from ontokit.model.torch.pair_head import PairHead
+from ontokit.training.ontology.embedding import OntologyEmbedding
+
+DIMENSION = 256  # of trigger vectors and prototypes
+SHARPNESS = 6.0  # logits for a unit of squared distance
+
+# Not cuDNN's, which builds a new plan for every shape of batch.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+
+class Network(nn.Module):
+    def __init__(self, encoder: PreTrainedModel, config: Config) -> None:
+        super().__init__()
+        width = encoder.config.hidden_size
+        self.encoder = encoder
+        self.project = nn.Linear(width, DIMENSION)
+        self.prototypes = nn.Parameter(normalize(torch.randn(len(config.types), DIMENSION)))
+        # A type's threshold: the logit of a word that sits on its prototype.
+        self.radius = nn.Parameter(torch.full((len(config.types),), 5.0))
+        self.tags = nn.Linear(width, config.columns - len(config.types))
+        nn.init.constant_(self.tags.bias[: len(config.inventories)], -4.0)
+        self.pairs = PairHead(width, 1 + len(config.outcomes)) if config.outcomes else None
+        self.embedding: OntologyEmbedding | None = None
+
+    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+        """Unpadded ids [B, T] to probabilities [B, T, columns] and hidden vectors [B, T, width]."""
+        hidden = self.encoder(ids).last_hidden_state.float()
+        return self.logits(hidden).sigmoid(), hidden
+
+    def hidden(self, ids: Tensor) -> Tensor:
+        """Hidden vectors for ids that are padded with -1."""
+        with fast_precision(ids.device), sdpa_kernel(_ATTENTION):
+            hidden: Tensor = self.encoder(ids.clamp(min=0), ids >= 0).last_hidden_state
+        return hidden.float()
+
+    def logits(self, hidden: Tensor) -> Tensor:
+        """Types score by their distance to the word (Eq 2); for unit vectors d² = 2 - 2 cos."""
+        distance = 2 - 2 * self.trigger_vectors(hidden) @ self.propagated().T
+        return torch.cat([self.radius - SHARPNESS * distance, self.tags(hidden)], -1)
+
+    def trigger_vectors(self, hidden: Tensor) -> Tensor:
+        return normalize(self.project(hidden), dim=-1)
+
+    def propagated(self) -> Tensor:
+        """The prototypes in use: unit vectors, mixed with their neighbours' (Eq 7)."""
+        own = normalize(self.prototypes)
+        return self.embedding.propagate(own) if self.embedding else own
+
+
+class TorchBackend:
+    """Lets a network in training read text exactly as `populate` will."""
+
+    batch_pieces = 8192
+
+    def __init__(self, network: Network, config: Config, tokenizer: Tokenizer) -> None:
+        self.network = network.eval()
+        self.config = config
+        self.tokenizer = tokenizer
+
+    @torch.no_grad()
+    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
+        hidden = self.network.hidden(self._tensor(ids))
+        return self.network.logits(hidden).sigmoid().cpu().numpy(), hidden.cpu().numpy()
+
+    @torch.no_grad()
+    def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
+        assert self.network.pairs
+        logits = self.network.pairs(
+            self._tensor(vectors), self._tensor(pairs), self._tensor(features)
+        )
+        return np.asarray(logits.softmax(-1).cpu())
+
+    def word_embeddings(self) -> Floats:
+        return np.asarray(self.network.encoder.get_input_embeddings().state_dict()["weight"].cpu())
+
+    def _tensor(self, array: Ints | Floats) -> Tensor:
+        return torch.from_numpy(array).to(self.network.radius.device)
+
+
+def fast_precision(device: torch.device) -> AbstractContextManager[object]:
+    """bfloat16 where the hardware has it: emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)

@@ -1,0 +1,1 @@
+"""Reads RDF and OWL files in any syntax, and finds the files that they import."""

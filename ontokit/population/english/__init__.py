@@ -1,0 +1,1 @@
+"""What ontokit knows of English apart from any model: stems and everyday words."""

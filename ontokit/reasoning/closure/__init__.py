@@ -1,0 +1,1 @@
+"""Computes every triple that follows, on arrays of numbered terms."""

@@ -1,0 +1,1 @@
+"""Proves one statement without closing the graph."""

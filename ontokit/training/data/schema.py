@@ -1,0 +1,105 @@
+"""What the labels and the ontologies together let a model predict."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from ontokit.corpus import Document, Source, read_corpus
+from ontokit.errors import CorpusError
+from ontokit.evaluation.judge import NO_RELATION
+from ontokit.model.config import Atom, Config, Inventory
+from ontokit.ontology import Ontology, type_key
+from ontokit.ontology.event_types import by_key, suggestion
+from ontokit.reasoning.entailment import Entailment
+
+if TYPE_CHECKING:
+    from ontokit.training.encoder import Encoder
+
+_FAULTS_SHOWN = 20
+
+
+class Schema:
+    """The types of several ontologies. One that two have goes by its name in the first."""
+
+    def __init__(self, ontologies: Sequence[Ontology]) -> None:
+        self.ontologies = ontologies
+        self.main = ontologies[-1]
+        self.entailment = Entailment(self.main)
+        self.names: dict[str, str] = {}
+        self._inventories = []
+        for ontology in ontologies:
+            new = by_key(each.name for each in ontology.types)
+            self._inventories.append([name for key, name in new.items() if key not in self.names])
+            self.names = new | self.names
+
+    def read(self, sources: Sequence[Source]) -> list[list[Document]]:
+        """Each source's documents, with the model's names for types. Any fault stops training."""
+        faults: list[CorpusError] = []
+        read = [list(read_corpus(s, on_error=faults.append, check=self._check)) for s in sources]
+        if faults:
+            count = f"{len(faults)} record{'s' * (len(faults) > 1)}"
+            lines = [f"{count} cannot be used:", *map(str, faults[:_FAULTS_SHOWN])]
+            raise CorpusError("\n".join(lines))
+        return read
+
+    def config(self, documents: list[Document], encoder: "Encoder", all_types: bool) -> Config:
+        events = [event for document in documents for event in document.events]
+        labelled = {event.type for event in events if event.type}
+        groups = [[n for n in names if all_types or n in labelled] for names in self._inventories]
+        inventories = tuple(Inventory(tuple(names)) for names in groups if names)
+        return Config(
+            encoder=encoder.name,
+            revision=encoder.revision,
+            window=encoder.window,
+            inventories=inventories,
+            realis=tuple(sorted({event.realis for event in events if event.realis})),
+            companions=_companions(documents, inventories),
+            outcomes=self._outcomes({link.type for each in documents for link in each.relations}),
+        )
+
+    def _check(self, document: Document) -> Document:
+        relations = [*self.main.relations, NO_RELATION]
+        for name in {link.type for link in document.relations}.union(document.exhaustive):
+            if name not in relations:
+                fix = suggestion(name, relations)
+                raise CorpusError(f"{self.main.name} has no relation {name!r}{fix}")
+        events = [replace(e, type=self._name(e.type)) if e.type else e for e in document.events]
+        return replace(document, events=tuple(events))
+
+    def _name(self, label: str) -> str:
+        if name := self.names.get(type_key(label)):
+            return name
+        found = self.main.type(label)
+        if type_key(found.name) not in self.names:
+            raise CorpusError(f"{label!r} is a supertype; label one of the types under it")
+        return self.names[type_key(found.name)]
+
+    def _outcomes(self, labels: set[str]) -> tuple[Atom, ...]:
+        """Each labelled relation in both directions, under one of its names."""
+        entailment = self.entailment
+        atoms = {(name, way) for name in labels - {NO_RELATION} for way in (True, False)}
+        said = {same for atom in atoms for same in entailment.synonyms(atom)}
+        every = [(name, way) for name in self.main.relations for way in (True, False)]
+        for name in filter(entailment.is_symmetric, labels):
+            # An undirected label can take its direction from another label that the axioms tie in.
+            same = set(entailment.synonyms((name, True)))
+            kinds = {atom for atom in every if (name, True) in entailment[atom]} - same
+            if kinds and all(entailment[kind] & (said - same) for kind in kinds):
+                atoms = atoms - same | kinds
+        return tuple(sorted({entailment.synonyms(atom)[0] for atom in atoms}))
+
+
+def _companions(
+    documents: list[Document], inventories: Sequence[Inventory]
+) -> tuple[tuple[str, str], ...]:
+    """The pairs of types in one inventory that share a trigger more than once."""
+    home = {name: each for each in inventories for name in each.types}
+    spans: dict[tuple[int, int, int], set[str]] = defaultdict(set)
+    for number, document in enumerate(documents):
+        for event in document.events:
+            if event.type:
+                spans[number, event.start, event.end].add(event.type)
+    counts = Counter(pair for names in spans.values() for pair in combinations(sorted(names), 2))
+    return tuple(sorted((a, b) for (a, b), n in counts.items() if n > 1 and home[a] is home[b]))

@@ -1,0 +1,1 @@
+"""How the ontology takes part in training: its embedding and its rule losses."""
