@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import chain, filterfalse
 from math import inf
 
-from pyoxigraph import BlankNode, Quad
+from pyoxigraph import BlankNode, Quad, Triple
 
 from ontokit.errors import ReasoningError
 from ontokit.graph.derived.cache import cache_key, cached
@@ -141,7 +141,9 @@ class Inference:
 
     def _within_wide_family(self, quad: Quad) -> bool:
         """Whether this is a coSuper link from which the closure would derive millions more."""
-        return quad.predicate == OK.coSuper and quad.object in self.tree.wide.get(quad.subject, ())
+        if quad.predicate != OK.coSuper or isinstance(quad.subject, Triple):
+            return False
+        return quad.object in self.tree.wide.get(quad.subject, ())
 
     def _premises(self, entries: list[Entry]) -> bytes:
         """The documents' triples, less those that no axiom can use or produce."""
