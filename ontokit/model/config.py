@@ -1,7 +1,7 @@
 """What a model predicts, and how its scores become decisions: the content of `model.json`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontokit.ontology import type_key
+from ontokit.ontology import EventType, type_key
+from ontokit.ontology.vocabulary import BUILT_IN
 
 FORMAT = 1
 
@@ -64,6 +65,32 @@ class Config:
         """The column of each of `names` that is one of the types, however it is spelt."""
         columns = {type_key(name): column for column, name in enumerate(self.types)}
         return {name: columns[key] for name in names if (key := type_key(name)) in columns}
+
+    def serving(self, types: Iterable[EventType]) -> "Config":
+        """The same columns, named so that `columns_of` gives each of `types` the right one.
+
+        Built-in ontologies mean different things by one name. So a column may be reserved for one
+        of them, as `news:Attack` is. It then takes the name `Attack` from any other column.
+        """
+        renamed: dict[str, str] = {}
+        wanted = set()
+        for each in types:
+            reserved = each.iri.removeprefix(BUILT_IN).replace("#", ":")
+            if reserved in self.types and type_key(each.name) not in wanted:
+                renamed[reserved] = each.name
+            wanted.add(type_key(each.name))
+        for name, column in self.columns_of(list(renamed.values())).items():
+            renamed[self.types[column]] = f"other:{name}"
+
+        def served(inventory: Inventory) -> Inventory:
+            names = tuple(renamed.get(name, name) for name in inventory.types)
+            in_use = not wanted.isdisjoint(map(type_key, names))
+            return replace(inventory, types=names, lexical=inventory.lexical and in_use)
+
+        companions = tuple((renamed.get(a, a), renamed.get(b, b)) for a, b in self.companions)
+        return replace(
+            self, inventories=tuple(map(served, self.inventories)), companions=companions
+        )
 
     @property
     def lexical(self) -> bool:

@@ -1,6 +1,7 @@
 """A model's folder: its config, what was trained, and ONNX graphs without weights."""
 
 import json
+from copy import copy
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -60,6 +61,13 @@ class Model:
             self.graph_weights = msgspec.convert(stated["graphs"], dict[str, list[str]])
         except (ValueError, KeyError, TypeError) as error:
             raise ModelError(f"{path} is damaged: {error}") from None
+
+    def serving(self, *ontologies: Ontology) -> "Model":
+        """The same model, with its columns named for the types of `ontologies`."""
+        served = copy(self)
+        served.digest = self.digest
+        served.config = self.config.serving(t for each in ontologies for t in each.types)
+        return served
 
     @cached_property
     def digest(self) -> str:

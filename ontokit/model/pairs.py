@@ -20,7 +20,7 @@ _LENGTHS = np.array([5, 7, 10, 14, 20, 29])
 _FIFTHS = np.array([1, 2, 3, 4])
 _BUCKETS = [_SENTENCES] * 3 + [_PIECES] * 3 + [_LENGTHS, _FIFTHS, np.array([1])]
 _SIZES = [len(limits) + 1 for limits in _BUCKETS]
-FEATURES = sum(_SIZES)
+FEATURES, FEATURES_OF_PAIR = sum(_SIZES), len(_SIZES)
 _FIRST_FEATURE = np.cumsum([0, *_SIZES[:-1]])
 
 

@@ -18,6 +18,7 @@ class _Ontoed(Extractor):
     def __init__(self, setup: Setup) -> None:
         model = Model(setup.folder)
         self.ontology = ontology = setup.ontology or model.ontology()
+        model = model.serving(ontology)
         backend = open_backend(model, setup.device)
         known = model.config.columns_of(each.name for each in ontology.types)
         edited = setup.ontology is not None and not isinstance(ontology.source, str)

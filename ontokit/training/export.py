@@ -17,6 +17,7 @@ from transformers import AttentionInterface
 
 from ontokit.model.config import FORMAT, Config
 from ontokit.model.folder import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
+from ontokit.model.pairs import FEATURES_OF_PAIR
 from ontokit.model.torch.network import Network
 from ontokit.model.torch.pair_head import PairHead
 from ontokit.model.weights import difference
@@ -45,7 +46,7 @@ def export(
     ids = torch.full((2, 9), int(lessons.pieces.ids[0]))
     graphs = {"encoder": _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})}
     if network.pairs:
-        features = torch.zeros(5, lessons.pairs[0].features.shape[1], dtype=torch.long)
+        features = torch.zeros(5, FEATURES_OF_PAIR, dtype=torch.long)
         inputs = {
             "vectors": (torch.zeros(3, network.project.in_features), {0: "mentions"}),
             "pairs": (torch.zeros(5, 2, dtype=torch.long), {0: "count"}),

@@ -33,9 +33,10 @@ def fit(
     settings: Settings,
     score: Callable[[Network], float] | None,
     checkpoint: Path,
+    objective: Objective | None = None,
 ) -> None:
     """Leave in `network` the epoch with the best `score`, or the last. Resumes `checkpoint`."""
-    objective = Objective(network, lessons, schema, settings)
+    objective = objective or Objective(network, lessons, schema, settings)
     steps = len(list(_steps(lessons, settings, 0)))
     optimizer = _optimizer(network, settings)
     total = steps * settings.epochs

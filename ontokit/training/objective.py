@@ -52,20 +52,23 @@ class Objective:
         return loss
 
     def _triggers(self, windows: Ints) -> Tensor:
-        """Each column against its own threshold, and Eq 3's softmax within each group."""
         lessons = self._lessons
         ids, positions = lessons.pieces.batch(lessons.windows[windows])
         cells = np.flatnonzero((positions >= 0) & lessons.known[positions].any(-1))
-        rows = positions.ravel()[cells]
         hidden = self._network.hidden(self._tensor(ids)).flatten(0, 1)
-        logits = self._network.logits(hidden.index_select(0, self._tensor(cells)))
-        known = self._tensor(lessons.known[rows]).float() @ self._member
-        targets = self._tensor(lessons.targets[rows].toarray()) * known
+        loss = self.word_loss(hidden.index_select(0, self._tensor(cells)), positions.ravel()[cells])
+        return loss / (len(windows) * _WORDS_IN_SENTENCE)
+
+    def word_loss(self, hidden: Tensor, positions: Ints) -> Tensor:
+        """Each column against its own threshold, and Eq 3's softmax within each group."""
+        lessons, logits = self._lessons, self._network.logits(hidden)
+        known = self._tensor(lessons.known[positions]).float() @ self._member
+        targets = self._tensor(lessons.targets[positions].toarray()) * known
         loss = binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
         for columns in self._softmaxes:
             choice = (logits + self._unused)[:, columns].log_softmax(-1)
             loss = loss - (targets[:, columns] * choice).sum()
-        return loss / (len(windows) * _WORDS_IN_SENTENCE)
+        return loss
 
     def _pairs(self, batch: Sequence[PairLesson]) -> tuple[Tensor, Tensor | float]:
         """Eq 4, with the target shared among the outcomes that the labels allow."""

@@ -66,6 +66,7 @@ def train(
     ontology = ontology or (start.ontology() if start else "ontoevent")
     named = [ontology] if isinstance(ontology, Ontology | str | Path) else ontology
     schema = Schema([each if isinstance(each, Ontology) else Ontology.load(each) for each in named])
+    start = start and start.serving(*schema.ontologies)
     labelled = schema.read(sources)
     documents = [document for source in labelled for document in source]
     if not any(d.relations or any(event.type for event in d.events) for d in documents):
