@@ -106,7 +106,7 @@ def mention_links(backend, schema, documents):
         at = {event.id: number for number, event in enumerate(reading.events)}
         tables = dict(zip(relations, truth, strict=True))
         for link in document.relations:
-            if link.type in tables and not schema.entailment.is_symmetric(link.type):
+            if link.type in tables and link.type not in schema.entailment.symmetric:
                 ends = at[link.head], at[link.tail]
                 right.append(tables[link.type][ends] > tables[link.type][ends[::-1]])
     return {"mention_violations": by_kind(counts), "order_accuracy": 100 * fmean(right)}

@@ -25,7 +25,9 @@ class Beliefs:
     @classmethod
     def of(cls, extractor: Extractor, documents: list[Document]) -> "Beliefs":
         atoms = [(name, True) for name in NAMES]
-        matrix = Entailment(Ontology.load()).matrix(extractor.backend.config.outcomes, atoms)
+        matrix = Entailment.by_name(Ontology.load()).matrix(
+            extractor.backend.config.outcomes, atoms
+        )
         beliefs = cls({}, {})
         for document, reading in zip(documents, extractor.read(documents, True), strict=True):
             spans = {event.id: (event.start, event.end) for event in document.events}

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.corpus import Document, Event
-from ontokit.model.config import Atom
 from ontokit.model.pieces import Ints
-from ontokit.reasoning.entailment import Entailment
+from ontokit.reasoning.entailment import Atom, Entailment
 
 Bools = NDArray[np.bool_]
 

@@ -13,7 +13,6 @@ from ontokit.ontology import Ontology
 from ontokit.reasoning import Closure
 from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.type_links import Link
-from ontokit.reasoning.wording import Wording
 
 Span = tuple[int, int]
 
@@ -25,14 +24,12 @@ def score_links(
 
     A link counts only where the labels decide it.
     """
-    entailment = Entailment(ontology)
+    entailment = Entailment.by_name(ontology)
     used = {link.type for document in gold for link in document.relations}
-    wording = Wording(ontology.axioms, ontology.relations.values())
-    links_used = [Link("a", iri, "b") for name, iri in ontology.relations.items() if name in used]
-    standard = {wording.standard(link).relation for link in links_used}
-    names = sorted(name for name, iri in ontology.relations.items() if iri in standard)
+    used &= ontology.relations.keys()
+    names = sorted({entailment.canonical(Link("a", name, "b")).relation for name in used})
     atoms = [(name, True) for name in names]
-    atoms += [(name, False) for name in names if not entailment.is_symmetric(name)]
+    atoms += [(name, False) for name in names if name not in entailment.symmetric]
     judge = Judge(entailment, [(name, way) for name in ontology.relations for way in (True, False)])
     counts: Counter[tuple[str, str]] = Counter()
     for truth, guess in zip(gold, predicted, strict=True) if names else ():
@@ -55,7 +52,7 @@ def score_links(
                     counts[key, "found"] += bool(said and (true[row, column] or false[row, column]))
     return {
         name: Score.of(counts[name, "right"], counts[name, "gold"], counts[name, "found"])
-        for name in names + ["all"] * (len(names) > 1)
+        for name in ([*names, "all"] if len(names) > 1 else names)
     }
 
 

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 
 from ontokit.ontology import EventType, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
+from ontokit.reasoning.entailment import Atom
 
 FORMAT = 1
-
-# A relation between two mentions, and whether it runs from the earlier one in the text.
-Atom = tuple[str, bool]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from safetensors.numpy import save
 
 from ontokit.atomic import replacing
 from ontokit.corpus import Document, Source, read_corpus
-from ontokit.errors import CorpusError, ModelError
+from ontokit.errors import ModelError
 from ontokit.model.folder import CONFIG, FILES, ONTOLOGY, Model
 from ontokit.nugget.examples import Tagged, combinations, examples
 from ontokit.nugget.folder import (
@@ -91,13 +91,11 @@ def _check(output: Path) -> None:
 
 
 def _read(sources: Sequence[Source], ontology: Ontology) -> list[Document]:
-    def name(label: str) -> str:
-        if (found := ontology.type(label)) not in ontology.types:
-            raise CorpusError(f"{label!r} is a supertype; label one of the types under it")
-        return found.name
-
     def check(document: Document) -> Document:
-        events = (replace(each, type=each.type and name(each.type)) for each in document.events)
+        events = (
+            replace(each, type=each.type and ontology.mention_type(each.type).name)
+            for each in document.events
+        )
         return replace(document, events=tuple(events))
 
     return [document for source in sources for document in read_corpus(source, check=check)]

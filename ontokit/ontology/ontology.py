@@ -1,6 +1,6 @@
 """An ontology with its imports: the triples, and the types and axioms read from them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
@@ -15,7 +15,7 @@ from ontokit.ontology.event_types import EventType, TypeNames, suggestion
 from ontokit.ontology.files.imports import read_with_imports
 from ontokit.ontology.files.locator import built_ins, same_ontology
 from ontokit.ontology.files.reader import read_rdf
-from ontokit.ontology.index import Index
+from ontokit.ontology.index import Index, reach
 from ontokit.ontology.relations import find_relations
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import BUILT_IN, OK, OWL, RDF, namespace_of
@@ -54,6 +54,12 @@ class Ontology:
         self.root, self.strays = tree.root, tree.strays()
         self.relations = find_relations(self._index, core_terms, tree.event_classes())
         self._names = TypeNames(name, self.types, self.supertypes)
+        self._parents: dict[str, list[str]] = defaultdict(list)
+        self._children: dict[str, list[str]] = defaultdict(list)
+        for found in self.classes:
+            for parent in found.parents:
+                self._parents[found.name].append(parent)
+                self._children[parent].append(found.name)
 
     @classmethod
     def load(cls, name_or_path: str | Path = "ontoevent", root: str | None = None) -> "Ontology":
@@ -86,6 +92,20 @@ class Ontology:
         if colon and prefix in self.declared_prefixes and prefix not in self.prefixes:
             return self._names[self.declared_prefixes[prefix] + rest]
         return self._names[rest if colon and prefix in self.prefixes else name.strip("<>")]
+
+    def mention_type(self, name: str) -> EventType:
+        """As `type`, but a supertype is refused, since a mention cannot be labelled with one."""
+        if (found := self.type(name)) in self.supertypes:
+            raise OntologyError(f"{found.name} is a supertype; choose one of the types under it")
+        return found
+
+    def ancestors(self, name: str) -> set[str]:
+        """The names of all the classes above the one whose `name` this is."""
+        return reach([name], lambda each: self._parents.get(each, ())) - {name}
+
+    def descendants(self, name: str) -> set[str]:
+        """The names of all the classes below the one whose `name` this is."""
+        return reach([name], lambda each: self._children.get(each, ())) - {name}
 
     @cached_property
     def namespace(self) -> str:

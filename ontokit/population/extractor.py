@@ -42,7 +42,7 @@ class Extractor:
         self.names = {backend.config.types[column]: name for name, column in columns.items()}
         self.triggers = TriggerDecoder(backend.config, self.names)
         self._namesakes = lexicon and Namesakes(backend.config, ontology, lexicon)
-        self.links = LinkDecoder(backend.config, Entailment(ontology))
+        self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
         self._scores_pairs = links and bool(backend.config.outcomes)
 
     def extract(

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from ontokit.model.config import Atom, Config
+from ontokit.model.config import Config
 from ontokit.model.pairs import PAIRS_IN_RUN
 from ontokit.model.pieces import Floats, Ints
 from ontokit.population.order import Order
-from ontokit.reasoning.entailment import Entailment
+from ontokit.reasoning.entailment import Atom, Entailment
 
 NEIGHBOURS = 4  # Mentions further apart than this many are far.
 CROWD = 20  # More expected links than this, in one run of pairs, are a crowd.
@@ -87,15 +87,11 @@ def _steps(atom: Atom, atoms: list[Atom], entailment: Entailment) -> list[tuple[
     order, since what is equal to something is neither before nor after it.
     """
 
-    def orders(of: Atom) -> set[Atom]:
-        return {
-            min(entailment.synonyms(a)) for a in entailment[of] if a[0] in entailment.transitive
-        }
+    def entailed(atom: Atom, relations: set[str]) -> set[Atom]:
+        return {min(entailment.synonyms(each)) for each in entailment[atom] if each[0] in relations}
 
-    own = orders(atom)
-    ties = {name for name, _ in own if entailment.is_symmetric(name)}
-    strict = sorted((name, forward) for name, forward in own if name not in ties)
+    strict = entailed(atom, entailment.orders)
+    ties = {name for name, _ in entailed(atom, entailment.equivalences)}
     if ties and not strict:
-        every = {name for other in atoms for name, _ in orders(other)}
-        ties |= {name for name in every if not entailment.is_symmetric(name)}
-    return [(*step, False) for step in strict] + [(name, True, True) for name in sorted(ties)]
+        ties |= {name for other in atoms for name, _ in entailed(other, entailment.orders)}
+    return [(*step, False) for step in sorted(strict)] + [(t, True, True) for t in sorted(ties)]

@@ -178,3 +178,11 @@ def test_the_primer_reads_alike_in_four_syntaxes(shared):
     ontologies = [Ontology.load(path) for path in files]
     assert len(ontologies) == 4
     assert len({(o.types, tuple(o.relations), len(o.axioms)) for o in ontologies}) == 1
+
+
+def test_ancestors_and_descendants_mirror_each_other():
+    ontology = Ontology.load()
+    assert ontology.ancestors("Marry") == {"Life"}
+    names = [each.name for each in ontology.classes]
+    above = {(name, other) for name in names for other in ontology.ancestors(name)}
+    assert above == {(other, name) for name in names for other in ontology.descendants(name)}

@@ -14,7 +14,7 @@ from ontokit.population.order import MAX_ORDERED
 from ontokit.reasoning.entailment import Entailment
 
 NAMES = ["after", "before", "cause", "causedBy", "equal"]
-ENTAILMENT = Entailment(Ontology.load())
+ENTAILMENT = Entailment.by_name(Ontology.load())
 
 
 def decoder(entailment=ENTAILMENT, **settings):
@@ -67,7 +67,7 @@ def test_far_and_crowded_links_need_more_confidence():
 def test_the_axioms_come_from_the_ontology():
     ontology = Ontology.load()
     kept = [t for t in ontology.triples if not t.predicate.value.endswith("subPropertyOf")]
-    loose = decoder(Entailment(Ontology("loose", kept)))
+    loose = decoder(Entailment.by_name(Ontology("loose", kept)))
     cycle = [(0, 1, "cause", 0.9), (1, 2, "before", 0.6), (0, 2, "after", 0.8)]
     assert len(decode(*cycle, using=loose)) == 3
 

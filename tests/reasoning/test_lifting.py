@@ -4,16 +4,19 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyoxigraph import NamedNode
 
 from ontokit.corpus import Document, Event, Relation
 from ontokit.ontology import Ontology
+from ontokit.ontology.axioms import Inverse, Transitive
+from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.counts import Mentions, Tally
+from ontokit.reasoning.lifting.orders import Orders
 from ontokit.reasoning.lifting.type_links import Link, type_relations
-from ontokit.reasoning.wording import Wording
 
 ONTOLOGY = Ontology.load()
 IRI = ONTOLOGY.relations
-WORDING = Wording(ONTOLOGY.axioms, type_relations(ONTOLOGY))
+ENTAILMENT = Entailment(ONTOLOGY.axioms, type_relations(ONTOLOGY))
 
 
 def story(types, *links):
@@ -24,7 +27,7 @@ def story(types, *links):
 
 
 def lift(documents, asserted=()):
-    tally = Tally(WORDING)
+    tally = Tally(ENTAILMENT)
     for document in documents:
         tally.add(Mentions().read(document, {name: name for name in document.text}, IRI))
     return tally.lift(Link(head, IRI[name], tail) for head, name, tail in asserted)
@@ -132,3 +135,16 @@ def test_lifted_links_never_form_a_temporal_cycle(plan):
     same = [(head, tail) for head, name, tail in links if name == "equal"]
     graph = nx.DiGraph(strict + same + [pair[::-1] for pair in same])
     assert not any(nx.has_path(graph, tail, head) for head, tail in strict)
+
+
+def test_only_a_transitive_relation_orders_under_any_of_its_names():
+    leads, follows, feeds = (NamedNode(f"urn:x:{name}") for name in ("leads", "follows", "feeds"))
+    axioms = [Inverse(leads, follows), Transitive(follows)]
+    entailment = Entailment(axioms, [leads.value, follows.value, feeds.value])
+    assert entailment.orders == {leads.value, follows.value}
+    assert entailment.premises((leads.value, True)) == {(leads.value, True), (follows.value, False)}
+    orders = Orders(entailment)
+    for relation in (leads.value, feeds.value):
+        orders.add(Link("a", relation, "b"))
+    assert orders.conflict(Link("a", follows.value, "b")) == (Link("a", leads.value, "b"),)
+    assert not orders.conflict(Link("b", feeds.value, "a"))

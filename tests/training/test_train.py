@@ -208,5 +208,5 @@ def test_holding_out_splits_the_records_and_starves_no_type(labels, seed):
 
 def test_a_built_in_supertype_is_no_label(tmp_path):
     wed = {"text": "Wed.", "events": [{"start": 0, "end": 3, "type": "Life"}]}
-    with pytest.raises(CorpusError, match="'Life' is a supertype"):
+    with pytest.raises(CorpusError, match="Life is a supertype"):
         ontokit.train([wed], output=tmp_path / "m")

@@ -8,7 +8,6 @@ from ontokit.corpus import Document
 from ontokit.model.folder import Model
 from ontokit.ontology import EventType, Ontology, type_key
 from ontokit.ontology.files.locator import built_ins
-from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.english.background import is_content
 from ontokit.population.english.stems import stems
@@ -42,8 +41,7 @@ def describe(
     """The types that the model lacks, and those of which the user says more than it has heard."""
     labelled = {key for document in records for key in judged_types(document)}
     heard = _heard(ontology, model, known)
-    above = ancestors(ontology)
-    groups = _groups(ontology, model, known, labelled, above)
+    groups = _groups(ontology, model, known, labelled)
     wanted = {each.name: each for each in ontology.types if each.name not in groups}
     descriptions = []
     for each in wanted.values():
@@ -58,7 +56,8 @@ def describe(
                     Description(each.name, "", "", seeds, examples, (), familiar, judged)
                 )
         else:
-            parents = [wanted[name] for name in sorted(above[each.name]) if name in wanted]
+            above = sorted(ontology.ancestors(each.name))
+            parents = [wanted[name] for name in above if name in wanted]
             unlike = tuple(word for parent in parents for word in (_label(parent), *parent.seeds))
             examples = marked(each.name, list(each.examples))
             fields = (_label(each), each.definition, each.seeds, examples, unlike)
@@ -66,20 +65,11 @@ def describe(
     return descriptions
 
 
-def ancestors(ontology: Ontology) -> dict[str, set[str]]:
-    """The names of all the classes above each type."""
-    parents = {each.name: each.parents for each in ontology.classes}
-    return {t.name: reach(t.parents, parents.__getitem__) - {t.name} for t in ontology.types}
-
-
 def _groups(
-    ontology: Ontology,
-    model: Model,
-    known: Mapping[str, int],
-    labelled: set[str],
-    above: Mapping[str, set[str]],
+    ontology: Ontology, model: Model, known: Mapping[str, int], labelled: set[str]
 ) -> set[str]:
     """The new types that only group others: Justice, or any that the user's labels passed over."""
+    above = {each.name: ontology.ancestors(each.name) for each in ontology.types}
     inner = {name for names in above.values() for name in names}
     bare = [
         each

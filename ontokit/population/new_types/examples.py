@@ -29,12 +29,9 @@ def judged_types(document: Document) -> set[str]:
 
 def read_examples(source: Source, ontology: Ontology) -> list[Document]:
     """The records, with the ontology's names for their types."""
-    predicted = {each.name for each in ontology.types}
 
     def named(event: Event) -> Event:
-        if event.type and (name := ontology.type(event.type).name) not in predicted:
-            raise CorpusError(f"{event.type!r} is a supertype; label one of the types under it")
-        return replace(event, type=name) if event.type else event
+        return replace(event, type=event.type and ontology.mention_type(event.type).name)
 
     documents = within_limit(
         read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events))))

@@ -9,7 +9,6 @@ from ontokit.model.config import Config
 from ontokit.model.encoding import Words
 from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
-from ontokit.population.new_types.evidence import ancestors
 from ontokit.population.new_types.features import Features, Space
 from ontokit.population.new_types.heads import (
     ATTESTED,
@@ -50,7 +49,7 @@ class NewTypes:
         self._heads, self._config, self._columns = heads, config, columns
         self._space = Space(embeddings, heads.embedding_centre, heads.hidden_centre)
         self._stems = {stem: row for row, stem in enumerate(heads.stems)}
-        self._above = ancestors(ontology)
+        self._above = {each.name: ontology.ancestors(each.name) for each in ontology.types}
         self._companions = {frozenset(pair) for pair in (*heads.companions, *config.companions)}
 
     def scores(self, pieces: Pieces, words: Words) -> Floats:

@@ -13,9 +13,9 @@ from math import comb
 from typing import Self
 
 from ontokit.corpus import Document, Event
+from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.orders import Orders
 from ontokit.reasoning.lifting.type_links import Link
-from ontokit.reasoning.wording import Wording
 
 MIN_SUPPORT = 5  # Fewer documents could not settle a direction at LEVEL.
 MIN_LIFT = 1.5  # Support over chance. In a large corpus, the slightest lean is significant.
@@ -82,8 +82,8 @@ class Mentions:
 class Tally:
     """Counts links in one pass over the documents, and then lifts those that deserve it."""
 
-    def __init__(self, wording: Wording) -> None:
-        self.wording = wording
+    def __init__(self, entailment: Entailment) -> None:
+        self.entailment = entailment
         self.documents = 0
         self._mentions: dict[str, dict[int, int]] = defaultdict(dict)  # By type and document.
         self._density: dict[str, dict[int, float]] = defaultdict(dict)  # By relation and document.
@@ -97,7 +97,7 @@ class Tally:
         typed = (
             x for x in mentions.links if x.head != x.tail and x.head in types and x.tail in types
         )
-        if not (links := {link for stated in typed for link in self.wording.implied(stated)}):
+        if not (links := {link for stated in typed for link in self.entailment.implied(stated)}):
             return
         number, pairs = self.documents, comb(len(types), 2)
         self.documents += 1
@@ -111,7 +111,7 @@ class Tally:
         for link in links:
             for head, tail in product(types[link.head], types[link.tail]):
                 if head != tail:
-                    votes[self.wording.standard(Link(head, link.relation, tail))].append(link)
+                    votes[self.entailment.canonical(Link(head, link.relation, tail))].append(link)
         for link, sources in votes.items():
             if len(sources) > len(votes.get(_reverse(link), ())):
                 self._support[link] += 1
@@ -120,7 +120,7 @@ class Tally:
 
     def lift(self, asserted: Iterable[Link] = ()) -> list[Correlation]:
         """The links with enough support, surest first. Those with no `conflict` form no cycle."""
-        orders = Orders(self.wording)
+        orders = Orders(self.entailment)
         for link in asserted:
             orders.add(link)
         lifted = []
@@ -134,7 +134,7 @@ class Tally:
         """Benjamini and Hochberg's procedure, over every link that could have had the support."""
         sets = [sum(1 << number for number in found) for found in self._mentions.values()]
         pairs = sum((a & b).bit_count() >= MIN_SUPPORT for a, b in combinations(sets, 2))
-        tests = pairs * sum(1 if r in self.wording.symmetric else 2 for r in self._density)
+        tests = pairs * sum(1 if r in self.entailment.symmetric else 2 for r in self._density)
         found = sorted(self._candidates(), key=lambda each: (each.p_value, -each.truth, each.link))
         passed = (n for n, each in enumerate(found, 1) if each.p_value <= LEVEL * n / tests)
         return found[: max(passed, default=0)]
@@ -153,7 +153,7 @@ class Tally:
             both, shares = heads.keys() & tails.keys(), density[link.relation]
             # By chance some pair of the two types is linked, and either direction is as likely.
             expected = sum(1 - (1 - shares.get(n, 0)) ** (heads[n] * tails[n]) for n in both)
-            expected /= 1 if link.relation in self.wording.symmetric else 2
+            expected /= 1 if link.relation in self.entailment.symmetric else 2
             if support >= MIN_LIFT * expected:
                 p_value = float(bdtrc(support - 1, len(both), expected / len(both)))
                 examples = tuple(self._examples[link])

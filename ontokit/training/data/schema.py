@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError
 from ontokit.evaluation.judge import NO_RELATION
-from ontokit.model.config import Atom, Config, Inventory
+from ontokit.model.config import Config, Inventory
 from ontokit.ontology import Ontology, type_key
 from ontokit.ontology.event_types import by_key, suggestion
-from ontokit.reasoning.entailment import Entailment
+from ontokit.reasoning.entailment import Atom, Entailment
 
 if TYPE_CHECKING:
     from ontokit.training.encoder import Encoder
@@ -26,7 +26,7 @@ class Schema:
     def __init__(self, ontologies: Sequence[Ontology]) -> None:
         self.ontologies = ontologies
         self.main = ontologies[-1]
-        self.entailment = Entailment(self.main)
+        self.entailment = Entailment.by_name(self.main)
         self.names: dict[str, str] = {}
         self._inventories = []
         for ontology in ontologies:
@@ -69,12 +69,10 @@ class Schema:
         return replace(document, events=tuple(events))
 
     def _name(self, label: str) -> str:
-        if name := self.names.get(type_key(label)):
-            return name
-        found = self.main.type(label)
-        if type_key(found.name) not in self.names:
-            raise CorpusError(f"{label!r} is a supertype; label one of the types under it")
-        return self.names[type_key(found.name)]
+        key = type_key(label)
+        return self.names[
+            key if key in self.names else type_key(self.main.mention_type(label).name)
+        ]
 
     def _outcomes(self, labels: set[str]) -> tuple[Atom, ...]:
         """Each labelled relation in both directions, under one of its names."""
@@ -82,7 +80,7 @@ class Schema:
         atoms = {(name, way) for name in labels - {NO_RELATION} for way in (True, False)}
         said = {same for atom in atoms for same in entailment.synonyms(atom)}
         every = [(name, way) for name in self.main.relations for way in (True, False)]
-        for name in filter(entailment.is_symmetric, labels):
+        for name in labels & entailment.symmetric:
             # An undirected label can take its direction from another label that the axioms tie in.
             same = set(entailment.synonyms((name, True)))
             kinds = {atom for atom in every if (name, True) in entailment[atom]} - same

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode, Triple
 
 from ontokit.corpus import Document
-from ontokit.ontology import EventType, Ontology, type_key
+from ontokit.ontology import Ontology, type_key
 from ontokit.ontology.axioms import Axiom, Transitive
-from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import OK, RDF, RDFS
 from ontokit.reasoning import Closure
+from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.counts import Correlation, Mentions, Tally
 from ontokit.reasoning.lifting.type_links import Link, TreeLinks, links_among, type_relations
-from ontokit.reasoning.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -57,16 +56,16 @@ class TypeGraph:
         tree = among_nodes(link for ontology in ontologies for link in _tree(ontology))
         asserted = among_nodes(triple for ontology in ontologies for triple in ontology.triples)
         axioms = dict.fromkeys(axiom for ontology in ontologies for axiom in ontology.axioms)
-        wording = Wording(axioms, relations)
+        entailment = Entailment(axioms, relations)
         # Siblings of siblings are not siblings once a type has two parents, or two ontologies.
-        for relation in wording.equivalences:
+        for relation in entailment.equivalences:
             if not _is_transitive(tree, relation):
-                axioms.pop(Transitive(NamedNode(relation)))
+                axioms.pop(Transitive(NamedNode(relation)), None)
 
         names = {event.type for document in documents for event in document.events if event.type}
         known = {name: rows[key] for name in names if (key := type_key(name)) in rows}
         iris = {name: iri for ontology in ontologies for name, iri in ontology.relations.items()}
-        tally = Tally(wording)
+        tally = Tally(entailment)
         for document in documents:
             tally.add(Mentions().read(document, known, iris))
         # These links become premises, and a cycle would put each of its types before itself.
@@ -87,15 +86,12 @@ class TypeGraph:
 
 
 def _below(ontology: Ontology, node: dict[str, str]) -> Iterator[tuple[str, str]]:
-    classes = (*ontology.types, *ontology.supertypes)
-    supertypes = {found.name: found for found in classes if found.iri not in node}
-
-    def parents(found: EventType) -> list[EventType]:
-        return [supertypes[name] for name in found.parents if name in supertypes]
-
+    """Each class that has no prototype, paired with each prototype under it."""
+    supertypes = {found.name: found.iri for found in ontology.classes if found.iri not in node}
     for found in ontology.types:
         if found.iri in node:
-            yield from ((above.iri, node[found.iri]) for above in reach(parents(found), parents))
+            for name in ontology.ancestors(found.name) & supertypes.keys():
+                yield supertypes[name], node[found.iri]
 
 
 def _tree(ontology: Ontology) -> TreeLinks:
