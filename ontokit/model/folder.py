@@ -1,6 +1,5 @@
 """A model's folder: its config, what was trained, and ONNX graphs without weights."""
 
-import json
 from copy import copy
 from functools import cached_property
 from hashlib import sha256
@@ -16,6 +15,7 @@ from ontokit.model.hub import published_file
 from ontokit.model.lexicon import Lexicon
 from ontokit.model.weights import Tensors, restore
 from ontokit.ontology import Ontology
+from ontokit.versioned import versioned_json
 
 SHIPPED = Path(__file__).parents[1] / "models" / "default"
 
@@ -53,14 +53,9 @@ class Model:
                     "`ontokit train` command goes on with it"
                 )
             raise ModelError(f"{self.folder} is not a model folder: it has no {CONFIG}")
-        try:
-            stated = json.loads(path.read_bytes())
-            if (version := stated["format"]) != FORMAT:
-                raise ModelError(f"{path} has format {version}; this ontokit reads format {FORMAT}")
+        with versioned_json(path, FORMAT, ModelError) as stated:
             self.config = msgspec.convert(stated, Config)
             self.graph_weights = msgspec.convert(stated["graphs"], dict[str, list[str]])
-        except (ValueError, KeyError, TypeError) as error:
-            raise ModelError(f"{path} is damaged: {error}") from None
 
     def serving(self, *ontologies: Ontology) -> "Model":
         """The same model, with its columns named for the types of `ontologies`."""

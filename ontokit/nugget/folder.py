@@ -1,6 +1,5 @@
 """A nugget model's folder: `model.json`, and the members' arrays in the subfolder that it names."""
 
-import json
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -17,6 +16,7 @@ from ontokit.nugget.settings import Settings
 from ontokit.nugget.vectors import WordVectors
 from ontokit.nugget.voting import Rules
 from ontokit.ontology import Ontology, type_key
+from ontokit.versioned import versioned_json
 
 FORMAT = 1
 METHOD = "nugget"
@@ -43,16 +43,11 @@ class Config:
 def read_config(folder: Path) -> Config:
     """The config, once every file is found as it was written: CRFsuite does not check its own."""
     path = folder / CONFIG
-    try:
-        stated = json.loads(path.read_bytes())
-        if (version := stated["format"]) != FORMAT:
-            raise ModelError(f"{path} has format {version}; this ontokit reads format {FORMAT}")
+    with versioned_json(path, FORMAT, ModelError) as stated:
         config = msgspec.convert(stated, Config)
         for stage, weights in config.rules.weights.items():
             if unknown := weights.keys() - {ONTOED, *ROSTER[stage]}:
                 raise ValueError(f"there is no member {min(unknown)!r}")
-    except (ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"{path} is damaged: {error}") from None
     for name, expected in config.files.items():
         if not (folder / name).is_file() or not _matches(folder / name, expected):
             raise ModelError(f"the model in {folder} lacks its file {name}, or that is damaged")

@@ -84,7 +84,7 @@ def test_a_later_format_is_refused(graph):
 
 
 @pytest.mark.parametrize(
-    ("manifest", "cause"), [('{"format": 3}', "format 3"), ('{"name": "app"}', "not a graph's")]
+    ("manifest", "cause"), [('{"format": 3}', "format 3"), ('{"name": "app"}', "is damaged")]
 )
 def test_a_writer_touches_nothing_in_a_folder_that_it_cannot_read(tmp_path, manifest, cause):
     (journal := tmp_path / "journal").mkdir()

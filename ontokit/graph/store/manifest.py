@@ -8,6 +8,7 @@ from typing import Any
 from ontokit.atomic import replacing
 from ontokit.errors import GraphError
 from ontokit.graph.store.locks import hold
+from ontokit.versioned import versioned_json
 
 MANIFEST = "manifest.json"
 
@@ -39,10 +40,8 @@ def read_manifest(graph: Path) -> Manifest:
     """The manifest as it is on disk."""
     path = graph / MANIFEST
     try:
-        fields = json.loads(path.read_bytes())
-        if (found := fields["format"]) not in range(1, FORMAT + 1):
-            raise GraphError(f"{graph} has format {found}; this ontokit reads up to {FORMAT}")
-        return Manifest(**fields)
+        with versioned_json(path, FORMAT, GraphError) as fields:
+            return Manifest(**fields)
     except (FileNotFoundError, NotADirectoryError):
         if has_data(graph):
             raise GraphError(f"{graph} is damaged: {path} is missing") from None
@@ -50,8 +49,6 @@ def read_manifest(graph: Path) -> Manifest:
             f"there is no graph in {graph}: run `ontokit populate` or `ontokit load` first, or "
             "name its folder with --graph"
         ) from None
-    except (ValueError, TypeError, KeyError) as error:
-        raise GraphError(f"{path} is not a graph's manifest: {error}") from None
 
 
 def update_manifest(graph: Path, **changes: Any) -> None:

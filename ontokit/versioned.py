@@ -1,0 +1,19 @@
+"""Reads the JSON file in which a stored graph or model states its format."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def versioned_json(path: Path, newest: int, error: type[Exception]) -> Iterator[dict[str, Any]]:
+    """The file's fields. An unknown format is an `error`, as are fields that fail in the block."""
+    try:
+        fields = json.loads(path.read_bytes())
+        if (found := fields["format"]) not in range(1, newest + 1):
+            raise error(f"{path} has format {found}; this ontokit reads up to format {newest}")
+        yield fields
+    except (ValueError, KeyError, TypeError) as cause:
+        raise error(f"{path} is damaged: {cause}") from None
