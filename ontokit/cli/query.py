@@ -25,9 +25,7 @@ def query(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Answer a SPARQL query. Without one, list the named queries."""
-    from ontokit.graph import named_queries
-    from ontokit.graph.sparql.answering import write_answer
-    from ontokit.graph.store.folder import Folder
+    from ontokit.graph import EventGraph, named_queries
 
     if query is None:
         for named in named_queries().values():
@@ -47,15 +45,17 @@ def query(
         text = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
     except UnicodeDecodeError:
         raise QueryError("the query on standard input is not UTF-8") from None
-    folder = Folder(graph)
+    events = EventGraph(graph)
+    cache = events.temporary_cache
 
     def stop(number: int, _: object) -> None:
         """A read-only graph's temporary cache holds its text, and must not outlive the command."""
-        shutil.rmtree(folder.cache, ignore_errors=True)
+        if cache:
+            shutil.rmtree(cache, ignore_errors=True)
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
     # Python cannot interrupt Oxigraph in the middle of a query, and a kill is always safe.
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL if folder.writable else stop)
-    write_answer(folder, text, parameters, format, sys.stdout.buffer)
+        signal.signal(number, stop if cache else signal.SIG_DFL)
+    events.write_results(text, parameters, format, sys.stdout.buffer)

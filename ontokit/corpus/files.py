@@ -19,7 +19,7 @@ from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.formats.json_values import read_json
 from ontokit.corpus.names import SUFFIXES, text_id
 from ontokit.corpus.names import suffix as suffix
-from ontokit.corpus.sources import STDIN, Corpus, Format, Found, same_name
+from ontokit.corpus.sources import STDIN, Corpus, Format, RawRecord, same_name
 from ontokit.corpus.streams import is_named, open_text, whole
 from ontokit.errors import CorpusError
 
@@ -61,7 +61,7 @@ def files(root: Path, format: Format | None) -> Iterator[Path]:
         raise CorpusError(f"{root}: this folder has no {' '.join(SUFFIXES)} file")
 
 
-def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
+def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
     """The records of one file. A fault that ends it is its last item."""
     place = name = "standard input" if path == STDIN else str(path)
     try:
@@ -69,12 +69,12 @@ def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
             yield found
             place = f"{name}, after {found.place.removeprefix(name + ':')}"
     except OSError as error:
-        yield Found(place, ValueError(error.strerror or error))
+        yield RawRecord(place, ValueError(error.strerror or error))
     except ValueError as error:
-        yield Found(place, error)
+        yield RawRecord(place, error)
 
 
-def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Found]:
+def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
     format = corpus.format or ("tbf" if suffix(path) == ".tbf" else SUFFIXES.get(suffix(path)))
     if format in (None, "txt", "brat") and corpus.format != "txt" and (ann := annotations_of(path)):
         yield from read_brat(ann, corpus, labels)
@@ -83,7 +83,7 @@ def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Fo
     elif format == "tbf":
         from ontokit.corpus.formats.tbf import read_tbf
 
-        yield from (Found(f"{name}:{line}", record) for line, record in read_tbf(path))
+        yield from (RawRecord(f"{name}:{line}", record) for line, record in read_tbf(path))
     elif format == "parquet":
         from ontokit.corpus.formats.parquet import read_parquet
 
@@ -106,7 +106,7 @@ def _from_text(
     name: str,
     corpus: Corpus,
     labels: bool,
-) -> Iterable[Found]:
+) -> Iterable[RawRecord]:
     if format == "json":
         return unpack(read_json(pieces, name, suffix(path) == ".json"), corpus, labels, path)
     if format in ("csv", "tsv"):
@@ -116,7 +116,7 @@ def _from_text(
     record = {corpus.text_field: whole(pieces).rstrip()}
     if is_named(path):
         record[corpus.id_field] = text_id(path, corpus)
-    return [Found(name, record)]
+    return [RawRecord(name, record)]
 
 
 def _recognise(line: str, path: Path, corpus: Corpus) -> Format:

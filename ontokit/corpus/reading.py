@@ -4,7 +4,6 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
@@ -18,9 +17,9 @@ from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.language import is_foreign
 from ontokit.corpus.names import file_id, with_id_folder
 from ontokit.corpus.records import Document
-from ontokit.corpus.seen import Seen
-from ontokit.corpus.sources import Corpus, Found, Source
+from ontokit.corpus.sources import Corpus, RawRecord, Source
 from ontokit.corpus.streams import is_named
+from ontokit.disk_dict import DiskDict
 from ontokit.errors import CorpusError, OntokitError
 
 log = logging.getLogger(__name__)
@@ -46,13 +45,13 @@ def read_corpus(
     corpora = [each if isinstance(each, Corpus) else Corpus(each) for each in sources]
     for corpus in corpora:
         check_exists(corpus)
-    return _Reading(on_error, labels, check).documents(
+    return _CorpusReader(on_error, labels, check).documents(
         [with_id_folder(each, graph) for each in corpora]
     )
 
 
 @dataclass
-class _Reading:
+class _CorpusReader:
     on_error: Callable[[CorpusError], object] | None
     labels: bool
     check: Callable[[Document], Document] | None
@@ -60,7 +59,7 @@ class _Reading:
     notices: Counter[str] = field(default_factory=Counter)
 
     def documents(self, corpora: list[Corpus]) -> Iterator[Document]:
-        with closing(Seen()) as seen:
+        with DiskDict() as seen:
             for corpus in corpora:
                 for path, records in self._parts(corpus):
                     yield from self._part(records, corpus, path, seen)
@@ -71,18 +70,18 @@ class _Reading:
             if count > _NOTICES_SHOWN:
                 log.warning("in %s documents in all, %s", f"{count:,}", what)
 
-    def _parts(self, corpus: Corpus) -> Iterator[tuple[Path | None, Iterable[Found]]]:
+    def _parts(self, corpus: Corpus) -> Iterator[tuple[Path | None, Iterable[RawRecord]]]:
         if corpus.path is None:
             given = cast(Iterable[object], corpus.source)
             plain = (each.to_record() if isinstance(each, Document) else each for each in given)
-            numbered = (Found(f"record {n}", each) for n, each in enumerate(plain, 1))
+            numbered = (RawRecord(f"record {n}", each) for n, each in enumerate(plain, 1))
             yield None, unpack(numbered, corpus, self.labels)
         else:
             for path in files(corpus.path, corpus.format):
                 yield path if is_named(path) else None, read_file(path, corpus, self.labels)
 
     def _part(
-        self, records: Iterable[Found], corpus: Corpus, path: Path | None, seen: Seen
+        self, records: Iterable[RawRecord], corpus: Corpus, path: Path | None, seen: DiskDict
     ) -> Iterator[Document]:
         source = str(path.resolve()) if path else None
         prefix = file_id(path, corpus.ids_from) if path and corpus.ids_per_file else None
@@ -99,7 +98,7 @@ class _Reading:
                     self._notice(found.place, "the text is not English, so expect wrong events")
                 yield replace(document, id=name, source=source)
 
-    def _checked(self, found: Found, corpus: Corpus) -> Document | None:
+    def _checked(self, found: RawRecord, corpus: Corpus) -> Document | None:
         def build(fields: dict[str, Any]) -> Document:
             document = to_document(fields)
             return self.check(document) if self.check else document
@@ -140,17 +139,18 @@ class _Reading:
         kept = {**document.metadata, "date_as_written": document.date}
         return replace(document, date=None, metadata=kept)
 
-    def _name(self, document: Document, place: str, seen: Seen) -> str | None:
+    def _name(self, document: Document, place: str, seen: DiskDict) -> str | None:
         """The document's id, unless that is taken. One without an id is named by its content."""
         main = document.text, document.date, document.title, document.url
         metadata = json.dumps(document.metadata, sort_keys=True) if document.metadata else ""
         content = hash((main, metadata, document.events, document.relations))
         name = document.id or _digest(main)
-        earlier = seen.earlier(name, content, _printable(place))
+        earlier = seen.get(name)
         if earlier and earlier[0] != content and not document.id:
             name = _digest(replace(document, id=name).to_record())
-            earlier = seen.earlier(name, content, _printable(place))
+            earlier = seen.get(name)
         if earlier is None:
+            seen[name] = content, _printable(place)
             return name
         if earlier[0] == content:
             self._notice(place, "an earlier document is repeated, and is read once")

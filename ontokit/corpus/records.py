@@ -1,11 +1,13 @@
 """Documents with their events and relations: what every other package passes around."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 # A transcript may be one sentence, and a table would repeat it whole for each of its events.
 _LONGEST_SENTENCE, _CONTEXT = 1000, 200
+
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +21,13 @@ class Event:
     type: str | None = None
     realis: str | None = None
     confidence: float | None = None
-    sentence: tuple[int, int] | None = None
+    sentence: Span | None = None
     extra: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)  # users' fields
+
+    def shifted(self, by: int) -> "Event":
+        """The event `by` characters later. Every field that holds offsets must be moved here."""
+        sentence = self.sentence and (self.sentence[0] + by, self.sentence[1] + by)
+        return replace(self, start=self.start + by, end=self.end + by, sentence=sentence)
 
 
 @dataclass(frozen=True, slots=True)

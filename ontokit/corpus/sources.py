@@ -44,7 +44,7 @@ Source = Plain | Corpus
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class RawRecord:
     """A record as a format gives it, or the `ValueError` that kept it from being read.
 
     `places` has the place of each event, by id, where that is not the record's own.

@@ -1,7 +1,8 @@
 """The graph: its folder, its RDF, queries and exports."""
 
 from ontokit.graph.event_graph import EventGraph
+from ontokit.graph.sparql.checking import Results
 from ontokit.graph.sparql.queries import Query, named_queries
 from ontokit.graph.sparql.results import write_results
 
-__all__ = ["EventGraph", "Query", "named_queries", "write_results"]
+__all__ = ["EventGraph", "Query", "Results", "named_queries", "write_results"]

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError
@@ -12,8 +12,8 @@ from ontokit.graph import review
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.selection import Selection, with_subtypes
 from ontokit.graph.sparql import checking, queries
-from ontokit.graph.sparql.answering import answer, answer_at_once
-from ontokit.graph.sparql.results import Answer, to_python
+from ontokit.graph.sparql.answering import answer, answer_at_once, write_answer
+from ontokit.graph.sparql.results import Answer, Format, to_python
 from ontokit.graph.store.decisions import Decision
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.ontology_copy import current_ontology
@@ -172,6 +172,23 @@ class EventGraph:
         """As `query`, but a stream of RDF terms to read inside the block, with the prefixes."""
         return answer(self._folder, query, parameters)
 
+    def results_at_once(
+        self, query: queries.Query, parameters: Mapping[str, object], **listeners: Any
+    ) -> AbstractContextManager[tuple[checking.Results, dict[str, str]]]:
+        """As `results`, but writers wait for the block. `answer_at_once` names the `listeners`."""
+        return answer_at_once(self._folder, query, parameters, **listeners)
+
+    def write_results(
+        self, query: str | Path, parameters: Mapping[str, object], format: Format, output: BinaryIO
+    ) -> None:
+        """As `query`, but written to `output` as the command `ontokit query` prints it."""
+        write_answer(self._folder, query, parameters, format, output)
+
+    @property
+    def temporary_cache(self) -> Path | None:
+        """The folder that holds a read-only graph's caches for as long as this object lasts."""
+        return None if self._folder.writable else self._folder.cache
+
     def export(
         self,
         path: str | Path,
@@ -220,7 +237,7 @@ class EventGraph:
         return self._convert(to_owlready, inferred)
 
     def _look(self) -> View:
-        """The graph now, for callers who come often."""
+        """The graph now. It reads only the journal files that the last call did not."""
         view = View(self._folder, self._seen)
         self._seen = view.snapshot
         return view

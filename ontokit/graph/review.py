@@ -5,10 +5,10 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from operator import index
 
-from ontokit.corpus import Document, Event, split_sentences
+from ontokit.corpus import Document, Event, Span, mentions_of, split_sentences
 from ontokit.errors import GraphError
 from ontokit.graph.rdf.iris import mention_span
-from ontokit.graph.store.decisions import Decision, Span, Verdict, in_force
+from ontokit.graph.store.decisions import Decision, Verdict, in_force
 from ontokit.graph.store.journal import read_documents
 from ontokit.graph.store.snapshot import Batch, Entry
 from ontokit.graph.view import View
@@ -28,7 +28,7 @@ class Review:
         if not 0 <= start < end <= len(self._document.text):
             raise GraphError(f"document {document!r} has no text from {start} to {end}")
         self._last = decisions.get(self._span)
-        self._events = self._on_span(self._document)
+        self._mention = mentions_of(self._document.events).get(self._span)
 
     @classmethod
     def of(cls, view: View, mention: str) -> "Review":
@@ -36,14 +36,14 @@ class Review:
         if not (place := mention_span(mention)):
             raise GraphError(f"{mention!r} is not a mention's IRI, such as mention:d1_4-9")
         review = cls(view, *place)
-        if not review._events and not review._last:
+        if not review._mention and not review._last:
             raise GraphError(f"{view.folder.path} has no mention {mention}")
         return review
 
     def accept(self) -> Decision:
         """Keep the types that the span has, or if it was rejected, those that it had."""
         last = self._last
-        return self._keep(last.types if last and not self._events else self._types)
+        return self._keep(last.types if last and not self._mention else self._types)
 
     def reject(self) -> Decision:
         return self._record("rejected", self._last.types if self._last else self._types)
@@ -67,7 +67,8 @@ class Review:
 
     @property
     def _types(self) -> list[tuple[str, str]]:
-        return [(each.type, self._batch.types[each.type]) for each in self._events if each.type]
+        names = self._mention.types if self._mention else ()
+        return [(name, self._batch.types[name]) for name in names]
 
     def _known(self, names: Iterable[str]) -> list[tuple[str, str]]:
         ontology = self._view.ontology
@@ -77,22 +78,22 @@ class Review:
         return [(each.name, each.iri) for each in types]
 
     def _keep(self, types: Sequence[tuple[str, str]]) -> Decision:
-        """The verdict says how `types` differ from what was read."""
+        """Record that the span has `types`, with a verdict on how they differ from the model's."""
         [(original, _)] = read_documents([self._entry])
-        if not (read := self._on_span(original)):
+        if not (read := mentions_of(original.events).get(self._span)):
             return self._record("added", types)
-        same = {each.type for each in read if each.type} == {name for name, _ in types}
+        same = read.types.keys() == {name for name, _ in types}
         return self._record("accepted" if same else "retyped", types)
 
     def _record(self, verdict: Verdict | None, types: Sequence[tuple[str, str]]) -> Decision:
         start, end = self._sentence()
-        earlier: list[Event | Decision] = [*self._events, *filter(None, [self._last])]
+        realis = self._mention.merged.realis if self._mention else None
         decision = Decision(
             self._entry.id,
             *self._span,
             verdict,
             tuple(dict.fromkeys(types)),
-            realis=next((each.realis for each in earlier if each.realis), None),
+            realis=realis or (self._last.realis if self._last else None),
             sentence=self._document.text[start:end],
             sentence_start=start,
             time=datetime.now(UTC).isoformat(timespec="milliseconds"),
@@ -105,14 +106,12 @@ class Review:
         start, end = self._span
         if self._last:
             return self._last.sentence_span
-        known = [each.sentence for each in (*self._events, *self._document.events) if each.sentence]
+        own = [self._mention.merged] if self._mention else []
+        known = [each.sentence for each in (*own, *self._document.events) if each.sentence]
         if found := next((s for s in known if s[0] <= start and end <= s[1]), None):
             return found
         touched = [s for s in split_sentences(self._document.text) if s[0] < end and start < s[1]]
         return min([start, *(s[0] for s in touched)]), max([end, *(s[1] for s in touched)])
-
-    def _on_span(self, document: Document) -> list[Event]:
-        return [each for each in document.events if (each.start, each.end) == self._span]
 
 
 def decisions(view: View) -> list[Decision]:
@@ -136,9 +135,10 @@ class ReviewedSentences(View):
 
 
 def _sentence_record(document: Document, span: Span, decided: dict[Span, Decision]) -> Document:
-    """Only a complete record can teach that a word is no trigger, so one with a rejection is.
+    """One sentence as a record, with its decided events.
 
-    Its undecided triggers go without a type, which says that nothing is known of them.
+    Only a complete record can teach that a word is no trigger, so a sentence with a rejection is
+    marked complete. Its undecided triggers then go without a type, which marks them as unknown.
     """
     start, end = span
     refused = [d for d in decided.values() if d.verdict == "rejected" and d.sentence_span == span]
@@ -147,8 +147,10 @@ def _sentence_record(document: Document, span: Span, decided: dict[Span, Decisio
     for event in document.events:
         settled = (event.start, event.end) in decided
         if start <= event.start and event.end <= end and (settled or complete):
-            place, name = (event.start - start, event.end - start), event.type if settled else None
-            events[*place, name] = Event(event.id, *place, event.trigger, name)
+            name = event.type if settled else None
+            # The reviewer has judged the span and the type, and none of these.
+            label = replace(event, realis=None, confidence=None, sentence=None, extra=None)
+            events[event.start, event.end, name] = replace(label, type=name).shifted(-start)
     return replace(
         document,
         id=f"{document.id}_{start}-{end}",

@@ -11,12 +11,12 @@ from itertools import groupby, tee
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from ontokit.corpus import Document
+from ontokit.corpus import Document, Span
 from ontokit.errors import GraphError
 from ontokit.graph.rdf.iris import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
 from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
 from ontokit.graph.selection import EVERYTHING, Selection
-from ontokit.graph.store.decisions import Decision, Span, corrected, in_force
+from ontokit.graph.store.decisions import Decision, corrected, in_force
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal import read_documents
 from ontokit.graph.store.journal_files import read_header

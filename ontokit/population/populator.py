@@ -1,7 +1,7 @@
 """Streams documents through a model into a graph."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -21,6 +21,7 @@ from ontokit.population import pipeline
 from ontokit.population.choices import Choices
 from ontokit.population.detector import Detector, Setup
 from ontokit.population.pipeline import Workers, run
+from ontokit.population.stages import Stage, model_id
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,8 @@ class Populator:
     populated. Failing that, the ontology is the model's, which for ours is `ontoevent`.
 
     A `device` other than "cpu" is one of torch's, such as "cuda". `ray` is the address of a Ray
-    cluster to do the reading, or "local". `threads` limits the cores in use.
+    cluster to do the reading, or "local". `threads` limits the cores in use. `stages` run on each
+    document in turn, after its events and links are found.
     """
 
     def __init__(
@@ -76,18 +78,20 @@ class Populator:
         ray: str | None = None,
         threads: int | None = None,
         graph: EventGraph | str | Path | None = None,
+        stages: Sequence[Stage] = (),
     ) -> None:
         if threads is not None and threads < 1:
             raise OntokitError(f"the number of threads must be at least 1, not {threads}")
         self._links, self._device, self._ray, self._threads = links, device, ray, threads
+        self._stages = tuple(stages)
         self._given = Choices.given(ontology, model, examples)
         self._choices = self._given.completed(_as_graph(graph)) if graph else self._given
         self._setup, self.detector = self._load(self._choices)
-        self.ontology, self.model_id = self.detector.ontology, self.detector.id
+        self.ontology, self.model_id = self.detector.ontology, model_id(self.detector, self._stages)
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
-        with pipeline.threads(self.detector, self._threads) as workers:
+        with pipeline.threads(self.detector, self._threads, self._stages) as workers:
             chunks = run(workers, read_corpus([{"text": text}], labels=False))
             return next(chain.from_iterable(chunks))
 
@@ -117,8 +121,9 @@ class Populator:
             log.error("%s", error)
 
         documents = read_corpus(*sources, on_error=report, labels=False, graph=graph.path)
+        ontology = choices.ontology or detector.ontology
         with (
-            graph.writer(choices.ontology or detector.ontology, detector.id) as writer,
+            graph.writer(ontology, model_id(detector, self._stages)) as writer,
             self._workers(setup, detector) as workers,
             tqdm(desc="reading", unit=" documents", disable=None, delay=1, leave=False) as bar,
         ):
@@ -156,10 +161,10 @@ class Populator:
 
     def _workers(self, setup: Setup, detector: Detector) -> AbstractContextManager[Workers]:
         if not self._ray:
-            return pipeline.threads(detector, self._threads)
+            return pipeline.threads(detector, self._threads, self._stages)
         from ontokit.population.ray_cluster import ray_workers
 
-        return ray_workers(self._ray, setup, detector, self._threads)
+        return ray_workers(self._ray, setup, detector, self._threads, self._stages)
 
 
 def _as_graph(graph: EventGraph | str | Path) -> EventGraph:
@@ -173,5 +178,5 @@ def _check_types(ontology: Ontology) -> None:
         log.warning(
             "no events are found for a class that is not under an event class, such as "
             "ok:Event: %s",
-            ", ".join([*strays[:5], "..."][: len(strays)]),
+            ", ".join(strays[:5]) + (", ..." if len(strays) > 5 else ""),
         )

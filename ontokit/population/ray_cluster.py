@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -15,12 +15,13 @@ from typing import Any
 from unittest.mock import patch
 
 from ontokit.cores import core_count
-from ontokit.corpus import read_corpus
+from ontokit.corpus import Document, read_corpus
 from ontokit.errors import ModelError, OntokitError
 from ontokit.extras import missing_extra
 from ontokit.ontology import Ontology
 from ontokit.population.detector import Detector, Setup
-from ontokit.population.pipeline import Chunk, Workers
+from ontokit.population.pipeline import Chunk, Workers, read_chunk
+from ontokit.population.stages import Stage
 
 try:
     import ray
@@ -41,8 +42,9 @@ class _Parcel:
     setup: Setup
     files: dict[Path, bytes]
     ontology: tuple[Any, ...]
+    stages: Sequence[Stage]
 
-    def open(self) -> tuple[Detector, TemporaryDirectory[str]]:
+    def open(self) -> tuple[Detector, Sequence[Stage], TemporaryDirectory[str]]:
         folder = TemporaryDirectory(prefix="ontokit-")
         for name, content in self.files.items():
             (path := folder.name / name).parent.mkdir(parents=True, exist_ok=True)
@@ -51,12 +53,16 @@ class _Parcel:
         setup = replace(self.setup, folder=Path(folder.name), ontology=Ontology(*self.ontology))
         if (detector := setup.load()).id != self.id:
             raise ModelError(f"a Ray worker made the model {detector.id} in place of {self.id}")
-        return detector, folder
+        return detector, self.stages, folder
 
 
 @contextmanager
 def ray_workers(
-    address: str, setup: Setup, detector: Detector, count: int | None = None
+    address: str,
+    setup: Setup,
+    detector: Detector,
+    count: int | None = None,
+    stages: Sequence[Stage] = (),
 ) -> Iterator[Workers]:
     """The cluster at `address`, as workers for the `detector` that `setup` makes.
 
@@ -69,6 +75,7 @@ def ray_workers(
         replace(setup, ontology=None, examples=examples),
         {path.relative_to(setup.folder): path.read_bytes() for path in paths},
         (detector.ontology.name, detector.ontology.triples, detector.ontology.root),
+        stages,
     )
     unit = "GPU" if setup.device.startswith("cuda") else "CPU"
     # Without max_calls=0, Ray would end a GPU's worker after each chunk.
@@ -77,9 +84,9 @@ def ray_workers(
         if unit == "GPU" and unit not in ray.cluster_resources():
             raise OntokitError(f"the Ray cluster at {address} has no GPU")
         stored = ray.put(parcel)
-        tasks: dict[Future[Chunk], Any] = {}
+        tasks: dict[Future[list[Document]], Any] = {}
 
-        def submit(chunk: Chunk, given: bool) -> Future[Chunk]:
+        def submit(chunk: Chunk, given: bool) -> Future[list[Document]]:
             reference = task.remote([stored], chunk, given)
             tasks[future := reference.future()] = reference
             future.add_done_callback(tasks.pop)
@@ -91,7 +98,7 @@ def ray_workers(
             return count - 1 if count and count < workers else 2 * workers
 
         try:
-            yield Workers(submit, capacity)
+            yield Workers(submit, capacity, stages)
         except RayError as error:
             raise OntokitError(f"Ray failed: {getattr(error, 'cause', error)}") from None
         finally:
@@ -101,7 +108,7 @@ def ray_workers(
 
 @contextmanager
 def connected(address: str, count: int | None = None) -> Iterator[None]:
-    """Join the cluster at `address`, or start a `local` one of `count` cores, unless in one."""
+    """Join the cluster at `address`, or start a `local` one, unless this process is in one."""
     if ray.is_initialized():
         yield
         return
@@ -128,13 +135,14 @@ def connected(address: str, count: int | None = None) -> Iterator[None]:
         yield
 
 
-def _extract(parcel: list[Any], chunk: Chunk, given: bool) -> Chunk:
+def _extract(parcel: list[Any], chunk: Chunk, given: bool) -> list[Document]:
     """The parcel's reference comes in a list, which keeps Ray from fetching it for every chunk."""
-    return _opened(*parcel)[0].extract(chunk, given)
+    detector, stages, _ = _opened(*parcel)
+    return read_chunk(detector, stages, chunk, given)
 
 
 @lru_cache(maxsize=1)
-def _opened(reference: Any) -> tuple[Detector, object]:
+def _opened(reference: Any) -> tuple[Detector, Sequence[Stage], object]:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"  # A worker has one core.
     parcel: _Parcel = ray.get(reference)
     return parcel.open()

@@ -30,10 +30,7 @@ def join(sections: Sequence[Document]) -> Document:
     shift = 0
     for section in sections:
         ids = {event.id: f"e{n}" for n, event in enumerate(section.events, len(events) + 1)}
-        for event in section.events:
-            start, end = event.start + shift, event.end + shift
-            sentence = event.sentence and (event.sentence[0] + shift, event.sentence[1] + shift)
-            events.append(replace(event, id=ids[event.id], start=start, end=end, sentence=sentence))
+        events += (replace(event.shifted(shift), id=ids[event.id]) for event in section.events)
         links += (replace(x, head=ids[x.head], tail=ids[x.tail]) for x in section.relations)
         shift += len(section.text)
     text = "".join(section.text for section in sections)

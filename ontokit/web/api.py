@@ -10,7 +10,7 @@ from fastapi import APIRouter, Body, Depends, Request, Response
 from fastapi import Query as Parameter
 
 from ontokit.graph import EventGraph, Query, named_queries
-from ontokit.graph.browsing import Filter, read_text
+from ontokit.graph.browsing import Filter, ShownMention, read_text
 from ontokit.web.jobs import Asking, Learning
 from ontokit.web.pool import Pool
 from ontokit.web.trial import LONGEST_TEXT, Trial
@@ -19,7 +19,7 @@ Start = Annotated[int, Parameter(ge=0, lt=2**31)]
 
 
 @dataclass
-class Verdict:
+class DecisionRequest:
     mention: str
     action: Literal["accept", "reject", "retype", "undo"]
     types: list[str] = field(default_factory=list)
@@ -87,9 +87,9 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
             return Response(path.read_bytes(), media_type="application/jsonl")
 
     @router.post("/decide")
-    def decide(verdict: Verdict) -> Response:
-        types = verdict.types if verdict.action == "retype" else []
-        decision = getattr(graph, verdict.action)(verdict.mention, *types)
+    def decide(asked: DecisionRequest) -> Response:
+        types = asked.types if asked.action == "retype" else []
+        decision = getattr(graph, asked.action)(asked.mention, *types)
         browser.now(exactly=True)
         return _json(decision=decision)
 
@@ -119,9 +119,11 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
 
 
 def _json(**values: object) -> Response:
-    """In ASCII, which can also hold the half characters that some corpora have."""
+    """In ASCII, which can also hold the lone surrogates that some corpora have."""
 
     def plain(value: Any) -> dict[str, Any]:
+        if isinstance(value, ShownMention):
+            return value.to_json()
         return {each.name: getattr(value, each.name) for each in fields(value)}
 
     return Response(json.dumps(values, default=plain), media_type="application/json")

@@ -7,10 +7,10 @@ from io import BytesIO
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Triple, serialize
 
 from ontokit.errors import QueryError
-from ontokit.graph import write_results
+from ontokit.graph import Results, write_results
 from ontokit.graph.export.owl import fit_for_xml
-from ontokit.graph.sparql.checking import Results
-from ontokit.reasoning.closure.output import NOT_XML, rdf_xml
+from ontokit.reasoning.closure.output import rdf_xml
+from ontokit.xml_text import mended
 
 # The first of each is the default.
 TABLES = {
@@ -70,7 +70,7 @@ def written(results: Results, prefixes: dict[str, str], accept: str) -> tuple[st
         body = stream.getvalue()
         if TABLES[best[0]] == QueryResultsFormat.XML:
             # Oxigraph writes characters that XML cannot hold, and a CR that a parser would drop.
-            body = NOT_XML.sub("\ufffd".encode(), body).replace(b"\r", b"&#13;")
+            body = mended(body.decode()).encode()
         return best[0], body
     raise NotAcceptable(fault)
 

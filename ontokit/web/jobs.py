@@ -7,10 +7,7 @@ from typing import Any, Protocol
 
 from pyoxigraph import Literal, QueryBoolean, QueryTriples
 
-from ontokit.graph import EventGraph, Query
-from ontokit.graph.sparql.answering import answer_at_once
-from ontokit.graph.sparql.checking import Results
-from ontokit.graph.store.folder import Folder
+from ontokit.graph import EventGraph, Query, Results
 from ontokit.ontology.display import spell
 from ontokit.web.formats import written
 
@@ -21,7 +18,7 @@ Clock = Callable[[bool], None]
 
 
 class Job(Protocol):
-    def run(self, folder: Folder, clock: Clock) -> Any:
+    def run(self, graph: EventGraph, clock: Clock) -> Any:
         """The answer. The limits apply from `clock(True)` until `clock(False)`."""
 
 
@@ -29,28 +26,24 @@ class Job(Protocol):
 class Learning:
     """Learn the links between types again."""
 
-    def run(self, folder: Folder, clock: Clock) -> int:
-        return len(EventGraph(folder.path).correlate())
+    def run(self, graph: EventGraph, clock: Clock) -> int:
+        return len(graph.correlate())
 
 
 @dataclass(frozen=True)
 class Asking:
-    """A query, for a file that suits the header `accept`, or without that for a preview."""
+    """A query. Its answer is a file that suits the header `accept`, or else a preview."""
 
     query: Query
     parameters: Mapping[str, str]
     accept: str | None = None
 
-    def run(self, folder: Folder, clock: Clock) -> tuple[Any, int]:
+    def run(self, graph: EventGraph, clock: Clock) -> tuple[Any, int]:
         """The answer, and how many documents of a running `populate` it lacks."""
         clock(True)
         missing: list[int] = []
-        with answer_at_once(
-            folder,
-            self.query,
-            self.parameters,
-            indexing=lambda on: clock(not on),
-            behind=missing.append,
+        with graph.results_at_once(
+            self.query, self.parameters, indexing=lambda on: clock(not on), behind=missing.append
         ) as found:
             answer = _preview(*found) if self.accept is None else written(*found, self.accept)
         return answer, sum(missing)
@@ -61,8 +54,8 @@ def _preview(results: Results, prefixes: dict[str, str]) -> dict[str, Any]:
 
     def cell(term: object) -> tuple[str, bool]:
         if isinstance(term, Literal):
-            cut = len(term.value) > _PREVIEW_CHARACTERS
-            return term.value[:_PREVIEW_CHARACTERS] + "…" * cut, False
+            text = term.value[:_PREVIEW_CHARACTERS]
+            return text if text == term.value else f"{text}…", False
         return ("", False) if term is None else (spell(term, prefixes), True)
 
     rows: Iterable[Iterable[object]]

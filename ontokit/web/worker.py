@@ -6,11 +6,10 @@ import pickle
 import signal
 import sys
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
 
 from ontokit.errors import OntokitError
-from ontokit.graph.store.folder import Folder
+from ontokit.graph import EventGraph
 
 
 def send(stream: IO[bytes], message: object) -> None:
@@ -25,7 +24,7 @@ def receive(stream: IO[bytes]) -> Any:
     return None
 
 
-def work(folder: Folder, seconds: float) -> None:
+def work(graph: EventGraph, seconds: float) -> None:
     """Do jobs for as long as the server lives."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
 
@@ -39,7 +38,7 @@ def work(folder: Folder, seconds: float) -> None:
     send(sys.stdout.buffer, ("pid", os.getpid()))
     while job := receive(sys.stdin.buffer):
         try:
-            answer = job.run(folder, clock)
+            answer = job.run(graph, clock)
         except (OntokitError, OSError) as error:
             answer = error
         clock(False)
@@ -48,4 +47,4 @@ def work(folder: Folder, seconds: float) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    work(Folder(Path(sys.argv[1])), float(sys.argv[2]))
+    work(EventGraph(sys.argv[1]), float(sys.argv[2]))

@@ -8,8 +8,8 @@ from ontokit.errors import QueryError
 from ontokit.graph.browsing import Filter
 
 
-def triggers(moment, **conditions):
-    return [hit.mention.trigger for hit in moment.search(Filter(**conditions)).hits]
+def triggers(view, **conditions):
+    return [hit.mention.merged.trigger for hit in view.search(Filter(**conditions)).hits]
 
 
 @pytest.mark.parametrize(
@@ -50,25 +50,25 @@ def test_pages_periods_and_text_in_any_script(tmp_path, weather):
     with graph.writer(Ontology.load(weather), "model") as writer:
         months = (f"2020-{1 + n % 2 * 6:02}-15" for n in range(60))
         writer.add(Document(f"d{n}", text, day, events=(flood,)) for n, day in enumerate(months))
-    moment = graph.browser().now()
-    pages = [moment.search(Filter(word="町"), start) for start in (0, 25, 50, 75)]
+    view = graph.browser().now()
+    pages = [view.search(Filter(word="町"), start) for start in (0, 25, 50, 75)]
     assert len({hit.document for page in pages for hit in page.hits}) == 60
     assert [each.count for each in pages[0].periods] == [30, 0, 0, 0, 0, 0, 30]
-    assert moment.documents("D7")[0] == 1
-    with pytest.raises(QueryError, match="no letter or digit"):
-        moment.search(Filter(word="?!"))
+    assert view.documents("D7")[0] == 1
+    with pytest.raises(QueryError, match="is empty"):
+        view.search(Filter(word=" "))
 
 
 def test_a_reading_words_each_link_once(graph):
-    moment = graph.browser().now()
-    edges = moment.read("d1").edges
+    view = graph.browser().now()
+    edges = view.read("d1").edges
     assert [(e.relation.partition("#")[2], e.inferred, e.confidence) for e in edges] == [
         ("cause", False, 0.7),
         ("before", False, 0.6),
         ("before", True, None),
     ]
     assert all(edge.orders for edge in edges)
-    steps = moment.prove(edges[2].head, edges[2].relation, edges[2].tail)
+    steps = view.prove(edges[2].head, edges[2].relation, edges[2].tail)
     assert steps[0].terms == ("“storm”", "before", "“rescued”")
     assert ("cause", "subPropertyOf", "before") in [step.terms for step in steps]
 

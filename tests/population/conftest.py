@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -33,3 +34,24 @@ def stories():
         return [{"id": f"d{number}", "text": text} for number, text in enumerate(texts)]
 
     return make
+
+
+@pytest.fixture(scope="session")
+def counting():
+    """Makes a stage that notes on each event how often its trigger occurs in the whole text."""
+
+    # A class of this function's own, which Ray pickles with its code.
+    class Counting:
+        def __init__(self, id="counts"):
+            self.id = id
+
+        def apply(self, document):
+            def counted(event):
+                counts = (event.extra or {}).get("counts", [])
+                return replace(
+                    event, extra={"counts": [*counts, document.text.count(event.trigger)]}
+                )
+
+            return replace(document, events=tuple(map(counted, document.events)))
+
+    return Counting

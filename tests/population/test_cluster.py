@@ -14,7 +14,7 @@ import pytest
 
 from ontokit import EventGraph, Populator
 from ontokit.corpus import read_corpus
-from ontokit.population import pipeline, ray_cluster
+from ontokit.population import pipeline, ray_cluster, sections
 from ontokit.population.detector import Setup
 
 
@@ -88,6 +88,14 @@ def test_a_count_limits_the_busy_workers(address, populator, stories, monkeypatc
         chunks = list(pipeline.run(replace(workers, submit=submit), read_corpus(records)))
     assert len(futures) == 4
     assert [each for chunk in chunks for each in chunk] == list(populator.read(records))
+
+
+def test_stages_run_on_whole_documents(address, populator, stories, counting, monkeypatch):
+    monkeypatch.setattr(sections, "SECTION", 400)
+    records = [*stories(2), {"id": "long", "text": " ".join(x["text"] for x in stories(12))}]
+    found = list(Populator(ray=address, stages=[counting()]).read(records))
+    assert found == list(map(counting().apply, populator.read(records)))
+    assert all(each.events for each in found)
 
 
 def test_a_local_cluster_stays_on_loopback(address):

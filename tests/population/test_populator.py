@@ -134,3 +134,22 @@ assert not {{"torch", "transformers", "ray", "rdflib"}} & sys.modules.keys()
 """
     environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+
+
+def test_a_stage_runs_once_on_each_whole_document(
+    populator, stories, counting, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sections, "SECTION", 400)
+    long = " ".join(each["text"] for each in stories(12))
+    records, graph = [*stories(2), {"id": "long", "text": long}], EventGraph(tmp_path / "kg")
+    expected = list(map(counting().apply, populator.read(records)))
+    assert all(each.events for each in expected)
+    staged = Populator(stages=[counting()])
+    assert staged.extract(long).events == expected[-1].events
+    assert list(staged.read(records)) == expected
+
+    populator.populate(records, graph=graph)
+    assert staged.populate(records, graph=graph).documents == 3  # Its id is part of the model's.
+    assert staged.populate(records, graph=graph).unchanged == 3
+    assert list(graph.documents()) == expected
+    assert graph.info()["documents_by_model"] == {f"{populator.model_id}+counts": 3}

@@ -10,7 +10,7 @@ from typing import Any
 
 from ontokit.corpus.folders import walk
 from ontokit.corpus.formats.links import link_name
-from ontokit.corpus.sources import Corpus, Found
+from ontokit.corpus.sources import Corpus, RawRecord
 from ontokit.corpus.streams import read_text
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ def text_of(path: Path) -> Path | None:
     return _beside(path, (".txt",))
 
 
-def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
+def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
     """The document that the annotations in `path` belong to, or their faults."""
     if not (beside := text_of(path)):
         raise ValueError(f"its text, {path.with_suffix('.txt').name}, is not beside it")
@@ -47,14 +47,14 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
     root = corpus.path if corpus.path and corpus.path.is_dir() else path.parent
     record = {"id": path.relative_to(root).with_suffix("").as_posix(), "text": text}
     if not labels:
-        yield Found(str(beside), record)
+        yield RawRecord(str(beside), record)
         return
     found: dict[re.Pattern[str], list[tuple[str, Any]]] = {
         kind: [] for kind in (_SPAN, _EVENT, _RELATION, _EQUIVALENCE, _ATTRIBUTE, _UNUSED)
     }
     for number, line in enumerate(re.split("\r\n?|\n", read_text(path, corpus.encoding)), 1):
         if not (parsed := next(filter(None, (k.fullmatch(line.strip()) for k in found)), None)):
-            yield Found(f"{path}:{number}", ValueError(f"not a brat annotation: {line[:60]!r}"))
+            yield RawRecord(f"{path}:{number}", ValueError(f"not a brat annotation: {line[:60]!r}"))
             return
         found[parsed.re].append((f"{path}:{number}", parsed.groups()))
 
@@ -70,7 +70,9 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
     named, places = {}, {}
     for place, (name, kind, trigger) in listed:
         if trigger not in spans:
-            yield Found(place, ValueError(f"{name} has the trigger {trigger}, which no line gives"))
+            yield RawRecord(
+                place, ValueError(f"{name} has the trigger {trigger}, which no line gives")
+            )
             return
         place, _, offsets, words = spans[trigger]
         ends = [int(each) for each in re.split("[ ;]", offsets)]
@@ -97,7 +99,7 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[Found]:
         "events": sorted(events.values(), key=lambda event: (event["start"], event["end"])),
         "relations": [{"head": head, "tail": tail, "type": kind} for head, tail, kind in links],
     }
-    yield Found(str(path), record | labelled, places)
+    yield RawRecord(str(path), record | labelled, places)
 
 
 def forget_collection() -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ontokit.corpus.sources import Corpus, Found, same_name
+from ontokit.corpus.sources import Corpus, RawRecord, same_name
 
 
 def unpack(
-    records: Iterable[Found], corpus: Corpus, labels: bool, path: Path | None = None
-) -> Iterator[Found]:
+    records: Iterable[RawRecord], corpus: Corpus, labels: bool, path: Path | None = None
+) -> Iterator[RawRecord]:
     """`records`, with those of MAVEN and OntoEvent converted and any wrapper taken off."""
     instances = None
     for found in records:
@@ -21,15 +21,15 @@ def unpack(
 
         if maven.is_maven(record):
             try:
-                yield Found(found.place, maven.convert(record, labels))
+                yield RawRecord(found.place, maven.convert(record, labels))
             except ValueError as error:
-                yield Found(found.place, error)
+                yield RawRecord(found.place, error)
         elif ontoevent.has_instances(record):
             instances = instances or ontoevent.Instances(labels)
             yield from instances.add(found.place, record)
         elif len(lists := [k for k, v in record.items() if _are_records(v, corpus)]) == 1:
             for number, inner in enumerate(record[lists[0]], 1):
-                yield Found(f"{found.place}, {lists[0]!r} item {number}", inner)
+                yield RawRecord(f"{found.place}, {lists[0]!r} item {number}", inner)
         else:
             yield found
     if instances:

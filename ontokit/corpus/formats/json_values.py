@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ontokit.corpus.limits import MAX_RECORD, TOO_DEEP, TOO_LONG
-from ontokit.corpus.sources import Found
+from ontokit.corpus.sources import RawRecord
 from ontokit.corpus.streams import lines, undecoded
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -15,7 +15,7 @@ _SPREAD = re.compile(r"\[\s*([{\]]|$)|\{$")
 _READ_AHEAD = 1 << 18
 
 
-def read_json(pieces: Iterator[str], name: str, indented: bool) -> Iterator[Found]:
+def read_json(pieces: Iterator[str], name: str, indented: bool) -> Iterator[RawRecord]:
     """With `indented`, an object that is open at the end of its line goes on in the next."""
     number, first = next((n, piece) for n, piece in enumerate(pieces, 1) if piece.strip())
     line = first.strip()
@@ -23,12 +23,12 @@ def read_json(pieces: Iterator[str], name: str, indented: bool) -> Iterator[Foun
     return (_values if spread else _lines)(chain([first], pieces), name, number)
 
 
-def _lines(pieces: Iterator[str], name: str, start: int) -> Iterator[Found]:
+def _lines(pieces: Iterator[str], name: str, start: int) -> Iterator[RawRecord]:
     for number, line in enumerate(lines(pieces), start):
         if len(line) > MAX_RECORD:
-            yield Found(f"{name}:{number}", ValueError(TOO_LONG))
+            yield RawRecord(f"{name}:{number}", ValueError(TOO_LONG))
         elif line := line.strip().lstrip("\ufeff"):
-            yield Found(f"{name}:{number}", undecoded(line) or _parse(line.removesuffix(",")))
+            yield RawRecord(f"{name}:{number}", undecoded(line) or _parse(line.removesuffix(",")))
 
 
 def _parse(line: str) -> object:
@@ -40,7 +40,7 @@ def _parse(line: str) -> object:
         return _cause(error)
 
 
-def _values(pieces: Iterator[str], name: str, line: int) -> Iterator[Found]:
+def _values(pieces: Iterator[str], name: str, line: int) -> Iterator[RawRecord]:
     """After a syntax error there is no telling where the next record starts, so it ends here."""
     text, at, count, in_array = "", 0, 0, False
     while True:
@@ -60,10 +60,10 @@ def _values(pieces: Iterator[str], name: str, line: int) -> Iterator[Found]:
                 line += text.count("\n", at, getattr(error, "pos", at))
                 cause = TOO_LONG if len(rest) > MAX_RECORD else _cause(error, column=False)
                 cause = cause if rest else "the file ends inside the array, so it may be cut short"
-                yield Found(f"{name}:{line}", ValueError(f"{cause}; nothing after it is read"))
+                yield RawRecord(f"{name}:{line}", ValueError(f"{cause}; nothing after it is read"))
             return
         count += 1
-        yield Found(f"{name}:{line} (record {count})", undecoded(text[at:end]) or record)
+        yield RawRecord(f"{name}:{line} (record {count})", undecoded(text[at:end]) or record)
         line, at = line + text.count("\n", at, end), end
 
 

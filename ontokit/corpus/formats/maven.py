@@ -15,7 +15,7 @@ class _Sentence(msgspec.Struct):
     tokens: list[str]
 
 
-class _Mention(msgspec.Struct):
+class _MavenMention(msgspec.Struct):
     id: str | int
     trigger_word: str
     sent_id: int
@@ -25,7 +25,7 @@ class _Mention(msgspec.Struct):
 class _Event(msgspec.Struct):
     id: str | int
     type: str
-    mention: list[_Mention]
+    mention: list[_MavenMention]
 
 
 class _Time(msgspec.Struct):
@@ -36,7 +36,7 @@ _Id = str | int
 _Pairs = list[tuple[_Id, _Id]]
 
 
-class _Article(msgspec.Struct):
+class _MavenArticle(msgspec.Struct):
     content: list[_Sentence] = []
     sentences: list[str] = []
     tokens: list[list[str]] = []
@@ -53,7 +53,7 @@ class _Timeline:
     Our `cause` implies `before`, while a cause in MAVEN-ERE may last into its effect.
     """
 
-    def __init__(self, article: _Article) -> None:
+    def __init__(self, article: _MavenArticle) -> None:
         labels = vocabulary()["maven-ere"]
         self._before: set[tuple[_Id, _Id]] = set()
         self._overlapping: set[frozenset[_Id]] = set()
@@ -94,7 +94,7 @@ def is_maven(record: dict[str, Any]) -> bool:
 
 def convert(record: dict[str, Any], labels: bool) -> dict[str, Any]:
     """Our form of `record`, with a sentence on each line of its text. Raises `ValueError`."""
-    article = msgspec.convert(record, _Article, strict=False)
+    article = msgspec.convert(record, _MavenArticle, strict=False)
     if len(article.sentences) != len(article.tokens):
         raise ValueError('"sentences" and "tokens" differ in length')
     lines = article.content or list(map(_Sentence, article.sentences, article.tokens))
@@ -129,7 +129,7 @@ def _events(events: list[_Event], lines: list[_Sentence]) -> list[dict[str, Any]
     return sorted(found, key=lambda event: (event["start"], event["end"]))
 
 
-def _relations(article: _Article) -> list[dict[str, Any]]:
+def _relations(article: _MavenArticle) -> list[dict[str, Any]]:
     """A link between two events holds between all their mentions. Times have no mentions here."""
     chains = {event.id: [each.id for each in event.mention] for event in article.events or ()}
     chains |= {time.id: [] for time in article.TIMEX}

@@ -9,7 +9,7 @@ import msgspec
 
 from ontokit.corpus.formats.links import link_name
 from ontokit.corpus.formats.tokens import token_span
-from ontokit.corpus.sources import Found
+from ontokit.corpus.sources import RawRecord
 from ontokit.corpus.streams import is_named
 
 _DEEPEST = 4
@@ -27,7 +27,7 @@ class _Instance(msgspec.Struct):
 
 
 @dataclass(frozen=True, order=True)
-class _Mention:
+class _OntoEventMention:
     number: int
     sentence: str
     span: tuple[int, int]
@@ -35,10 +35,12 @@ class _Mention:
 
 
 @dataclass
-class _Article:
+class _OntoEventArticle:
     title: object = None
-    places: dict[_Mention, str] = field(default_factory=dict)
-    links: dict[tuple[_Mention, _Mention, str], None] = field(default_factory=dict)
+    places: dict[_OntoEventMention, str] = field(default_factory=dict)
+    links: dict[tuple[_OntoEventMention, _OntoEventMention, str], None] = field(
+        default_factory=dict
+    )
 
 
 def has_instances(record: object) -> bool:
@@ -51,18 +53,18 @@ class Instances:
 
     def __init__(self, labels: bool) -> None:
         self._labels = labels
-        self._articles: dict[str, _Article] = defaultdict(_Article)
+        self._articles: dict[str, _OntoEventArticle] = defaultdict(_OntoEventArticle)
 
-    def add(self, place: str, record: object) -> Iterator[Found]:
+    def add(self, place: str, record: object) -> Iterator[RawRecord]:
         """Take the instances in `record`, and give the faults."""
-        heads: dict[tuple[object, ...], tuple[_Article, _Mention]] = {}
+        heads: dict[tuple[object, ...], tuple[_OntoEventArticle, _OntoEventMention]] = {}
         for path, fields in _walk(record, ()):
             own = f"{place}, at {''.join(f'[{step!r}]' for step in path)}" if path else place
             try:
                 instance = msgspec.convert(fields, _Instance, strict=False)
                 mention = self._mention(instance)
             except ValueError as error:
-                yield Found(own, error)
+                yield RawRecord(own, error)
             else:
                 article = self._articles[str(instance.doc_id)]
                 article.title = instance.doc_title
@@ -71,11 +73,11 @@ class Instances:
                     case (str(label), int(), int()) if link := link_name(label):
                         home, head = heads.setdefault(path[:2], (article, mention))
                         if home is not article:
-                            yield Found(own, ValueError("a link cannot join two documents"))
+                            yield RawRecord(own, ValueError("a link cannot join two documents"))
                         elif head != mention:
                             article.links[head, mention, link] = None
 
-    def documents(self, path: Path | None) -> Iterator[Found]:
+    def documents(self, path: Path | None) -> Iterator[RawRecord]:
         """Each article's listed sentences, one a line. Splits share articles, so ids name both."""
         prefix = f"{path.name.partition('.')[0]}/" if path and is_named(path) else ""
         for name, article in self._articles.items():
@@ -100,15 +102,15 @@ class Instances:
                 "complete": False,
             }
             places = {ids[mention]: place for mention, place in article.places.items()}
-            yield Found(next(iter(places.values())), record, places)
+            yield RawRecord(next(iter(places.values())), record, places)
 
-    def _mention(self, instance: _Instance) -> _Mention:
+    def _mention(self, instance: _Instance) -> _OntoEventMention:
         sentence, at = instance.event_mention.rstrip(), instance.trigger_pos
         if not self._labels:
-            return _Mention(instance.sent_id, sentence, (0, 0), "")
+            return _OntoEventMention(instance.sent_id, sentence, (0, 0), "")
         offset = (at, at + 1) if isinstance(at, int) else at
         span = token_span(sentence, instance.event_mention_tokens, offset, instance.trigger)
-        return _Mention(instance.sent_id, sentence, span, instance.event_type)
+        return _OntoEventMention(instance.sent_id, sentence, span, instance.event_type)
 
 
 def _walk(value: object, path: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], object]]:

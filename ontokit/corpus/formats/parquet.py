@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
-from ontokit.corpus.sources import Found
+from ontokit.corpus.sources import RawRecord
 from ontokit.corpus.streams import is_named, open_bytes
 from ontokit.extras import missing_extra
 
 
-def read_parquet(path: Path, name: str) -> Iterator[Found]:
+def read_parquet(path: Path, name: str) -> Iterator[RawRecord]:
     """One record a row. Its index is at its end, so a pipe has to be read whole first."""
     try:
         from pyarrow import ArrowException
@@ -24,6 +24,6 @@ def read_parquet(path: Path, name: str) -> Iterator[Found]:
             batches = table.iter_batches(batch_size=128, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
-                yield Found(f"{name}:row {number}", row)
+                yield RawRecord(f"{name}:row {number}", row)
         except ArrowException as error:
             raise ValueError(f"cannot be read as Parquet: {error}") from None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from ontokit.corpus.limits import MAX_RECORD, TOO_LONG
-from ontokit.corpus.sources import Found, same_name
+from ontokit.corpus.sources import RawRecord, same_name
 from ontokit.corpus.streams import lines, undecoded
 
 log = logging.getLogger(__name__)
@@ -17,7 +17,9 @@ _SEPARATORS = "\x1f,;\t|"
 _LINES_ABOVE = 20
 
 
-def read_table(pieces: Iterator[str], name: str, text_field: str, tabs: bool) -> Iterator[Found]:
+def read_table(
+    pieces: Iterator[str], name: str, text_field: str, tabs: bool
+) -> Iterator[RawRecord]:
     """One record a row. The header is the line that names `text_field`."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
     rest = lines(pieces)
@@ -32,7 +34,7 @@ def read_table(pieces: Iterator[str], name: str, text_field: str, tabs: bool) ->
         place = f"{name}:{above + 2 + offset}"
         empty = empty and not (isinstance(cells, ValueError) or any(cells))
         if isinstance(cells, ValueError):
-            yield Found(place, cells)
+            yield RawRecord(place, cells)
         elif any(cells) and cells != columns:  # joined files repeat their header
             pairs = zip(columns, cells, strict=False)
             record = {
@@ -40,7 +42,7 @@ def read_table(pieces: Iterator[str], name: str, text_field: str, tabs: bool) ->
                 for n, (column, cell) in enumerate(pairs, 1)
                 if cell or same_name(column, text_field)
             }
-            yield Found(place, undecoded("".join(cells)) or record)
+            yield RawRecord(place, undecoded("".join(cells)) or record)
     if empty:
         log.warning("%s has a header but no rows", name)
 

@@ -1,7 +1,7 @@
 """A graph as people look through it: searches, documents, links between types and proofs."""
 
 from ontokit.graph.browsing.browser import Browser
-from ontokit.graph.browsing.reading import read_text
+from ontokit.graph.browsing.reading import ShownMention, read_text
 from ontokit.graph.browsing.search import Filter
 
-__all__ = ["Browser", "Filter", "read_text"]
+__all__ = ["Browser", "Filter", "ShownMention", "read_text"]

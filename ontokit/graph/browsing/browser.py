@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 
-from ontokit.graph.browsing.state import Moment
+from ontokit.graph.browsing.state import SearchableView
 from ontokit.graph.sparql.backlog import is_being_written
 from ontokit.graph.view import View
 
@@ -16,24 +16,24 @@ class Browser:
         self._look = look
         self._thread = ThreadPoolExecutor(1)
         self._lock = Lock()
-        self._moment = Moment(look())
+        self._latest = SearchableView(look())
         self._update: Future[None] = self._thread.submit(lambda: None)
 
-    def now(self, *, exactly: bool = False) -> Moment:
+    def now(self, *, exactly: bool = False) -> SearchableView:
         """The graph as it is. Beside a writer, unless `exactly`, it may lack the last batches."""
         with self._lock:
             # An update that has begun may have looked at the graph before the caller changed it.
             if self._update.done() or self._update.running():
                 self._update = self._thread.submit(self._catch_up)
             update = self._update
-        if exactly or not is_being_written(self._moment.view):
+        if exactly or not is_being_written(self._latest.view):
             update.result()
-        return self._moment
+        return self._latest
 
     def _catch_up(self) -> None:
-        if _state(view := self._look()) != _state(self._moment.view):
-            self._moment = Moment(view, self._moment)
+        if _version(view := self._look()) != _version(self._latest.view):
+            self._latest = SearchableView(view, self._latest)
 
 
-def _state(view: View) -> tuple[object, ...]:
+def _version(view: View) -> tuple[object, ...]:
     return view.files, view.ontology.digest, view.closed, view.correlated

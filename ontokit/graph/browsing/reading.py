@@ -1,12 +1,12 @@
 """One document with its mentions, and the links between them, stated and inferred."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, Event, Span, mentions_of
+from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import MENTION, escaped, mention_iri, span_iri
-from ontokit.graph.store.decisions import Decision, Span, Verdict
+from ontokit.graph.store.decisions import Decision, Verdict
 from ontokit.ontology import Ontology
 from ontokit.ontology.axioms import Axiom, Transitive
 from ontokit.reasoning.lifting.type_links import Link, type_relations
@@ -14,18 +14,23 @@ from ontokit.reasoning.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    """A span with all its types. A rejected one has those that it had before."""
+class ShownMention:
+    """A mention with its reviewer's verdict. A rejected one has the types that it had before."""
 
     iri: str
-    start: int
-    end: int
-    trigger: str
-    sentence: Span
+    merged: Event
     types: tuple[str, ...]
-    realis: str | None
-    confidence: float | None
     verdict: Verdict | None
+
+    @property
+    def sentence(self) -> Span:
+        return self.merged.sentence or (self.merged.start, self.merged.end)
+
+    def to_json(self) -> dict[str, object]:
+        """One flat object, for the workbench."""
+        shared = {f.name: getattr(self.merged, f.name) for f in EVENT_FIELDS if not f.per_event}
+        own = {"iri": self.iri, "types": self.types, "verdict": self.verdict}
+        return shared | own | {"sentence": self.sentence}
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ShownDocument:
     """A document as a reader sees it."""
 
     id: str
@@ -51,33 +56,25 @@ class Reading:
     date: str | None
     url: str | None
     text: str
-    mentions: list[Mention]
+    mentions: list[ShownMention]
     edges: list[Edge]
 
 
-def mentions(document: Document, decided: Mapping[Span, Decision]) -> list[Mention]:
-    """The mentions in the order of the text, with those that were rejected."""
-    groups: dict[Span, list[Event]] = defaultdict(list)
-    for event in document.events:
-        groups[event.start, event.end].append(event)
-    name, found = escaped(document.id), []
-    for span in sorted(groups.keys() | decided.keys()):
-        events, place = groups[span], (span_iri(MENTION, name, *span), *span)
-        if last := decided.get(span):
-            types = tuple(each for each, _ in last.types)
-            words = last.trigger, last.sentence_span
-            found.append(Mention(*place, *words, types, last.realis, 1.0, last.verdict))
-            continue
-        types = tuple(dict.fromkeys(each.type for each in events if each.type))
-        realis = next((each.realis for each in events if each.realis), None)
-        score = max((e.confidence for e in events if e.confidence is not None), default=None)
-        trigger, sentence = events[0].trigger, events[0].sentence or span
-        found.append(Mention(*place, trigger, sentence, types, realis, score, None))
-    return found
+def shown_mentions(
+    document: Document, decided: Mapping[Span, Decision]
+) -> dict[Span, ShownMention]:
+    """The mentions of a corrected document in the order of its text, with the rejected ones."""
+    name, mentions, shown = escaped(document.id), mentions_of(document.events), {}
+    for span in sorted(mentions.keys() | decided.keys()):
+        mention = mentions.get(span) or decided[span].applied_to(None)
+        verdict = decided[span].verdict if span in decided else None
+        iri = span_iri(MENTION, name, *span)
+        shown[span] = ShownMention(iri, mention.merged, tuple(mention.types), verdict)
+    return shown
 
 
 class Reader:
-    """Words each link once: beside `a cause b`, neither `a before b` nor `b after a` is shown."""
+    """Shows each link once: beside `a cause b`, it omits `a before b` and `b after a`."""
 
     def __init__(self, ontology: Ontology, axioms: Collection[Axiom]) -> None:
         self._relations = ontology.relations
@@ -92,7 +89,7 @@ class Reader:
         decided: Mapping[Span, Decision],
         loaded: Iterable[Link] = (),
         inferred: Iterable[Link] = (),
-    ) -> Reading:
+    ) -> ShownDocument:
         """`loaded` and `inferred` links are kept where they join two of the document's mentions."""
         iris = {event.id: mention_iri(document.id, event) for event in document.events}
         own, wording = set(iris.values()), self._wording
@@ -123,9 +120,11 @@ class Reader:
             if link in stated or link not in weaker
         ]
         heading = document.id, document.title, document.date, document.url
-        return Reading(*heading, document.text, mentions(document, decided), edges)
+        return ShownDocument(
+            *heading, document.text, [*shown_mentions(document, decided).values()], edges
+        )
 
 
-def read_text(document: Document, ontology: Ontology) -> Reading:
+def read_text(document: Document, ontology: Ontology) -> ShownDocument:
     """A document that is in no graph, with the links that it states."""
     return Reader(ontology, ontology.axioms).read(document, {})

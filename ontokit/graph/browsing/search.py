@@ -8,8 +8,8 @@ from typing import Literal
 
 import polars as pl
 
-from ontokit.errors import QueryError
-from ontokit.graph.browsing.tables import searchable
+from ontokit.graph.browsing.tables import storable
+from ontokit.graph.sparql.queries import whole_word
 
 _MOST_BARS = 120
 
@@ -40,7 +40,7 @@ class Period:
 
 
 def passing(mentions: pl.DataFrame, wanted: Filter) -> pl.DataFrame:
-    """The rows that pass every condition but the type. Rejected ones only count as decided."""
+    """The rows that pass every condition but the type. Rejected ones pass only as decided."""
     verdict, confidence = pl.col("verdict"), pl.col("confidence")
     tests = {
         None: [verdict.ne_missing("rejected")],
@@ -63,11 +63,8 @@ def passing(mentions: pl.DataFrame, wanted: Filter) -> pl.DataFrame:
 
 
 def holds(column: str, phrase: str) -> pl.Expr:
-    """Whether a searchable column has a whole word or phrase."""
-    words = pl.select(searchable(pl.lit(phrase))).item()
-    if words.isspace():
-        raise QueryError(f"{phrase!r} has no letter or digit to look for")
-    return pl.col(column).str.contains(words, literal=True)
+    """Whether a column has a whole word or phrase, as the query `events-with-word` sees it."""
+    return pl.col(column).str.contains(whole_word(storable(phrase)))
 
 
 def typings(rows: pl.DataFrame) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""What there is to see in a graph at one moment. No answer reads more documents than it shows."""
+"""Searches and reads a view of a graph. No answer reads more documents than it shows."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from functools import cached_property
 import polars as pl
 from pyoxigraph import NamedNode
 
+from ontokit.corpus import mentions_of
 from ontokit.graph.browsing import search
-from ontokit.graph.browsing.reading import Mention, Reader, Reading, mentions
+from ontokit.graph.browsing.reading import Reader, ShownDocument, ShownMention, shown_mentions
 from ontokit.graph.browsing.search import Filter, Period
-from ontokit.graph.browsing.steps import Step, steps
+from ontokit.graph.browsing.steps import ProofLine, steps
 from ontokit.graph.browsing.tables import Tables
 from ontokit.graph.browsing.type_links import (
     TypeLink,
@@ -36,7 +37,7 @@ _CONTEXT = 400  # Characters of a sentence to show on each side of a trigger.
 class Hit:
     """A mention in its sentence, with its document's id, title and date."""
 
-    mention: Mention
+    mention: ShownMention
     left: str
     right: str
     document: str
@@ -45,8 +46,8 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Found:
-    """A page of hits, and counts of them all. Those `by_type` ignore the filter's own type."""
+class SearchResult:
+    """A page of hits, and counts of them all. `by_type` ignores the filter's own type."""
 
     total: int
     documents: int
@@ -67,10 +68,10 @@ class Listed:
     relations: int
 
 
-class Moment:
-    """It shares what has not changed with an `earlier` moment."""
+class SearchableView:
+    """A view with its tables for search. Those that have not changed are `earlier`'s."""
 
-    def __init__(self, view: View, earlier: "Moment | None" = None) -> None:
+    def __init__(self, view: View, earlier: "SearchableView | None" = None) -> None:
         self.view, self.ontology = view, view.ontology
         self._tables: Tables = Tables(view, earlier._tables if earlier else None)
         self._entries = {entry.position: entry for entry in view.entries.values()}
@@ -83,8 +84,8 @@ class Moment:
         """As `EventGraph.info`."""
         return summarise(self.view)
 
-    def search(self, wanted: Filter, start: int = 0) -> Found:
-        """Newest first. Open reviews come least confident first, and decided ones latest first."""
+    def search(self, wanted: Filter, start: int = 0) -> SearchResult:
+        """Newest documents first; in review, the least confident or the latest decided first."""
         rows = search.passing(self._tables.mentions, wanted)
         present, by_type = search.typings(rows), dict.fromkeys(self._above, 0)
         for names, count in present.items():
@@ -97,10 +98,12 @@ class Moment:
         hits = self._hits(
             (self._entries[at], a, b) for at, a, b in search.page(rows, wanted, start, PAGE)
         )
-        return Found(len(rows), rows["document"].n_unique(), by_type, search.periods(rows), hits)
+        return SearchResult(
+            len(rows), rows["document"].n_unique(), by_type, search.periods(rows), hits
+        )
 
     def hits(self, iris: Iterable[str]) -> list[Hit]:
-        """Those of some mentions that the graph has."""
+        """A hit for each of these mentions that the graph has."""
         places, entries = filter(None, map(mention_span, iris)), self.view.entries
         return self._hits((entries[name], a, b) for name, a, b in places if name in entries)
 
@@ -110,11 +113,18 @@ class Moment:
         rows = rows.filter(search.holds("words", word)) if word else rows
         chosen = rows.sort(-pl.col("first").fill_null(0), "document")["document"].slice(start, PAGE)
         return len(rows), [
-            Listed(d.id, d.title, d.date, d.text[:_CONTEXT], len(mentions(d, {})), len(d.relations))
+            Listed(
+                d.id,
+                d.title,
+                d.date,
+                d.text[:_CONTEXT],
+                len(mentions_of(d.events)),
+                len(d.relations),
+            )
             for d, _ in self.view.documents(self._entries[position] for position in chosen)
         ]
 
-    def read(self, document: str) -> Reading:
+    def read(self, document: str) -> ShownDocument:
         """A document with all that follows about it, whether or not the graph has been closed."""
         entry, inference = self.view.entry(document), self._inference
         [(found, _, decided)] = self.view.reviewed([entry])
@@ -132,7 +142,7 @@ class Moment:
         iri = self.ontology.type(name).iri
         return links_of(iri, self._given_links + learned, self._inference), current
 
-    def prove(self, subject: str, predicate: str, object: str) -> list[Step]:
+    def prove(self, subject: str, predicate: str, object: str) -> list[ProofLine]:
         """Why a statement is asserted or entailed."""
         statement = statement_of(self.view, subject, predicate, object)
         return list(steps(proof_of(self.view, self._inference, statement), self._name))
@@ -149,15 +159,17 @@ class Moment:
         if not isinstance(term, NamedNode):
             return str(term)
         found = self.hits([term.value])
-        return f"“{found[0].mention.trigger}”" if found else local_name(term.value)
+        return f"“{found[0].mention.merged.trigger}”" if found else local_name(term.value)
 
     def _hits(self, places: Iterable[tuple[Entry, int, int]]) -> list[Hit]:
         hits, wanted = [], list(places)
         entries = {entry.id: entry for entry, _, _ in wanted}
-        read = {d.id: (d, mentions(d, own)) for d, _, own in self.view.reviewed(entries.values())}
+        read = {
+            d.id: (d, shown_mentions(d, own)) for d, _, own in self.view.reviewed(entries.values())
+        }
         for entry, start, end in wanted:
             document, found = read[entry.id]
-            for each in (each for each in found if (each.start, each.end) == (start, end)):
+            if each := found.get((start, end)):
                 left = document.text[max(each.sentence[0], start - _CONTEXT) : start]
                 right = document.text[end : min(each.sentence[1], end + _CONTEXT)]
                 hits.append(Hit(each, left, right, document.id, document.title, document.date))

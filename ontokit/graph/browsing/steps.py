@@ -7,7 +7,7 @@ from ontokit.reasoning.proofs.proof import ASSERTED, Proof
 
 
 @dataclass(frozen=True)
-class Step:
+class ProofLine:
     """A statement and why it holds. Its premises follow it, one level deeper."""
 
     depth: int
@@ -16,10 +16,10 @@ class Step:
     source: str | None
 
 
-def steps(proof: Proof, name: Callable[[object], str]) -> Iterator[Step]:
+def steps(proof: Proof, name: Callable[[object], str]) -> Iterator[ProofLine]:
     """Each statement, in the words of `name`. None is proved twice."""
     for depth, each in proof.steps():
         terms = (t if isinstance(t, tuple) else (t,) for t in each.statement)
         words = tuple(", ".join(map(name, members)) for members in terms)
         source = each.source or ("stated in the ontology" if each.reason == ASSERTED else None)
-        yield Step(depth, words, each.reason, source)
+        yield ProofLine(depth, words, each.reason, source)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ontokit.graph.browsing.reading import mentions
+from ontokit.graph.browsing.reading import shown_mentions
 from ontokit.graph.derived.cache import cache_key, read_cache, write_cache
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View
@@ -62,16 +62,6 @@ class Tables:
         self.mentions, self.documents = (pl.concat(each) for each in zip(*parts, strict=True))
 
 
-def searchable(text: pl.Expr) -> pl.Expr:
-    """In lower case with one space around each word, so that finding a word is finding a string.
-
-    Chinese and Japanese mark no word's edge, so there each character is a word.
-    """
-    wide = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
-    spaced = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(wide, " $0 ")
-    return (" " + spaced + " ").str.replace_all(r"\W+", " ")
-
-
 def _cached(view: View, chunk: list[Entry], stem: Path) -> Part:
     paths = [stem.with_suffix(f".{name}") for name in Part._fields]
     if all(files := [read_cache(path) or b"" for path in paths]):
@@ -90,30 +80,27 @@ def _build(view: View, chunk: list[Entry]) -> Part:
 
     def rows() -> Iterator[tuple[object, ...]]:
         for entry, (document, _, decided) in zip(chunk, view.reviewed(chunk), strict=True):
-            text, place = _whole(document.text), (entry.position, document.date)
-            names.append((*place, _whole(f"{document.id} {document.title or ''}")))
-            for each in mentions(document, decided):
-                span = each.start, each.end
-                labels = " ".join(each.types), each.realis, each.confidence, each.verdict
-                time = decided[span].time if each.verdict else None
-                yield *place, text[slice(*each.sentence)], *span, text[slice(*span)], *labels, time
+            text, place = storable(document.text), (entry.position, document.date)
+            names.append((*place, storable(f"{document.id} {document.title or ''}")))
+            for span, each in shown_mentions(document, decided).items():
+                labels = " ".join(each.types), each.merged.realis, each.merged.confidence
+                review = each.verdict, decided[span].time if each.verdict else None
+                words, trigger = text[slice(*each.sentence)], text[slice(*span)]
+                yield *place, words, *span, trigger, *labels, *review
 
     # A month or a year runs from its `first` day to its `last`, as numbers such as 20240500.
     digits = pl.col("date").str.replace_all("-", "")
-    derived = {
-        "words": searchable(pl.col("words")),
+    days = {
         "first": digits.str.pad_end(8, "0").cast(pl.Int32, strict=False),
         "last": digits.str.pad_end(8, "9").cast(pl.Int32, strict=False),
     }
     found = pl.DataFrame(list(rows()), _MENTION, orient="row").with_columns(
-        pl.col("types", "realis", "verdict").cast(pl.Categorical),
-        trigger=searchable(pl.col("trigger")),
-        **derived,
+        pl.col("types", "realis", "verdict").cast(pl.Categorical), **days
     )
-    documents = pl.DataFrame(names, _DOCUMENT, orient="row").with_columns(**derived)
+    documents = pl.DataFrame(names, _DOCUMENT, orient="row").with_columns(**days)
     return Part(found.drop("date"), documents.drop("date"))
 
 
-def _whole(text: str) -> str:
-    """Polars cannot hold half a character."""
+def storable(text: str) -> str:
+    """Polars cannot hold a lone surrogate, so each becomes a question mark."""
     return text.encode(errors="replace").decode()

@@ -9,23 +9,26 @@ from typing import BinaryIO
 from pyoxigraph import RdfFormat
 
 from ontokit.atomic import replacing
+from ontokit.corpus import mentions_of
 from ontokit.corpus.formats.tbf import tbf_lines
 from ontokit.errors import GraphError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
 from ontokit.graph.export.graphml import elements, links, write_graphml
 from ontokit.graph.export.inputs import refuse_input
+from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import mention_iri
 from ontokit.graph.sparql.results import write_csv
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.view import View
 from ontokit.reasoning.closure.output import SYNTAXES, write_rdf
 
+# Any other field of an event comes after these, so that no column ever moves.
 _COLUMNS = "document date title url event type trigger start end realis confidence sentence model"
 
 
 def export(view: View, path: Path, inferred: bool | None, *, reviewed: bool = False) -> None:
-    """`inferred=None` means as the graph is, except that records then hold only what was stated."""
+    """With `inferred=None`, a closed graph's inferences are written in any format but `.jsonl`."""
     suffix = path.suffix.lower()
     if suffix not in SYNTAXES and suffix not in _WRITERS:
         known = " ".join([*SYNTAXES, *_WRITERS])
@@ -53,10 +56,11 @@ def _jsonl(view: View, inference: Inference | None, stream: BinaryIO) -> None:
         for document, _ in view.documents(chunk):
             record = document.to_record()
             if inference:
-                ids = {mention_iri(document.id, each): each.id for each in document.events[::-1]}
+                merged = (each.merged for each in mentions_of(document.events).values())
+                ids = {mention_iri(document.id, each): each.id for each in merged}
                 derived = [
                     {"head": ids[head], "tail": ids[tail], "type": name, "inferred": True}
-                    for head in reversed(ids)
+                    for head in ids
                     for name, tail in sorted(own[head] + shared[head])
                     if tail in ids
                 ]
@@ -77,16 +81,19 @@ def _links_by_head(view: View, block: bytes) -> dict[str, list[tuple[str, str]]]
 
 
 def _csv(view: View, _: Inference | None, stream: BinaryIO) -> None:
-    def rows() -> Iterator[tuple[object, ...]]:
-        for document, batch in view.documents(view.entries.values()):
-            source = document.id, document.date, document.title, document.url
-            for event in document.events:
-                span = event.trigger, event.start, event.end
-                sentence = document.sentence_of(event)
-                labels = event.realis, event.confidence
-                yield *source, event.id, event.type, *span, *labels, sentence, batch.model
+    fields = {"event" if field.name == "id" else field.name: field for field in EVENT_FIELDS}
+    columns = list(dict.fromkeys([*_COLUMNS.split(), *fields]))
 
-    write_csv(stream, _COLUMNS.split(), rows())
+    def rows() -> Iterator[list[object]]:
+        for document, batch in view.documents(view.entries.values()):
+            row = {"document": document.id, "date": document.date, "title": document.title}
+            row |= {"url": document.url, "model": batch.model}
+            for event in document.events:
+                for name, field in fields.items():
+                    row[name] = field.cell(document, event)
+                yield [row[name] for name in columns]
+
+    write_csv(stream, columns, rows())
 
 
 def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:

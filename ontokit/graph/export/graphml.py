@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 from xml.sax.saxutils import escape
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, mentions_of
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import mention_iri
 from ontokit.graph.store.snapshot import Batch
 from ontokit.graph.view import View
-from ontokit.ontology.vocabulary import OK, RDFS, local_name
+from ontokit.ontology.vocabulary import OK, RDFS, XSD, local_name
+from ontokit.xml_text import mended
 
 _LINK = re.compile(rb"^<([^>]*)> <([^>]*)> <([^>]*)> \.$", re.MULTILINE)
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_FIELDS = {"label" if f.name == "trigger" else f.name: f for f in EVENT_FIELDS if f.name != "id"}
+_KINDS = {XSD.integer: "long", XSD.double: "double"}
+# A node's first attributes, in the order of writing. An event's other fields follow.
+_FIRST = ("kind", "label", "type", "realis", "document", "date", "sentence")
 _KEYS = {
-    "node": dict.fromkeys(("kind", "label", "type", "realis", "document", "date"), "string")
-    | {"sentence": "string", "start": "long", "end": "long", "confidence": "double"},
+    "node": dict.fromkeys(_FIRST, "string")
+    | {name: _KINDS.get(field.datatype, "string") for name, field in _FIELDS.items()},
     "edge": {"relation": "string", "confidence": "double", "inferred": "boolean"}
     | {"support": "long", "truth": "double", "conflict": "boolean"},
 }
@@ -45,7 +50,7 @@ def elements(view: View, inference: Inference | None) -> Iterator[Element]:
 
 
 def links(block: bytes, names: dict[str, str]) -> Iterator[tuple[str, str, str]]:
-    """The head, name and tail of each triple whose property has a name. No self-links."""
+    """The head, name and tail of each triple whose property has a name, but for self-links."""
     by_iri = {iri.encode(): name for name, iri in names.items()}
     for head, relation, tail in _LINK.findall(block):
         if relation in by_iri and head != tail:
@@ -72,7 +77,7 @@ def write_graphml(elements: Iterable[Element], stream: BinaryIO) -> None:
 def _xml(value: object) -> str:
     if not isinstance(value, str):
         return str(value).lower()
-    return escape(_NOT_XML.sub("\ufffd", value)).replace("\r", "&#13;")
+    return mended(escape(value))
 
 
 def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
@@ -114,29 +119,17 @@ def _edge(
 
 def _of_document(document: Document, batch: Batch) -> Iterator[Element]:
     iris = {event.id: mention_iri(document.id, event) for event in document.events}
-    mentions: dict[str, list[Event]] = {}
-    for event in document.events:
-        mentions.setdefault(iris[event.id], []).append(event)
-    for iri, events in mentions.items():
-        best = max(events, key=lambda event: event.confidence or 0)
-        yield Element(
-            (iri,),
-            {
-                "kind": "mention",
-                "label": best.trigger,
-                "type": best.type,
-                "realis": best.realis,
-                "document": document.id,
-                "date": document.date,
-                "sentence": document.sentence_of(best),
-                "start": best.start,
-                "end": best.end,
-                "confidence": best.confidence,
-            },
-        )
-        for event in events:
-            if event.type:
-                yield _edge(iri, "instanceOf", batch.types[event.type], event.confidence)
+    common = dict.fromkeys(_FIRST) | {
+        "kind": "mention",
+        "document": document.id,
+        "date": document.date,
+    }
+    for mention in mentions_of(document.events).values():
+        iri = iris[mention.events[0].id]
+        own = {name: field.cell(document, mention.merged) for name, field in _FIELDS.items()}
+        yield Element((iri,), common | own)
+        for name, confidence in mention.types.items():
+            yield _edge(iri, "instanceOf", batch.types[name], confidence)
     for link in document.relations:
         if link.type in batch.relations:
             yield _edge(iris[link.head], link.type, iris[link.tail], link.confidence)

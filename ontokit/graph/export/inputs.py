@@ -1,8 +1,7 @@
 """The files that a graph is made from, which an export must never overwrite."""
 
-import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from ontokit.corpus.files import suffix
@@ -13,19 +12,6 @@ from ontokit.graph.store.reading_settings import ReadingSettings
 from ontokit.graph.view import View
 from ontokit.ontology import read_with_imports
 from ontokit.ontology.files.locator import EXTENSIONS, Locator
-
-
-class ImportedFiles(Locator):
-    """Notes the absolute path of each file that it has `found`."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.found: set[str] = set()
-
-    def find(self, iri: str, folders: Iterable[Path]) -> Path | None:
-        if path := super().find(iri, folders):
-            self.found.add(os.path.realpath(path))
-        return path
 
 
 def refuse_input(path: Path, view: View, *, reviewed: bool) -> None:
@@ -43,15 +29,15 @@ def refuse_input(path: Path, view: View, *, reviewed: bool) -> None:
 
 
 def _inputs(view: View, *, is_rdf: bool) -> Iterator[tuple[str, str]]:
-    """Each file with its role, both where it was and where it would be had it moved."""
+    """Each file with its role, both where it was and where it is if it moved with the graph."""
     manifest, source = view.folder.manifest(), view.ontology.source
     if manifest.file:
         for file in (view.folder.path / manifest.file, manifest.seen_at or manifest.file):
             yield "it is the ontology that the graph follows", str(file)
     if is_rdf and isinstance(source, Path):
-        imports = ImportedFiles()
-        deque(read_with_imports(source, locator=imports), maxlen=0)
-        yield from (("the graph's ontology imports it", file) for file in imports.found)
+        locator = Locator()
+        deque(read_with_imports(source, locator=locator), maxlen=0)
+        yield from (("the graph's ontology imports it", file) for file in locator.located)
     for file in ReadingSettings(view.folder).files():
         yield "the graph's model or examples are read from it", file
     sources = {(each.source, each.batch.home) for each in view.snapshot.documents.values()}

@@ -1,5 +1,6 @@
 """A view as one OWL 2 ontology that needs no other file."""
 
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -12,13 +13,14 @@ from ontokit.graph.export.declarations import missing_declarations
 from ontokit.graph.view import View, quads
 from ontokit.ontology.axioms import AXIOM_PREDICATES
 from ontokit.ontology.vocabulary import OWL, RDF
+from ontokit.xml_text import NOT_XML
 
 log = logging.getLogger(__name__)
 
 _AXIOMATIC = {str(predicate).encode() for predicate in AXIOM_PREDICATES}
 
-# An escaped backslash, or else a character that XML 1.0 cannot hold.
-_NOT_XML = re.compile(rb"(\\\\)|\\[bf]|\\u(?i:00(?:0[0-8bcef]|1.)|fff[ef])|\xef\xbf[\xbe\xbf]")
+# How N-Triples may spell a character that XML lacks. `\\` is matched so as not to be misread.
+_SUSPECT = re.compile(rb"\\[\\bf]|\\u....|\xef\xbf.")
 _ESCAPE = re.compile(rb"\\[bfu]")
 
 
@@ -52,10 +54,12 @@ def fit_for_xml(blocks: Iterable[bytes]) -> Iterator[bytes]:
 
     def mend(found: re.Match[bytes]) -> bytes:
         nonlocal replaced
-        replaced += not found[1]
-        return found[1] or "\ufffd".encode()
+        if not NOT_XML.match(json.loads(b'"%s"' % found[0])):
+            return found[0]
+        replaced += 1
+        return "\ufffd".encode()
 
     for block in blocks:
-        yield _NOT_XML.sub(mend, block) if _ESCAPE.search(block) or b"\xef\xbf" in block else block
+        yield _SUSPECT.sub(mend, block) if _ESCAPE.search(block) or b"\xef\xbf" in block else block
     if replaced:
         log.warning("XML cannot hold control characters: wrote U+FFFD for each; .ttl keeps them")

@@ -1,10 +1,9 @@
 """Lays a record over the stored version of the same text, without losing what it leaves unsaid."""
 
-from collections import defaultdict
 from dataclasses import replace
 from itertools import chain, count
 
-from ontokit.corpus import Document, Event, Relation
+from ontokit.corpus import Document, Event, Relation, mentions_of
 
 
 def with_heading(old: Document, new: Document) -> Document:
@@ -26,12 +25,10 @@ def with_labels(old: Document, new: Document, *, same_file: bool) -> Document:
     """
     events = {event.id: event for event in old.events}
     ids: dict[str, str] = {}  # What each event of `new` is called in the result.
-    on_span = defaultdict(list)
-    for event in old.events:
-        on_span[event.start, event.end].append(event)
+    on_span = {span: list(mention.events) for span, mention in mentions_of(old.events).items()}
     unmatched = []
     for label in new.events:
-        rivals = on_span[label.start, label.end]
+        rivals = on_span.get((label.start, label.end), [])
         if twin := next((each for each in rivals if _agree(each, label)), None):
             rivals.remove(twin)
             ids[label.id] = twin.id

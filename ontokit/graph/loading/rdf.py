@@ -13,7 +13,6 @@ from pyoxigraph import RdfFormat, serialize
 from ontokit.errors import GraphError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
-from ontokit.graph.export.inputs import ImportedFiles
 from ontokit.graph.selection import Selection
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.ontology_copy import schema, without_ontologies
@@ -23,6 +22,7 @@ from ontokit.graph.store.subtraction import subtract
 from ontokit.graph.store.writer import Writer
 from ontokit.graph.view import View, quads
 from ontokit.ontology import read_with_imports
+from ontokit.ontology.files.locator import Locator
 
 log = logging.getLogger(__name__)
 
@@ -39,12 +39,12 @@ class RdfFile:
 
 def read_rdf_files(paths: list[Path]) -> list[RdfFile]:
     """Read every file before any is stored, so that a fault in one loads nothing."""
-    files, locator = [], ImportedFiles()
+    files, locator = [], Locator()
     for path in paths:
         if not path.is_file():
             raise GraphError(f"cannot load {path}: it is missing, or is not a regular file")
         prefixes: dict[str, str] = {}
-        locator.found.clear()
+        locator.located.clear()
         statements = read_with_imports(path, prefixes=prefixes, locator=locator)
         triples = serialize(statements, format=RdfFormat.N_TRIPLES) or b""
         if not triples and ".json" in path.name.lower():
@@ -52,7 +52,7 @@ def read_rdf_files(paths: list[Path]) -> list[RdfFile]:
                 f"cannot load {path}: as JSON-LD it states nothing; if it holds records, name "
                 "their text with --text-field"
             )
-        files.append(RdfFile(path, triples, prefixes, sorted(locator.found)))
+        files.append(RdfFile(path, triples, prefixes, sorted(locator.located)))
     return files
 
 

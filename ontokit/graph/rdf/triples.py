@@ -1,27 +1,24 @@
 """A document as RDF. Lines of N-Triples are written directly: term objects cost ten times more."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Iterator, Mapping
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, Span, mentions_of
+from ontokit.corpus.mentions import highest
 from ontokit.corpus.streams import SURROGATE
-from ontokit.graph.rdf.iris import DOCUMENT, MODEL, SENTENCE, escaped, mention_iri, span_iri
-from ontokit.graph.store.decisions import Decision, Span
+from ontokit.graph.rdf.fields import EVENT_FIELDS
+from ontokit.graph.rdf.iris import DOCUMENT, MENTION, MODEL, SENTENCE, escaped, span_iri
+from ontokit.graph.store.decisions import Decision
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.snapshot import Batch
 from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, SEM, XSD
-
-K = TypeVar("K")
 
 A = str(RDF.type)
 
 # The only predicates that lead from a document to nodes that it shares with other documents.
 BRIDGES = frozenset({RDF.type, OK.instanceOf, SEM.eventType, PROV.wasAttributedTo})
 
-_MENTION, _INSTANCE_OF, _TRIGGER = map(str, (OK.EventMention, OK.instanceOf, OK.triggerIs))
-_CONFIDENCE, _REALIS = map(str, (OK.confidence, OK.realis))
+_MENTION, _INSTANCE_OF, _CONFIDENCE = map(str, (OK.EventMention, OK.instanceOf, OK.confidence))
 _BEGIN, _END, _IN_SENTENCE = map(str, (NIF.beginIndex, NIF.endIndex, NIF.sentence))
 _DERIVED, _ATTRIBUTED = map(str, (PROV.wasDerivedFrom, PROV.wasAttributedTo))
 _CONTEXT, _EVENT_TYPE = map(str, (NIF.referenceContext, SEM.eventType))
@@ -29,6 +26,16 @@ _INTEGER, _DOUBLE = map(str, (XSD.integer, XSD.double))
 _AXIOM, _SOURCE = map(str, (OWL.Axiom, OWL.annotatedSource))
 _PROPERTY, _TARGET = map(str, (OWL.annotatedProperty, OWL.annotatedTarget))
 _DATE_TYPES = {4: XSD.gYear, 7: XSD.gYearMonth, 10: XSD.date}
+# The name, property and datatype of each field that is a literal. Plain text has no datatype.
+_LITERALS = [
+    (
+        field.name,
+        str(field.predicate),
+        None if field.datatype == XSD.string else str(field.datatype),
+    )
+    for field in EVENT_FIELDS
+    if field.predicate
+]
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -40,34 +47,44 @@ def document_lines(
     node = f"<{DOCUMENT}{name}>"
     yield from _about_document(node, document)
 
-    mentions: dict[str, list[Event]] = defaultdict(list)
-    by_id: dict[str, str] = {}
-    for event in document.events:
-        mention = by_id[event.id] = f"<{mention_iri(document.id, event)}>"
-        mentions[mention].append(event)
-
     model = batch.model and f"<{MODEL}{escaped(batch.model)}>"
-    sentences: dict[tuple[int, int], str] = {}
-    for mention, events in mentions.items():
-        yield from _about_mention(mention, events, batch)
+    by_id: dict[str, str] = {}
+    sentences: dict[Span, str] = {}
+    for span, found in mentions_of(document.events).items():
+        mention = f"<{span_iri(MENTION, name, *span)}>"
+        for event in found.events:
+            by_id[event.id] = mention
+        yield f"{mention} {A} {_MENTION} .\n"
+        types = found.types
+        for type_name, confidence in types.items():
+            iri = f"<{batch.types[type_name]}>"
+            yield f"{mention} {A} {iri} .\n"
+            yield f"{mention} {_EVENT_TYPE} {iri} .\n"
+            # A lone type's confidence is the mention's own.
+            yield from _scored(mention, _INSTANCE_OF, iri, confidence if len(types) > 1 else None)
+        for field, predicate, datatype in _LITERALS:
+            if (value := getattr(found.merged, field)) is not None and value != "":
+                term = f'"{value}"^^{datatype}' if datatype else literal(value)
+                yield f"{mention} {predicate} {term} .\n"
         yield f"{mention} {_DERIVED} {node} .\n"
         yield f"{mention} {_CONTEXT} {node} .\n"
         verdict = None
-        if decided and (decision := decided.get((events[0].start, events[0].end))):
+        if decided and (decision := decided.get(span)):
             verdict = decision.verdict
             yield f'{mention} {OK.review} "{verdict}" .\n'
         if model and verdict != "added":
             yield f"{mention} {_ATTRIBUTED} {model} .\n"
-        if span := events[0].sentence:
-            sentence = sentences[span] = f"<{span_iri(SENTENCE, name, *span)}>"
+        if around := found.merged.sentence:
+            sentence = sentences[around] = f"<{span_iri(SENTENCE, name, *around)}>"
             yield f"{mention} {_IN_SENTENCE} {sentence} .\n"
     for (start, end), sentence in sentences.items():
         yield f"{sentence} {A} {NIF.Sentence} .\n"
         yield f"{sentence} {NIF.anchorOf} {literal(document.text[start:end])} .\n"
         yield f"{sentence} {_CONTEXT} {node} .\n"
-        yield from _offsets(sentence, start, end)
+        yield f'{sentence} {_BEGIN} "{start}"^^{_INTEGER} .\n'
+        yield f'{sentence} {_END} "{end}"^^{_INTEGER} .\n'
 
-    links = _highest(
+    links = highest(
         ((by_id[link.head], f"<{batch.relations[link.type]}>", by_id[link.tail]), link.confidence)
         for link in document.relations
         if link.type in batch.relations
@@ -88,12 +105,12 @@ def shared_lines(batch: Batch) -> Iterator[str]:
 
 
 def type_line(iri: str) -> str:
-    """That a class is also an individual, which a user's ontology need not say itself."""
+    """The triple that makes a class an individual too, which a user's ontology may not state."""
     return f"<{iri}> {A} {OK.EventType} .\n"
 
 
 def literal(text: str) -> str:
-    """A string in N-Triples, whose escapes include JSON's. No RDF can hold half a character."""
+    """A string in N-Triples, which accepts JSON's escapes. A lone surrogate becomes U+FFFD."""
     return _quoted(text if text.isascii() else SURROGATE.sub("\ufffd", text))
 
 
@@ -109,27 +126,6 @@ def _about_document(node: str, document: Document) -> Iterator[str]:
         yield f"{node} {DCTERMS.date} {literal(date)}^^{_DATE_TYPES.get(len(date), XSD.string)} .\n"
 
 
-def _about_mention(mention: str, events: list[Event], batch: Batch) -> Iterator[str]:
-    first = events[0]
-    yield f"{mention} {A} {_MENTION} .\n"
-    types = _highest((f"<{batch.types[e.type]}>", e.confidence) for e in events if e.type)
-    for iri, confidence in types.items():
-        yield f"{mention} {A} {iri} .\n"
-        yield f"{mention} {_EVENT_TYPE} {iri} .\n"
-        # A lone type's confidence is the mention's own.
-        yield from _scored(mention, _INSTANCE_OF, iri, confidence if len(types) > 1 else None)
-    yield f"{mention} {_TRIGGER} {literal(first.trigger)} .\n"
-    yield from _offsets(mention, first.start, first.end)
-    if scores := [event.confidence for event in events if event.confidence is not None]:
-        yield f'{mention} {_CONFIDENCE} "{max(scores)}"^^{_DOUBLE} .\n'
-    if realis := [event.realis for event in events if event.realis]:
-        yield f"{mention} {_REALIS} {literal(realis[0])} .\n"
-
-
-def _offsets(node: str, start: int, end: int) -> tuple[str, str]:
-    return f'{node} {_BEGIN} "{start}"^^{_INTEGER} .\n', f'{node} {_END} "{end}"^^{_INTEGER} .\n'
-
-
 def _scored(subject: str, predicate: str, target: str, confidence: float | None) -> Iterator[str]:
     """A statement, with any confidence as an annotation on the axiom (OWL 2 mapping, 2.3.1)."""
     yield (line := f"{subject} {predicate} {target} .\n")
@@ -140,12 +136,3 @@ def _scored(subject: str, predicate: str, target: str, confidence: float | None)
         yield f"{axiom} {_PROPERTY} {predicate} .\n"
         yield f"{axiom} {_TARGET} {target} .\n"
         yield f'{axiom} {_CONFIDENCE} "{confidence}"^^{_DOUBLE} .\n'
-
-
-def _highest(scored: Iterable[tuple[K, float | None]]) -> dict[K, float | None]:
-    """Each key once, with its best score."""
-    best: dict[K, float | None] = {}
-    for key, score in scored:
-        if key not in best or (score or 0) > (best[key] or 0):
-            best[key] = score
-    return best

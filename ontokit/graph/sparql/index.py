@@ -23,8 +23,8 @@ _ALWAYS_CHECKED = 2**18
 
 
 @dataclass(frozen=True)
-class _State:
-    """What the index holds. It is on disk only while the index is whole."""
+class _IndexManifest:
+    """Says what the index was made from. It is on disk only while the index is whole."""
 
     code: str
     store: str
@@ -59,7 +59,7 @@ def open_index(
                 with _noticing_corruption(home):
                     yield found[1]
                 return
-            if updated and not found and _state(home):
+            if updated and not found and _manifest(home):
                 raise GraphError(f"the index cannot be read: delete {folder.cache} and try again")
             del found  # Windows cannot delete an open store.
         with sole_use_of_index(folder):
@@ -114,16 +114,16 @@ def _noticing_corruption(home: Path) -> Iterator[None]:
         raise GraphError(f"{home} is damaged; run the query again, which rebuilds it") from None
 
 
-def _state(home: Path) -> _State | None:
+def _manifest(home: Path) -> _IndexManifest | None:
     """What the index holds, if this code made it."""
     fields = json.loads(read_cache(home / "state.json") or "{}")
-    return _State(**fields) if fields.get("code") == cache_key() else None
+    return _IndexManifest(**fields) if fields.get("code") == cache_key() else None
 
 
-def _open(home: Path) -> tuple[_State, Store] | None:
+def _open(home: Path) -> tuple[_IndexManifest, Store] | None:
     # However a cache is broken, the cure is to build it again.
     with suppress(OSError, RuntimeError):
-        state = _state(home)
+        state = _manifest(home)
         if state and all(_is_whole(home / name, *stamp) for name, stamp in state.stamps.items()):
             return state, Store.read_only(str(home / state.store))
     return None
@@ -162,22 +162,22 @@ def _stamps(home: Path, store: str, known: dict[str, list[int]]) -> Iterator[tup
 def _copy(source: Path, home: Path) -> None:
     """Start from a read-only graph's own index. If its owner changes it meanwhile, stamps fail."""
     with suppress(OSError):
-        if state := _state(source):
+        if state := _manifest(source):
             (home / state.store).mkdir(parents=True)
             for name in (*state.stamps, "state.json"):
                 shutil.copyfile(source / name, home / name)
 
 
 def _update(home: Path, view: View) -> None:
-    from ontokit.graph.sparql.indexing import NOTHING, Contents, Target
+    from ontokit.graph.sparql.indexing import NOTHING, Indexed, IndexUpdate
 
     old = (_open(home) or [None])[0]
     if old and old.holds(view):
         return
-    target = Target(view)  # A closure that is refused leaves the index as it was.
+    target = IndexUpdate(view)  # A closure that is refused leaves the index as it was.
     held, name, known = NOTHING, uuid4().hex, {}
     if old and old.files == view.files[: len(old.files)] and old.axioms in (None, target.axioms):
-        contents = Contents(
+        contents = Indexed(
             documents=view.folder.journal.snapshot(old.files).documents,
             shared=frozenset((home / "shared.nt").read_bytes().splitlines(True)),
             closed=old.axioms is not None,
@@ -193,5 +193,5 @@ def _update(home: Path, view: View) -> None:
     target.apply(Store(home / name), held)
     (home / "shared.nt").write_bytes(b"".join(target.shared))
     premises = view.files, view.ontology.digest, target.axioms, view.correlated
-    state = _State(cache_key(), name, *premises, dict(_stamps(home, name, known)))
+    state = _IndexManifest(cache_key(), name, *premises, dict(_stamps(home, name, known)))
     write_cache(home / "state.json", json.dumps(asdict(state)).encode())

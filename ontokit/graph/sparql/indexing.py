@@ -25,7 +25,7 @@ _LARGEST_LOAD = 2**26
 
 
 @dataclass(frozen=True)
-class Contents:
+class Indexed:
     """What a store holds: documents, closed or not, and the shared triples."""
 
     documents: Mapping[str, Entry]
@@ -33,11 +33,11 @@ class Contents:
     closed: bool
 
 
-NOTHING = Contents({}, frozenset(), closed=False)
+NOTHING = Indexed({}, frozenset(), closed=False)
 
 
-class Target:
-    """What a store should hold."""
+class IndexUpdate:
+    """The changes that bring a store up to date with a view."""
 
     def __init__(self, view: View) -> None:
         self._view = view
@@ -50,11 +50,11 @@ class Target:
         if view.correlated:
             self.shared |= frozenset(Correlations(view).lines())
 
-    def is_near(self, held: Contents) -> bool:
+    def is_near(self, held: Indexed) -> bool:
         """Whether to update rather than start again: a deletion costs as much as ten loads."""
         return 10 * _size(self._stale(held)) <= max(_size(held.documents.values()), CHUNK)
 
-    def apply(self, store: Store, held: Contents) -> None:
+    def apply(self, store: Store, held: Indexed) -> None:
         """Make the changes, given what `store` holds."""
         stale = self._stale(held)
         gone = {entry.id for entry in stale}
@@ -74,13 +74,13 @@ class Target:
         if large and _size(added) > _size(held.documents.values()) / 10:
             store.optimize()
 
-    def _stale(self, held: Contents) -> list[Entry]:
+    def _stale(self, held: Indexed) -> list[Entry]:
         # A triple that leaves the shared part may also be a document's own.
         touched = set(map(subject_owner, held.shared - self.shared))
         current = {e.version for e in self._view.entries.values() if e.id not in touched}
         return [entry for entry in held.documents.values() if entry.version not in current]
 
-    def _delete(self, store: Store, entries: list[Entry], held: Contents) -> None:
+    def _delete(self, store: Store, entries: list[Entry], held: Indexed) -> None:
         """Delete all that is said about the documents' nodes, and the scores of their links."""
         for node in {node for entry in entries for node in _nodes(store, entry.id)}:
             scores = store.quads_for_pattern(None, OWL.annotatedSource, node)

@@ -107,7 +107,7 @@ def _term(kind: str, value: str, view: View) -> str:
         case "document":
             return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"
         case "word":
-            return literal(_whole_word(value))
+            return literal(whole_word(value))
         case "realis":
             if value.lower() not in ("actual", "generic", "other", "all"):
                 raise QueryError(f"{value!r} is not one of actual, generic, other and all")
@@ -121,12 +121,15 @@ def _term(kind: str, value: str, view: View) -> str:
     return str(parse_term(value, view.prefixes))
 
 
-def _whole_word(phrase: str) -> str:
-    """A regular expression for a phrase in any case. Chinese and Japanese mark no word's edge."""
+def whole_word(phrase: str) -> str:
+    """A pattern for a phrase in any case, for Oxigraph and Polars, which share a regex library.
+
+    Its punctuation must be there too. Chinese and Japanese mark no word's edge, so none is sought.
+    """
     if not (words := phrase.split()):
         raise QueryError("the word to look for is empty")
     start, end = (
-        r"\b" * (edge.isalnum() and east_asian_width(edge) != "W")
+        r"\b" if edge.isalnum() and east_asian_width(edge) != "W" else ""
         for edge in (words[0][0], words[-1][-1])
     )
     return "(?i)" + start + r"\s+".join(map(re.escape, words)) + end

@@ -4,27 +4,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, Event, Mention, Span, mentions_of
 
 Verdict = Literal["accepted", "rejected", "retyped", "added"]
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Decision:
-    """What one span of a document is, whatever a model says of it. No verdict undoes the last one.
-
-    `types` are pairs of a name and an IRI. The `sentence`, which began at `sentence_start`, finds
-    the span again in an edited text.
-    """
+    """What a reviewer says that one span of a document is, whatever a model says of it."""
 
     document: str
     start: int
     end: int
-    verdict: Verdict | None
-    types: tuple[tuple[str, str], ...]
-    realis: str | None
-    sentence: str
+    verdict: Verdict | None  # A verdict of None undoes the previous decision.
+    types: tuple[tuple[str, str], ...]  # The name and the IRI of each.
+    realis: str | None  # The mention's at the time, which outlasts a new reading of the text.
+    sentence: str  # Its text, by which the span is found again after the document is edited.
     sentence_start: int
     time: str
 
@@ -39,6 +34,30 @@ class Decision:
     @property
     def sentence_span(self) -> Span:
         return self.sentence_start, self.sentence_start + len(self.sentence)
+
+    def applied_to(self, read: Mention | None) -> Mention:
+        """The mention as decided, given what was `read` on its span, if anything was.
+
+        Its confidence becomes 1, and its types, sentence and realis become the decision's. Each
+        event keeps its other fields, and its own realis too if the mention's is right as it is.
+        """
+        blank = Event(id="", start=self.start, end=self.end, trigger=self.trigger)
+        old, merged = (read.events, read.merged) if read else ((), blank)
+        names: list[str | None] = [name for name, _ in self.types] or [None]
+        new_ids = (f"review-{self.start}-{self.end}-{n}" for n in range(len(names)))
+        events = [
+            replace(
+                next((event for event in old if event.type == name), merged),
+                id=id_,
+                type=name,
+                confidence=1.0,
+                sentence=self.sentence_span,
+            )
+            for id_, name in zip([*(event.id for event in old), *new_ids], names, strict=False)
+        ]
+        if Mention.of(events).merged.realis != self.realis:
+            events = [replace(event, realis=self.realis) for event in events]
+        return Mention.of(events)
 
     def located(self, text: str) -> "Decision | None":
         """The decision at its place in `text`, unless its sentence is gone or is ambiguous."""
@@ -62,26 +81,12 @@ def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Documen
     """`document` as decided. A rejected mention loses its links; a retyped one keeps them."""
     events = [event for event in document.events if (event.start, event.end) not in decisions]
     renamed = {event.id: event.id for event in events}
+    read = mentions_of(document.events)
     for span, decision in decisions.items():
-        if decision.verdict == "rejected":
-            continue
-        read = [event for event in document.events if (event.start, event.end) == span]
-        old = [event.id for event in read]
-        names: list[str | None] = [name for name, _ in decision.types] or [None]
-        ids = [*old, *(f"review-{span[0]}-{span[1]}-{n}" for n in range(len(names)))]
-        renamed |= dict.fromkeys(old, ids[0])
-        blank = read[0] if read else Event("", *span, decision.trigger)
-        events += [
-            replace(
-                next((each for each in read if each.type == name), blank),
-                id=id_,
-                type=name,
-                realis=decision.realis,
-                confidence=1.0,
-                sentence=decision.sentence_span,
-            )
-            for id_, name in zip(ids, names, strict=False)
-        ]
+        if decision.verdict != "rejected":
+            decided = decision.applied_to(mention := read.get(span))
+            events += decided.events
+            renamed |= {old.id: decided.merged.id for old in (mention.events if mention else ())}
     relations = (
         replace(link, head=renamed[link.head], tail=renamed[link.tail])
         for link in document.relations

@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from ontokit.corpus import Document
+from ontokit.disk_dict import DiskDict
 from ontokit.errors import GraphError, OntologyError
 from ontokit.graph.store.erasure import erase
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal import content_hash
 from ontokit.graph.store.journal_files import encode
-from ontokit.graph.store.ledger import ledger
 from ontokit.graph.store.ontology_copy import adopt, current_ontology
-from ontokit.graph.store.snapshot import Snapshot
+from ontokit.graph.store.snapshot import Batch, Entry, Snapshot
 from ontokit.graph.store.statements import erase_copies
 from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
@@ -24,6 +25,7 @@ from ontokit.ontology.display import counted
 log = logging.getLogger(__name__)
 
 _NAMED = 5
+_all_but_batch = attrgetter(*Entry.__slots__[1:])
 
 
 class Writer:
@@ -104,11 +106,29 @@ class Writer:
             raise
 
 
+class _EntriesOnDisk(DiskDict):
+    """Batches stay in memory, since many entries share one and they are compared by identity."""
+
+    def __init__(self) -> None:
+        self._batches: dict[int, Batch] = {}
+
+    def __getitem__(self, name: str) -> Entry:
+        batch, fields = super().__getitem__(name)
+        return Entry(self._batches[batch], *fields)
+
+    def __setitem__(self, name: str, entry: Entry) -> None:
+        self._batches[id(entry.batch)] = entry.batch
+        super().__setitem__(name, (id(entry.batch), _all_but_batch(entry)))
+
+
 @contextmanager
 def locked(folder: Folder) -> Iterator[Snapshot]:
     """Be the graph's only writer. Gives the graph as it is now."""
     folder.prepare()
-    with folder.lock("writer", "another process to finish writing to"), ledger() as documents:
+    with (
+        folder.lock("writer", "another process to finish writing to"),
+        _EntriesOnDisk() as documents,
+    ):
         with folder.journal.turn():
             for unfinished in folder.journal.path.glob(".*"):
                 unfinished.unlink()

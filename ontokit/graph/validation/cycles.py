@@ -9,7 +9,7 @@ from ontokit.graph.rdf.iris import OWNED, owner
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.validation.lines import spell_line, split
 from ontokit.graph.validation.report import Finding
-from ontokit.graph.validation.shapes import Order
+from ontokit.graph.validation.shapes import AcyclicRule
 from ontokit.graph.view import View
 from ontokit.ontology import axioms
 from ontokit.ontology.index import reach
@@ -21,10 +21,10 @@ MOST_CYCLES = 100
 Direction = tuple[axioms.Node, bool]
 
 
-class _Links:
+class _OrderSteps:
     """The properties that imply an order or its ties, each with its direction."""
 
-    def __init__(self, order: Order, known: Sequence[axioms.Axiom]) -> None:
+    def __init__(self, order: AcyclicRule, known: Sequence[axioms.Axiom]) -> None:
         self.message = order.message
         strict = _implying([(order.strict, True)], known)
         ties = _implying([(tie, way) for tie in order.ties for way in (True, False)], known)
@@ -36,9 +36,11 @@ class _Links:
         self.chained = {str(axiom.sup).encode() for axiom in chains} & self.steps.keys()
 
 
-def find_cycles(view: View, inference: Inference, orders: Sequence[Order]) -> Iterator[Finding]:
+def find_cycles(
+    view: View, inference: Inference, orders: Sequence[AcyclicRule]
+) -> Iterator[Finding]:
     """Shortest cycles, enough of them to show every stated link that lies on one."""
-    links = [_Links(order, inference.axioms) for order in orders]
+    links = [_OrderSteps(order, inference.axioms) for order in orders]
     direct = _lines_with(link for each in links for link in each.steps)
     # Only a property chain gives links that the stated ones do not show by themselves.
     chains = {link for each in links for link in each.chained}
@@ -91,7 +93,7 @@ def _implying(goals: Iterable[Direction], known: Sequence[axioms.Axiom]) -> set[
     return reach(goals, premises)
 
 
-def _search(links: _Links, lines: dict[bytes, bool], view: View) -> Iterator[Finding]:
+def _search(links: _OrderSteps, lines: dict[bytes, bool], view: View) -> Iterator[Finding]:
     """`lines` says of each link whether it is stated."""
     import networkx
 

@@ -29,7 +29,7 @@ MOST_MINUTES: float = 10
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Consistency:
     """What is wrong with an ontology, if anything, and the classes that can have no instance."""
 
     fault: str | None
@@ -58,7 +58,7 @@ def check_consistency(view: View) -> Iterator[Finding]:
             yield Finding("violation", "dl", f"the graph, with its ontology, {fault}")
 
 
-def ask_hermit(path: Path, *, classes: bool = False) -> Verdict:
+def ask_hermit(path: Path, *, classes: bool = False) -> Consistency:
     """Check a file that imports nothing and, if asked, each of its `classes`."""
     java = shutil.which("java") or shutil.which("java", path=f"{os.getenv('JAVA_HOME')}/bin")
     if not java:
@@ -85,11 +85,11 @@ def ask_hermit(path: Path, *, classes: bool = False) -> Verdict:
             "export the graph to a reasoner of your own"
         ) from None
     if "InconsistentOntology" in result.stderr or "is not satisfiable" in result.stdout:
-        return Verdict("is inconsistent, says HermiT")
+        return Consistency("is inconsistent, says HermiT")
     if fault := re.search(r"(?:IllegalArgument|MalformedLiteral)Exception: (.*)", result.stderr):
-        return Verdict(f"is not in OWL 2 DL, says HermiT: {fault[1]}")
+        return Consistency(f"is not in OWL 2 DL, says HermiT: {fault[1]}")
     if result.returncode or not re.search("is satisfiable|equivalent to", result.stdout):
         cause = " ".join((result.stderr or result.stdout).split())[:300]
         raise GraphError(f"HermiT gave no answer: {printable(cause)}")
     empty = re.findall(r"^\t<?([^>\n]+)", result.stdout, re.MULTILINE)
-    return Verdict(None, tuple(iri for iri in empty if iri != OWL.Nothing.value))
+    return Consistency(None, tuple(iri for iri in empty if iri != OWL.Nothing.value))

@@ -23,7 +23,7 @@ _CORE = """targetClass targetNode targetObjectsOf targetSubjectsOf deactivated m
 
 
 @dataclass(frozen=True)
-class Order:
+class AcyclicRule:
     """A property that must form no cycle, even through `ties`, which join things of equal rank."""
 
     strict: NamedNode
@@ -67,7 +67,7 @@ class Shapes:
             ]
             if not any(p == SH.deactivated and o == Literal(True) for _, p, o, _ in said):
                 self.orders.append(
-                    Order(strict, ties, " ".join(messages) or f"a cycle of {strict}")
+                    AcyclicRule(strict, ties, " ".join(messages) or f"a cycle of {strict}")
                 )
 
 

@@ -1,6 +1,7 @@
 """Finds the local file that holds an imported ontology."""
 
 import logging
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -71,6 +72,7 @@ class Locator:
         self._catalog = cache(_catalog_entries)
         self._declaring = cache(self._by_declared_name)
         self._found: dict[tuple[str, tuple[Path, ...]], Path | None] = {}
+        self.located: set[str] = set()  # The real path of each file that `find` has given.
 
     def find(self, iri: str, folders: Iterable[Path]) -> Path | None:
         """The file for `iri`, if there is one. Raises if it could be one of several that differ."""
@@ -78,7 +80,9 @@ class Locator:
         if key not in self._found:
             files = (path for path in self._candidates(*key) if path and path.is_file())
             self._found[key] = next(files, None)
-        return self._found[key]
+        if found := self._found[key]:
+            self.located.add(os.path.realpath(found))
+        return found
 
     def _candidates(self, iri: str, folders: tuple[Path, ...]) -> Iterator[Path | None]:
         for folder in folders:

@@ -11,6 +11,7 @@ from pyoxigraph import Quad, RdfFormat, parse, serialize
 from ontokit.atomic import replacing
 from ontokit.errors import GraphError
 from ontokit.ontology.files.prefixes import one_per_namespace
+from ontokit.xml_text import NOT_XML
 
 SYNTAXES = {
     ".nt": RdfFormat.N_TRIPLES,
@@ -25,8 +26,6 @@ SYNTAXES = {
 }
 
 _XML_END = b"</rdf:RDF>"
-# The characters, in UTF-8, that XML 1.0 cannot hold.
-NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 # Oxigraph's element for an IRI that does not end in an XML name. No other parser accepts it.
 _NAMELESS = re.compile(rb'<oxprefix: xmlns:oxprefix="([^"]*)"')
 
@@ -84,10 +83,10 @@ def rdf_xml(blocks: Iterable[bytes], prefixes: dict[str, str]) -> Iterator[bytes
         )
         if found := _NAMELESS.search(body):
             raise ValueError(f"RDF/XML cannot spell the property <{found[1].decode()}>; use .ttl")
-        if found := NOT_XML.search(body):
-            before = body[max(0, found.start() - 30) : found.start()].decode(errors="ignore")
+        if found := NOT_XML.search(text := body.decode()):
+            before = text[max(0, found.start() - 30) : found.start()]
             raise ValueError(
-                f"XML cannot hold the U+{ord(found[0].decode()):04X} after {before!r}; use .ttl"
+                f"XML cannot hold the U+{ord(found[0]):04X} after {before!r}; use .ttl"
             )
         yield body
     yield b"\n" + _XML_END + b"\n"
