@@ -26,7 +26,7 @@ from ontokit.model import onnx_backend
 from ontokit.population import pipeline
 pipeline.CHUNK_DOCUMENTS = 4
 print(flush=True)
-sys.argv[1:] = ["populate", "corpus.jsonl"]
+sys.argv[1:] = ["populate", "corpus.jsonl", "--replace"]
 try:
     cli.main()
 except SystemExit as stop:
@@ -81,7 +81,7 @@ def test_each_kill_and_rerun_ends_in_the_graph_of_an_uninterrupted_run(
             victim.kill()
         stored = sum(each == expected[0][each.id] for each in graph.documents())
         interrupted += 0 < stored < 100
-        rerun = populator.populate(corpus, graph=graph)
+        rerun = populator.populate(corpus, graph=graph, replace=True)
         assert (rerun.unchanged, rerun.documents) == (stored, 100 - stored)
         assert contents(graph) == expected
         assert not any(SECRET in path.read_text() for path in (graph.path / "journal").iterdir())
