@@ -7,7 +7,7 @@ import numpy as np
 from pyoxigraph import NamedNode, Triple
 
 from ontokit.corpus import Document, Event
-from ontokit.evaluation.judge import Judge
+from ontokit.evaluation.link_labels import Judge
 from ontokit.evaluation.scores import Score
 from ontokit.ontology import Ontology
 from ontokit.reasoning import Closure

@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import normalize
 
 from ontokit.corpus import Document
-from ontokit.evaluation.judge import Judge
+from ontokit.evaluation.link_labels import Judge
 from ontokit.model.config import Config
 from ontokit.model.encoding import encode
 from ontokit.model.folder import Model

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from ontokit.evaluation.judge import Bools, Judge
+from ontokit.evaluation.link_labels import Bools, Judge
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words, encode
 from ontokit.model.lexicon import Lexicon

@@ -9,7 +9,7 @@ import rdflib
 
 from ontokit import EventGraph, Ontology, evaluate
 from ontokit.corpus import read_corpus
-from ontokit.evaluation.judge import Judge
+from ontokit.evaluation.link_labels import Judge
 from ontokit.model.folder import Model
 from ontokit.model.pieces import load_tokenizer
 

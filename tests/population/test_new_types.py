@@ -12,7 +12,7 @@ from ontokit.errors import CorpusError
 from ontokit.model.folder import Model
 from ontokit.population.new_types.examples import MAX_CHARACTERS
 from ontokit.population.new_types.neighbours import directions, neighbours
-from ontokit.population.new_types.solving import Points, separate
+from ontokit.population.new_types.solvers import Points, separate
 
 HEADER = """
 @prefix : <urn:example:mine#> .

@@ -7,8 +7,8 @@ import numpy as np
 
 from ontokit.model.config import Config
 from ontokit.model.pieces import Floats, Ints
-from ontokit.population.new_types.evidence import Description
-from ontokit.population.new_types.guessing import Guess, guess
+from ontokit.population.new_types.descriptions import Description
+from ontokit.population.new_types.encoded_texts import Mark, Material
 from ontokit.population.new_types.heads import (
     ATTESTED,
     GUESS,
@@ -21,10 +21,10 @@ from ontokit.population.new_types.heads import (
     joining_prior,
     prior,
 )
-from ontokit.population.new_types.likeness import Likeness
-from ontokit.population.new_types.material import Mark, Material
-from ontokit.population.new_types.solving import ridge, separate
-from ontokit.population.new_types.wording import wording
+from ontokit.population.new_types.kernel import Likeness
+from ontokit.population.new_types.lexical_rules import wording
+from ontokit.population.new_types.solvers import ridge, separate
+from ontokit.population.new_types.zero_shot import Guess, guess
 
 _PENALTY, _FEW = 1.0, 6  # With this few triggers the penalty is halved, so that each one counts.
 _EXTENT_PENALTY = 1.0

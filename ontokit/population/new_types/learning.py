@@ -13,12 +13,12 @@ from ontokit.model.folder import Model, portable_bytes
 from ontokit.model.onnx_backend import cache_folder, keep, recall
 from ontokit.ontology import Ontology
 from ontokit.population import english
-from ontokit.population.new_types.evidence import describe
+from ontokit.population.new_types.descriptions import describe
+from ontokit.population.new_types.encoded_texts import Material
 from ontokit.population.new_types.examples import read_examples
 from ontokit.population.new_types.finder import NewTypes
 from ontokit.population.new_types.fitting import Fitter
 from ontokit.population.new_types.heads import Heads
-from ontokit.population.new_types.material import Material
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.thesaurus import PATH
 

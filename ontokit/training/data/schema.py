@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ontokit.corpus import Document, Source, read_corpus
 from ontokit.errors import CorpusError
-from ontokit.evaluation.judge import NO_RELATION
+from ontokit.evaluation.link_labels import NO_RELATION
 from ontokit.model.config import Config, Inventory
 from ontokit.ontology import Ontology, type_key
 from ontokit.ontology.event_types import by_key, suggestion

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
 from ontokit.corpus import Document
-from ontokit.evaluation.judge import NO_RELATION, Bools, Judge
+from ontokit.evaluation.link_labels import NO_RELATION, Bools, Judge
 from ontokit.model.config import Config
 from ontokit.model.pairs import pair_runs
 from ontokit.model.pieces import Floats, Ints, Pieces

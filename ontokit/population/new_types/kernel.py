@@ -3,8 +3,8 @@
 import numpy as np
 
 from ontokit.model.pieces import Floats, Ints
-from ontokit.population.new_types.material import Mark, Material
-from ontokit.population.new_types.solving import Points
+from ontokit.population.new_types.encoded_texts import Mark, Material
+from ontokit.population.new_types.solvers import Points
 from ontokit.population.new_types.vectors import unit
 
 # Shares in the likeness of two words.

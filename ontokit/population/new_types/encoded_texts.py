@@ -11,7 +11,7 @@ from ontokit.corpus import Document, Event
 from ontokit.model.encoding import Backend, encode
 from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.population.english.background import FRAMES, background, is_content
-from ontokit.population.new_types.evidence import Description
+from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.features import Features, Space
 
 

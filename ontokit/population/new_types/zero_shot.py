@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ontokit.model.pieces import Floats
-from ontokit.population.new_types.evidence import Description
+from ontokit.population.new_types.descriptions import Description
+from ontokit.population.new_types.encoded_texts import Material
 from ontokit.population.new_types.heads import lift
-from ontokit.population.new_types.likeness import Likeness
-from ontokit.population.new_types.material import Material
-from ontokit.population.new_types.solving import Points
+from ontokit.population.new_types.kernel import Likeness
+from ontokit.population.new_types.solvers import Points
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.new_types.vectors import unit
 

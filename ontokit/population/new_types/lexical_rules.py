@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.population.english.background import LIGHT
-from ontokit.population.new_types.material import Mark, Material
+from ontokit.population.new_types.encoded_texts import Mark, Material
 
 _LAST = 0.3  # In a label, the last word has this head start as the one that names the event.
 _VERB = 0.9  # A word of a label with this share of events may be a trigger by itself.
