@@ -14,8 +14,7 @@ from torch.nn.functional import embedding_bag, normalize
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
-from ontokit.evaluation.link_labels import Bools
-from ontokit.model.pieces import Floats, Ints
+from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.model.torch.network import fast_precision
 from ontokit.nugget.wordnet import Synset
 from ontokit.population.english.stems import IRREGULAR

@@ -84,7 +84,7 @@ def evaluate(
 
 
 def _only_triggers(document: Document) -> Document:
-    """With one bare event a span, so that not even the number of its types is given away."""
+    """The document with one bare event on each span, so that no label is given away."""
     spans = dict.fromkeys((each.start, each.end, each.trigger) for each in document.events)
     events = tuple(Event(f"e{number}", *span) for number, span in enumerate(spans, 1))
     return replace(document, events=events, relations=())

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontokit.corpus import Document, Event
-from ontokit.model.pieces import Ints
+from ontokit.model.pieces import Bools, Ints
 from ontokit.reasoning.entailment import Atom, Entailment
-
-Bools = NDArray[np.bool_]
 
 NO_RELATION = "none"
 
 
-class Judge:
-    """A label allows each outcome that entails it: `before` allows `before` and `cause`."""
+class LinkLabels:
+    """Reads labelled links as constraints on the outcome of each pair of mentions.
+
+    A label allows every outcome that entails it, so `before` allows `before` and `cause`.
+    """
 
     def __init__(self, entailment: Entailment, outcomes: Sequence[Atom]) -> None:
         self._entailment = entailment
@@ -41,7 +41,7 @@ class Judge:
             allowed = np.where(without.any(1, keepdims=True), without, allowed)
         return allowed
 
-    def verdicts(self, allowed: Bools, atoms: Sequence[Atom]) -> tuple[Bools, Bools]:
+    def truth(self, allowed: Bools, atoms: Sequence[Atom]) -> tuple[Bools, Bools]:
         """For each pair and atom, whether it surely holds, and whether it surely does not."""
         entailing = allowed @ self._entailment.matrix(self._outcomes, atoms)
         return entailing == allowed.sum(1, keepdims=True), entailing == 0

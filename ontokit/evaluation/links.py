@@ -6,15 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from pyoxigraph import NamedNode, Triple
 
-from ontokit.corpus import Document, Event
-from ontokit.evaluation.link_labels import Judge
+from ontokit.corpus import Document, Event, Span
+from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.evaluation.scores import Score
 from ontokit.ontology import Ontology
 from ontokit.reasoning import Closure
 from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.type_links import Link
-
-Span = tuple[int, int]
 
 
 def score_links(
@@ -30,7 +28,9 @@ def score_links(
     names = sorted({entailment.canonical(Link("a", name, "b")).relation for name in used})
     atoms = [(name, True) for name in names]
     atoms += [(name, False) for name in names if name not in entailment.symmetric]
-    judge = Judge(entailment, [(name, way) for name in ontology.relations for way in (True, False)])
+    labels = LinkLabels(
+        entailment, [(name, way) for name in ontology.relations for way in (True, False)]
+    )
     counts: Counter[tuple[str, str]] = Counter()
     for truth, guess in zip(gold, predicted, strict=True) if names else ():
         links = _closed(guess, ontology)
@@ -42,7 +42,7 @@ def score_links(
         pairs = sorted({(min(e), max(e)) for e in ends if e[0] != e[1] and set(e) <= events.keys()})
         numbers = {span: number for number, span in enumerate(events)}
         numbered = np.array([[numbers[a], numbers[b]] for a, b in pairs], dtype=np.int64)
-        true, false = judge.verdicts(judge.allowed(truth, list(events.values()), numbered), atoms)
+        true, false = labels.truth(labels.allowed(truth, list(events.values()), numbered), atoms)
         for row, (a, b) in enumerate(pairs):
             for column, (name, forward) in enumerate(atoms):
                 said = ((a, name, b) if forward else (b, name, a)) in links

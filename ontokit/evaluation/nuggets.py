@@ -1,4 +1,4 @@
-"""Brings gold and system nuggets, from TBF or from records, to where they can be compared."""
+"""Converts gold and system events, from TBF or from records, to nuggets and compares them."""
 
 import logging
 from collections.abc import Callable, Collection, Iterable

@@ -75,7 +75,7 @@ def label_key(label: str | None) -> str:
 
 
 def _overlaps(gold: Sequence[Nugget], system: Sequence[Nugget]) -> list[tuple[float, int, int]]:
-    """Minus the overlap, the system's index and the gold's, in the order of matching."""
+    """(-overlap, system index, gold index) for each pair that overlaps, the best pair first."""
     starts = sorted((nugget.parts[0][0], index) for index, nugget in enumerate(gold))
     longest = max(nugget.parts[-1][1] - nugget.parts[0][0] for nugget in gold)
     pairs = []

@@ -11,7 +11,7 @@ Span = tuple[int, int, int]  # document, start, end
 
 
 def score_triggers(gold: Sequence[Document], predicted: Sequence[Document]) -> Report:
-    """The two lists hold the same texts. What the gold does not label is never a mistake."""
+    """The two lists hold the same texts. Predictions count only where the gold is labelled."""
     gold_spans: set[Span] = set()
     found_spans: set[Span] = set()
     types: dict[str, tuple[set[Span], set[Span]]] = defaultdict(lambda: (set(), set()))

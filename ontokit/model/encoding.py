@@ -61,7 +61,7 @@ def encode(
         scores, hidden = backend.encode(ids)
         likely = scores[..., :trigger_columns].max(-1, initial=0) >= floor
         keep = (positions >= 0) & pieces.starts_word[positions] & (likely | asked[positions])
-        return positions[keep], scores[keep], hidden[keep, : None if vectors else 0]
+        return positions[keep], scores[keep], hidden[keep] if vectors else hidden[keep, :0]
 
     windows = batches(pieces.windows(backend.config.window), backend.batch_pieces)
     if not (results := list(mapper(run, windows))):
@@ -73,7 +73,7 @@ def encode(
 
 
 def batches(windows: Ints, size: int) -> Iterator[Ints]:
-    """Windows of exactly one length: with no padding, a neighbour cannot change a result."""
+    """Batches of windows of equal length. With no padding, a neighbour cannot change a result."""
     lengths = windows[:, 1] - windows[:, 0]
     for length in np.unique(lengths)[::-1]:
         same = windows[lengths == length]

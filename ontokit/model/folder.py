@@ -40,7 +40,7 @@ def portable_bytes(path: Path) -> bytes:
 class Model:
     """The model in `folder`, or the shipped one.
 
-    With a `revision` in its config it leans on that commit of its encoder on the hub, and without
+    With a `revision` in its config it downloads that commit of its encoder on the hub, and without
     one the folder holds everything.
     """
 
@@ -68,7 +68,8 @@ class Model:
     def digest(self) -> str:
         """A hash of everything that decides the model's results."""
         names = [CONFIG, WEIGHTS, *(GRAPHS[graph] for graph in self.graph_weights)]
-        names += [LEXICON] * self.config.lexical
+        if self.config.lexical:
+            names.append(LEXICON)
         digest = sha256()
         for name in names:
             if not (path := self.folder / name).is_file():

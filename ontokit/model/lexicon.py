@@ -17,8 +17,8 @@ Keys = NDArray[np.uint32]
 
 CONSIDERED = 0.1  # A word with no score this high is no trigger, whatever its counts.
 
-_PULL = 0.3  # How far the counts of one context can move a score.
-_DOUBT = 1  # A context that was seen this often pulls half as far.
+_MAX_SHIFT = 0.3  # How far the counts of one context can move a score.
+_SMOOTHING = 1  # A context that was seen this often moves a score half that far.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -45,7 +45,7 @@ class Lexicon:
                 if config.inventories[number].lexical:
                     seen = counts[:, config.continuation_column(number), None]
                     gap = counts[:, columns] - seen * likely[:, columns]
-                    likely[:, columns] += _PULL / (seen + _DOUBT) * gap
+                    likely[:, columns] += _MAX_SHIFT / (seen + _SMOOTHING) * gap
         scores[rows] = likely
         return replace(words, scores=scores)
 

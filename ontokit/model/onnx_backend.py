@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 _TOKENIZER = "tokenizer"
 _CHECKSUM = "checksum"
 
-# On Windows it reports to the system's event tracing, whatever the environment says.
+# On Windows, ONNX Runtime reports to the system's event tracing, whatever the environment says.
 ort.disable_telemetry_events()
 
 
@@ -48,7 +48,7 @@ def cache_folder() -> Path:
 
 
 def keep(path: Path, tensors: Tensors, what: str) -> None:
-    """Write a file of the cache. The work goes on without one."""
+    """Write a file to the cache. If that fails, warn and go on without it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as stream:
@@ -68,7 +68,7 @@ def recall(path: Path) -> Tensors | None:
 
 
 def _checksum(path: Path, tensors: Tensors) -> Ints:
-    """A CRC, because every start pays for it and only accidents need to be caught."""
+    """A CRC is enough to catch accidental damage, and is quick enough to check at every start."""
     value = zlib.crc32(path.name.encode())
     for name, tensor in sorted(tensors.items()):
         value = zlib.crc32(f"{name} {tensor.dtype} {tensor.shape}".encode(), value)
@@ -79,7 +79,7 @@ def _checksum(path: Path, tensors: Tensors) -> Ints:
 class OnnxBackend:
     """Each call uses one core, and calls from several threads run side by side."""
 
-    # About what stays in a core's cache.
+    # A batch of about this many pieces stays in a core's cache.
     batch_pieces = 512
 
     def __init__(self, model: Model) -> None:

@@ -46,9 +46,9 @@ def pair_runs(
 
 
 def _features(pieces: Pieces, text: int, positions: Ints, pairs: Ints) -> Ints:
-    """For each pair, indices into one table of `FEATURES` rows.
+    """Each pair's distances and positions, in buckets that index one table of `FEATURES` rows.
 
-    None depends on the other mentions, which vary with the ontology.
+    No feature depends on the other mentions, since those vary with the ontology.
     """
     start, end = pieces.first_sentence[text : text + 2]
     ends = positions[pairs.T]

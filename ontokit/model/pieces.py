@@ -11,6 +11,7 @@ from ontokit.corpus import Event, split_sentences
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
+Bools = NDArray[np.bool_]
 
 # The tokenizer's results are bulky, so a long document goes through it in parts.
 _SENTENCES_AT_ONCE = 1024

@@ -1,6 +1,6 @@
 """Stores weights as differences from the base encoder's, and makes int8 matrices of them."""
 
-from collections.abc import Mapping
+import json
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ Tensors = dict[str, NDArray[Any]]
 _RUNTIME_RANGE = 63
 
 
-def difference(weights: Mapping[str, NDArray[Any]], base: Mapping[str, NDArray[Any]]) -> Tensors:
-    """What to store. A matrix that `base` has becomes a byte a weight, or nothing if unchanged.
+def difference(weights: Tensors, base: Tensors) -> Tensors:
+    """The tensors to store for `weights`.
 
-    Its key is then `name<-name in base`.
+    A matrix that `base` also has is stored as its change, at a byte a weight, or as nothing if it
+    is unchanged. Its key is then `name<-name in base`.
     """
     stored: Tensors = {}
     for name, weight in weights.items():
@@ -32,7 +33,7 @@ def difference(weights: Mapping[str, NDArray[Any]], base: Mapping[str, NDArray[A
     return stored
 
 
-def restore(stored: Mapping[str, NDArray[Any]], base: Mapping[str, NDArray[Any]]) -> Tensors:
+def restore(stored: Tensors, base: Tensors) -> Tensors:
     """The inverse of `difference`."""
     weights: Tensors = {}
     for key, value in stored.items():
@@ -45,13 +46,22 @@ def restore(stored: Mapping[str, NDArray[Any]], base: Mapping[str, NDArray[Any]]
     return weights
 
 
-def for_runtime(name: str, weights: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
+def for_runtime(name: str, weights: Tensors) -> NDArray[Any]:
     """The tensor that an exported graph calls `name`; an int8 layer has `bytes` and `steps`."""
     layer, _, part = name.rpartition(".")
     if part not in ("bytes", "steps"):
         return weights[name]
     matrix, steps = _bytes(weights[f"{layer}.weight"], _RUNTIME_RANGE)
     return np.ascontiguousarray(matrix.T) if part == "bytes" else steps
+
+
+def pack(value: object) -> NDArray[np.uint8]:
+    """JSON as an array, so that a vocabulary can be saved with its weights."""
+    return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
+
+
+def unpack(array: NDArray[Any]) -> Any:
+    return json.loads(array.tobytes())
 
 
 def _bytes(matrix: NDArray[Any], limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

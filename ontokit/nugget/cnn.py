@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ontokit.nugget.neural import Batch, Network, sentence_starts
+from ontokit.nugget.neural import Batch, NeuralMember, sentence_starts
 from ontokit.nugget.tagging import Span
 
 _REACH = 16  # words that are read on each side of the trigger's first
@@ -14,7 +14,7 @@ _DISTANCE_WIDTH = 16
 _SPANS_AT_ONCE = 32
 
 
-class Cnn(Network):
+class Cnn(NeuralMember):
     def build(self, width: int) -> None:
         size, kernels = self.task.settings.width, self.task.settings.kernels
         self.distances = nn.Embedding(2 * _REACH + 1, _DISTANCE_WIDTH)
@@ -34,9 +34,8 @@ class Cnn(Network):
         return logits
 
     def batches(self, spans: Sequence[Span], order: np.random.Generator) -> Iterator[Batch]:
-        first, end, length = np.array([(s.first, s.end, len(s.sentence)) for s in spans]).T[
-            ..., None
-        ]
+        bounds = np.array([(span.first, span.end, len(span.sentence)) for span in spans])
+        first, end, length = bounds.T[..., None]
         at = first + np.arange(-_REACH, _REACH + 1)
         places = np.where((at >= 0) & (at < length), at + sentence_starts(spans)[:, None], -1)
         distances = at - at.clip(first, end - 1)

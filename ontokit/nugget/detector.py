@@ -17,7 +17,7 @@ from ontokit.population.detector import Setup
 from ontokit.population.triggers import with_types
 
 # spaCy's pipeline and CRFsuite's tagger keep state between calls.
-_TURN = Lock()
+_LOCK = Lock()
 
 
 class NuggetDetector:
@@ -32,14 +32,14 @@ class NuggetDetector:
         self._names = {name: by_key.get(type_key(name)) for name in config.labels[TYPE]}
         if not any(self._names.values()):
             raise ModelError(f"the model knows no type of {self.ontology.name}; train one for it")
-        pipeline()  # If it is missing, that is said before a graph is made.
+        pipeline()  # A missing spaCy model is reported now, before a graph is made.
         self.ensemble = read_ensemble(folder, config, self.ontology)
 
     def extract(
         self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
     ) -> list[Document]:
-        """One document at a time, so that a neighbour cannot change a result. It has no links."""
-        with _TURN:
+        """Reads one document at a time, so that a neighbour cannot change a result."""
+        with _LOCK:
             return [self._extract(document, given) for document in documents]
 
     def _extract(self, document: Document, given: bool) -> Document:

@@ -22,7 +22,7 @@ Typed = dict[Span, dict[str, float]]
 
 @dataclass(frozen=True)
 class Ensemble:
-    """`labels` and `members` are by stage."""
+    """The members of every stage with their voting rules. `labels` and `members` are by stage."""
 
     labels: Mapping[str, tuple[str, ...]]
     members: Mapping[str, Mapping[str, Member]]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ontokit.corpus import Document
+from ontokit.corpus import Document, mentions_of
 from ontokit.nugget.member import BEGINS, INSIDE, OUTSIDE, REALIS, TRIGGER, TYPE, Examples
 from ontokit.nugget.tagging import Sentence, Span, locate, words_of
 
@@ -34,11 +34,7 @@ def combinations(documents: Sequence[Document]) -> dict[str, tuple[str, ...]]:
     """For each trigger that ever has several types, its commonest combination (section 4.4)."""
     counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for document in documents:
-        types = defaultdict(set)
-        for event in document.events:
-            if event.type:
-                types[event.start, event.trigger].add(event.type)
-        for (_, trigger), names in types.items():
-            if len(names) > 1:
-                counts[trigger.lower()][tuple(sorted(names))] += 1
+        for mention in mentions_of(document.events).values():
+            if len(mention.types) > 1:
+                counts[mention.merged.trigger.lower()][tuple(sorted(mention.types))] += 1
     return {trigger: seen.most_common(1)[0][0] for trigger, seen in counts.items()}

@@ -24,7 +24,7 @@ VECTORS = "vectors.safetensors"
 
 
 @dataclass(frozen=True)
-class Config:
+class NuggetConfig:
     """The content of `model.json`. Paths in it start at the model's folder."""
 
     members: str  # the subfolder
@@ -40,11 +40,11 @@ class Config:
     format: int = FORMAT
 
 
-def read_config(folder: Path) -> Config:
+def read_config(folder: Path) -> NuggetConfig:
     """The config, once every file is found as it was written: CRFsuite does not check its own."""
     path = folder / CONFIG
     with versioned_json(path, FORMAT, ModelError) as stated:
-        config = msgspec.convert(stated, Config)
+        config = msgspec.convert(stated, NuggetConfig)
         for stage, weights in config.rules.weights.items():
             if unknown := weights.keys() - {ONTOED, *ROSTER[stage]}:
                 raise ValueError(f"there is no member {min(unknown)!r}")
@@ -63,11 +63,11 @@ def _matches(path: Path, expected: str) -> bool:
     return checksum(path) == expected or sha256(path.read_bytes()).hexdigest() == expected
 
 
-def member_file(folder: Path, config: Config, stage: str, name: str) -> Path:
+def member_file(folder: Path, config: NuggetConfig, stage: str, name: str) -> Path:
     return folder / config.members / f"{stage}-{name}.safetensors"
 
 
-def tasks(folder: Path, config: Config, ontology: Ontology) -> dict[tuple[str, str], Task]:
+def tasks(folder: Path, config: NuggetConfig, ontology: Ontology) -> dict[tuple[str, str], Task]:
     """The task of each member, by stage and name. The seeds are those of `ontology`."""
     vectors = WordVectors(load_file(folder / config.members / VECTORS))
     by_key = {type_key(each.name): each.seeds for each in ontology.types}
@@ -79,7 +79,7 @@ def tasks(folder: Path, config: Config, ontology: Ontology) -> dict[tuple[str, s
     }
 
 
-def read_ensemble(folder: Path, config: Config, ontology: Ontology) -> Ensemble:
+def read_ensemble(folder: Path, config: NuggetConfig, ontology: Ontology) -> Ensemble:
     members: dict[str, dict[str, Member]] = {stage: {} for stage in ROSTER}
     for (stage, name), task in tasks(folder, config, ontology).items():
         state = load_file(member_file(folder, config, stage, name))

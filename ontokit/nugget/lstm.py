@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ontokit.nugget.neural import Batch, Network
+from ontokit.nugget.neural import Batch, NeuralMember
 from ontokit.nugget.tagging import Span
 
 _SENTENCES_AT_ONCE = 32
 
 
-class Lstm(Network):
+class Lstm(NeuralMember):
     def build(self, width: int) -> None:
         size, dropout = self.task.settings.width, self.task.settings.dropout
         self.layers = nn.LSTM(width, size, 2, batch_first=True, dropout=dropout, bidirectional=True)

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from ontokit.model.pieces import Floats
-from ontokit.model.weights import Tensors
-from ontokit.nugget.member import Examples, Task, pack, unpack
+from ontokit.model.weights import Tensors, pack, unpack
+from ontokit.nugget.member import Examples, Task
 from ontokit.nugget.tagging import Span
 from ontokit.nugget.templates import features
 

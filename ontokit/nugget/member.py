@@ -1,11 +1,8 @@
 """What every member of the ensemble is: a scorer of spans, made from plain arrays."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
-
-import numpy as np
+from typing import Protocol
 
 from ontokit.model.pieces import Floats, Ints
 from ontokit.model.weights import Tensors
@@ -45,17 +42,8 @@ class Member(Protocol):
 
 
 class Learner(Protocol):
-    """A member's class. Members are only ever made from what is saved."""
+    """A member's class: `fit` gives the arrays to save, and a member is made from those."""
 
     def fit(self, task: Task, train: Examples, dev: Examples) -> Tensors: ...
 
     def __call__(self, task: Task, state: Tensors) -> Member: ...
-
-
-def pack(value: object) -> Any:
-    """JSON as an array, so that a vocabulary is saved with its weights."""
-    return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
-
-
-def unpack(array: Any) -> Any:
-    return json.loads(array.tobytes())

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from ontokit.model.pieces import Floats, Ints
-from ontokit.model.weights import Tensors
-from ontokit.nugget.member import Examples, Task, pack, unpack
+from ontokit.model.weights import Tensors, pack, unpack
+from ontokit.nugget.member import Examples, Task
 from ontokit.nugget.tagging import Span
 
 log = logging.getLogger(__name__)
@@ -27,8 +27,8 @@ _WORD_DROPOUT = 0.2
 Batch = tuple[Ints, tuple[Tensor, ...]]
 
 
-class Network(nn.Module, ABC):
-    """A word's vector is its pretrained one plus a learned change, so unseen words have one too."""
+class NeuralMember(nn.Module, ABC):
+    """A member that is a network. A word's vector is its pretrained one plus a learned change."""
 
     def __init__(self, task: Task, state: Tensors) -> None:
         super().__init__()
@@ -96,11 +96,11 @@ class Network(nn.Module, ABC):
 
     @classmethod
     def fit(cls, task: Task, train: Examples, dev: Examples) -> Tensors:
-        """Adam. What is kept is a running mean of the weights, at its least loss on dev."""
+        """Train with Adam, and keep the running mean of the weights that does best on dev."""
         settings, state = task.settings, {"vocabulary": pack(_vocabulary(train.spans))}
         torch.manual_seed(settings.seed)
         order = np.random.default_rng(settings.seed)
-        network, judged = cls(task, state), cls(task, state)
+        network, averaged = cls(task, state), cls(task, state)
         optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
         labels = torch.from_numpy(train.labels)
         # The loss on a label that is never taught only grows, and would stop training early.
@@ -113,14 +113,14 @@ class Network(nn.Module, ABC):
                 # Summed, so that a short batch counts for little.
                 nn.functional.cross_entropy(logits, labels[numbers], reduction="sum").backward()
                 optimiser.step()
-                judged._follow(network, max(0.005, 10 / (10 + steps)))
+                averaged._follow(network, max(0.005, 10 / (10 + steps)))
                 steps += 1
-            right = judged.scores(dev.spans)[np.arange(len(dev.spans)), dev.labels]
+            right = averaged.scores(dev.spans)[np.arange(len(dev.spans)), dev.labels]
             loss, waited = float(-np.log(right + 1e-6).mean()), waited + 1
             log.debug("epoch %d: dev loss %.4f", epoch, loss)
             if loss < least:
                 least, waited = loss, 0
-                state |= {k: v.numpy().copy() for k, v in judged.state_dict().items()}
+                state |= {k: v.numpy().copy() for k, v in averaged.state_dict().items()}
             if waited >= settings.patience:
                 break
         return state
@@ -132,7 +132,7 @@ class Network(nn.Module, ABC):
 
 
 def sentence_starts(spans: Sequence[Span]) -> Ints:
-    """Where each span's sentence starts in what `Network.read` gives."""
+    """Where each span's sentence starts in what `NeuralMember.read` gives."""
     sentences = dict.fromkeys(span.sentence for span in spans)
     starts = dict(zip(sentences, accumulate(map(len, sentences), initial=0), strict=False))
     return np.array([starts[span.sentence] for span in spans], dtype=np.int64)

@@ -60,7 +60,7 @@ class _Reader:
             own = pieces.of_text(number)
             rows = slice(*words.rows(np.array([own.start, own.stop])))
             ends = pieces.offsets[words.positions[rows], 1] + sentence.starts[0]
-            # The two tokenizers differ, so one of our words takes the best of those that it holds.
+            # The two tokenizers differ, so a spaCy word takes the best score of those within it.
             read = np.zeros((len(sentence), scores.shape[1]), dtype=np.float32)
             np.maximum.at(read, np.searchsorted(sentence.starts, ends) - 1, scores[rows])
             self._read[sentence] = read

@@ -76,7 +76,7 @@ class Seeds:
 
 
 def _perceptron(rows: list[Floats], labels: list[bool], seed: int) -> Floats:
-    """An averaged perceptron's weights and bias. With nothing to tell apart, it wants the lemma."""
+    """An averaged perceptron's weights and bias. Given one class only, it matches the lemma."""
     from sklearn.linear_model import SGDClassifier
 
     if len(set(labels)) < 2:

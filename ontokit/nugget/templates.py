@@ -24,7 +24,7 @@ _BAGS: dict[str, Callable[[Span], slice]] = {
 
 
 def features(templates: Iterable[str], span: Span) -> Features:
-    """What `templates` say of `span`. A bag's values shrink as it grows."""
+    """The features of `span`. The more values a bag of words has, the less each one weighs."""
     found: Features = {}
     for template in templates:
         _compiled(template)(span, found)

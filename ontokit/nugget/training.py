@@ -21,7 +21,7 @@ from ontokit.nugget.folder import (
     FORMAT,
     METHOD,
     VECTORS,
-    Config,
+    NuggetConfig,
     checksum,
     member_file,
     read_ensemble,
@@ -67,26 +67,30 @@ def fit(
                 _write(output / str(config.ontoed) / name, (ontoed.folder / name).read_bytes())
 
     tagged = _tagged(held_out)
-    checks, lessons = examples(tagged, config.labels), None
+    dev_examples, train_examples = examples(tagged, config.labels), None
     for (stage, name), task in tasks(output, config, ontology).items():
         if not (path := member_file(output, config, stage, name)).exists():
-            lessons = lessons or examples(_tagged(train), config.labels)
+            train_examples = train_examples or examples(_tagged(train), config.labels)
             log.info("training the %s member %s", stage, name)
-            _write(path, save(ROSTER[stage][name][0].fit(task, lessons[stage], checks[stage])))
+            _write(
+                path,
+                save(ROSTER[stage][name][0].fit(task, train_examples[stage], dev_examples[stage])),
+            )
 
     log.info("tuning the ensemble")
     ensemble = read_ensemble(output, config, ontology)
     weights = {s: {n: 1.0 for n in own if n != SEEDS} for s, own in ensemble.members.items()}
     rules = Rules(weights, combinations=combinations(train))
-    _finish(output, replace(config, rules=tune(replace(ensemble, rules=rules), tagged, checks)))
+    _finish(
+        output, replace(config, rules=tune(replace(ensemble, rules=rules), tagged, dev_examples))
+    )
 
 
 def _check(output: Path) -> None:
     if output.exists() and not output.is_dir():
         raise ModelError(f"{output} is a file; a model needs a folder")
-    if (
-        path := output / CONFIG
-    ).exists() and f'"method": "{METHOD}"'.encode() not in path.read_bytes():
+    path = output / CONFIG
+    if path.exists() and f'"method": "{METHOD}"'.encode() not in path.read_bytes():
         raise ModelError(f"{output} has a {CONFIG} that is no nugget model's; name another folder")
 
 
@@ -108,7 +112,7 @@ def _tagged(documents: list[Document]) -> Tagged:
 
 def _prepare(
     train: list[Document], dev: list[Document], ontology: Ontology, output: Path, settings: Settings
-) -> Config:
+) -> NuggetConfig:
     """Starts the members' subfolder, which is named for all that they depend on."""
     realis = sorted({event.realis for each in train for event in each.events if event.realis})
     labels = {TRIGGER: TAGS, TYPE: tuple(each.name for each in ontology.types), REALIS: (*realis,)}
@@ -127,10 +131,10 @@ def _prepare(
     if not isinstance(source := ontology.source, str):
         source = f"{members}/{ONTOLOGY}"
         _write(output / source, "".join(f"{triple} .\n" for triple in ontology.triples).encode())
-    return Config(members, source, ontology.root, labels, templates, Rules({}), settings)
+    return NuggetConfig(members, source, ontology.root, labels, templates, Rules({}), settings)
 
 
-def _finish(output: Path, config: Config) -> None:
+def _finish(output: Path, config: NuggetConfig) -> None:
     """Writing the config replaces an earlier model in one step. Its subfolders go afterwards."""
     own = [output / name for name in (config.members, config.ontoed) if name]
     paths = sorted(path for folder in own for path in folder.glob("[!.]*"))

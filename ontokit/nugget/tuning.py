@@ -17,11 +17,11 @@ from ontokit.nugget.voting import Rules
 
 Choice = TypeVar("Choice")
 
-# Thresholds and floors. A low threshold finds the whole of a trigger that the floor has let in.
+# Pairs of threshold and floor. The floor decides on a trigger, and a lower threshold on its extent.
 _LEVELS = tuple(product((0.35, 0.25, 0.15), (0.2, 0.3, 0.4, 0.45, 0.5, 0.6)))
 _WEIGHTS = (2.0, 3.0)
 _MARGIN = 0.2  # points by which a choice must beat an earlier, plainer one
-_LEAST_HITS = 5  # of the seed method on dev, before its precision counts
+_LEAST_HITS = 5  # The seed method needs this many hits on dev before its precision counts.
 
 
 def tune(ensemble: Ensemble, dev: Tagged, examples: Mapping[str, Examples]) -> Rules:
@@ -79,12 +79,12 @@ def _reweighed(weights: dict[str, float]) -> Iterator[dict[str, float]]:
 
 def _best(choices: Iterable[Choice], score: Callable[[Choice], float]) -> Choice:
     """The first choice, unless another beats it by the margin."""
-    scored = [(score(each) + _MARGIN * (not n), each) for n, each in enumerate(choices)]
+    scored = [(score(each) + (_MARGIN if n == 0 else 0), each) for n, each in enumerate(choices)]
     return max(scored, key=lambda pair: pair[0])[1]
 
 
 class _Gold:
-    """The documents as one long one, since TAC's scorer forgives whatever is in an empty one."""
+    """The dev documents joined as one, since TAC's scorer skips a document with no events."""
 
     def __init__(self, documents: Tagged) -> None:
         self.sentences = [sentence for _, sentences in documents for sentence in sentences]

@@ -45,7 +45,7 @@ def triggers(
 ) -> dict[Span, float]:
     """The runs of words that the vote puts in a trigger, each with the taggers' mean belief."""
     weights = rules.weights[TRIGGER]
-    tags = vote({name: _lean(own, rules.threshold) for name, own in scores.items()}, weights)
+    tags = vote({name: _rescaled(own, rules.threshold) for name, own in scores.items()}, weights)
     belief = 1 - mean(scores, weights)[:, OUTSIDE]
     runs: list[list[int]] = []
     for at in np.flatnonzero(tags != OUTSIDE).tolist():
@@ -58,7 +58,7 @@ def triggers(
     return {span: sure for span, sure in found.items() if sure >= rules.floor}
 
 
-def _lean(scores: Floats, threshold: float) -> Floats:
+def _rescaled(scores: Floats, threshold: float) -> Floats:
     """Rescales O so that it ranks first unless B and I together pass `threshold`."""
     inside = scores[:, OUTSIDE + 1 :]
     outside = inside.max(1) * threshold / (inside.sum(1) + 1e-9) + 1e-9

@@ -18,7 +18,7 @@ _PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
 
 @dataclass(frozen=True)
-class Entry:
+class SynsetEntry:
     """What a synset's line says. `topic` is the number of its file in lexnames(5WN)."""
 
     topic: int
@@ -60,14 +60,14 @@ class WordNet:
         """Where the synset's pointers of the kinds in `symbols` lead."""
         return {target for symbol, target in self.entry(synset).pointers if symbol in symbols}
 
-    def entry(self, synset: Synset) -> Entry:
+    def entry(self, synset: Synset) -> SynsetEntry:
         part, offset = synset
         data = self._data[part]
         head, _, gloss = data[offset : data.index(b"\n", offset)].decode().partition("|")
         fields = head.split()
         count = 4 + 2 * int(fields[3], 16)
         pointers = range(count + 1, count + 1 + 4 * int(fields[count]), 4)
-        return Entry(
+        return SynsetEntry(
             int(fields[1]),
             [lemma.partition("(")[0].replace("_", " ") for lemma in fields[4:count:2]],
             [(fields[at], (fields[at + 2], int(fields[at + 1]))) for at in pointers],

@@ -1,4 +1,4 @@
-"""What a class's annotations say of it, however people type them."""
+"""Reads a class's label, definition, seeds and examples from its annotations."""
 
 import re
 from urllib.parse import unquote

@@ -91,7 +91,7 @@ class ClassTree:
         return matches[0]
 
     def _is_type(self, iri: str) -> bool:
-        """Any class of a user's is one, so giving it a subclass does not lose it its mentions."""
+        """A built-in class that only groups others is no type. A user's class always is one."""
         children = self._children[iri] if iri.startswith(BUILT_IN) else set()
         groups = any(child.startswith(BUILT_IN) for child in children)
         return not groups or bool(self._index.texts(iri, SKOS.altLabel, SKOS.example))

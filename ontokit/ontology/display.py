@@ -24,4 +24,4 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     """`1 document` or `2,000 documents`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

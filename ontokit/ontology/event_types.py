@@ -26,7 +26,7 @@ def type_key(name: str) -> str:
 
 
 def without_supertype(name: str) -> str:
-    """`Sub` of `Super.Sub`. The last part of `Life.Die.Other` or of `A01.2` says too little."""
+    """`Sub` of `Super.Sub`. Names such as `Life.Die.Other` and `A01.2` are left whole."""
     return re.sub(r"^[^.]*\.(?=[^\W\d][^.]*$)", "", name)
 
 

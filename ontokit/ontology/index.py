@@ -73,7 +73,9 @@ class Index:
 
         With `tagged_first`, untagged ones give way to English. `separator` splits each text.
         """
-        tiers = [{"en"}] * tagged_first + [{"en", ""}] + [set()] * foreign
+        tiers = [{"en"}, {"en", ""}] if tagged_first else [{"en", ""}]
+        if foreign:
+            tiers.append(set())  # Any language.
         for languages, predicate in product(tiers, predicates):
             found = [
                 part

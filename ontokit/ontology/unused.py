@@ -41,8 +41,9 @@ class Unused:
     subjects: tuple[str, ...]
 
     def __str__(self) -> str:
-        names = [*map(local_name, self.subjects[:3]), *["..."] * (len(self.subjects) > 3)]
-        return f"{self.count} {self.kind}" + (f" ({', '.join(names)})" if names else "")
+        names = ", ".join(map(local_name, self.subjects[:3]))
+        more = ", ..." if len(self.subjects) > 3 else ""
+        return f"{self.count} {self.kind}" + (f" ({names}{more})" if names else "")
 
 
 def unused_axioms(triples: Iterable[Triple | Quad]) -> tuple[Unused, ...]:

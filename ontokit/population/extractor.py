@@ -18,7 +18,7 @@ from ontokit.reasoning.entailment import Entailment
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScoredDocument:
     """A document's mentions in text order, with the scores of the pairs among them."""
 
     events: list[Event]
@@ -27,7 +27,7 @@ class Reading:
 
 
 class Extractor:
-    """`revise` sees every word, and adds the triggers of types that the network lacks."""
+    """Finds events and links. `revise` adds the triggers of types that the network lacks."""
 
     def __init__(
         self,
@@ -43,16 +43,16 @@ class Extractor:
         self.triggers = TriggerDecoder(backend.config, self.names)
         self._namesakes = lexicon and Namesakes(backend.config, ontology, lexicon)
         self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
-        self._scores_pairs = links and bool(backend.config.outcomes)
+        self._finds_links = links and bool(backend.config.outcomes)
 
     def extract(
         self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
     ) -> list[Document]:
         """The documents with their events and links. With `given`, they keep their triggers."""
         results = []
-        for document, reading in zip(documents, self.read(documents, given, mapper), strict=True):
-            events = reading.events
-            found = self.links.decode(reading.pairs, reading.probabilities)
+        for document, scored in zip(documents, self.read(documents, given, mapper), strict=True):
+            events = scored.events
+            found = self.links.decode(scored.pairs, scored.probabilities)
             links = tuple(Relation(events[a].id, events[b].id, r, p) for a, b, r, p in found)
             labelled = replace(document, events=tuple(events), relations=links)
             results.append(replace(labelled, complete=True, exhaustive=()))
@@ -60,7 +60,7 @@ class Extractor:
 
     def read(
         self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
-    ) -> list[Reading]:
+    ) -> list[ScoredDocument]:
         """As `extract`, up to the point where links are chosen."""
         pieces = Pieces([document.text for document in documents], self.backend.tokenizer)
         if given:
@@ -69,7 +69,7 @@ class Extractor:
             floor = 0 if self._revise else min(CONSIDERED, self.triggers.floor)
             words = self._adjusted(pieces, encode(self.backend, pieces, floor, mapper=mapper))
             mentions = self.triggers.events(pieces, words, self._revise)
-        return [self._reading(pieces, index, own, words) for index, own in enumerate(mentions)]
+        return [self._score_pairs(pieces, index, own, words) for index, own in enumerate(mentions)]
 
     def _adjusted(self, pieces: Pieces, words: Words) -> Words:
         if not (self._lexicon and self._namesakes):
@@ -108,14 +108,14 @@ class Extractor:
                 mentions[index] += ((at, each) for each in typed)
         return words, mentions
 
-    def _reading(
+    def _score_pairs(
         self, pieces: Pieces, text: int, mentions: list[tuple[int, Event]], words: Words
-    ) -> Reading:
-        positions, pairs = mention_pairs(mentions if self._scores_pairs else [])
+    ) -> ScoredDocument:
+        positions, pairs = mention_pairs(mentions if self._finds_links else [])
         parts = [np.zeros((0, 1 + len(self.backend.config.outcomes)), dtype=np.float32)]
         for _, used, among, features in pair_runs(pieces, text, positions, pairs):
             parts.append(self.backend.link(words.vectors[words.rows(used)], among, features))
-        return Reading([event for _, event in mentions], pairs, np.concatenate(parts))
+        return ScoredDocument([event for _, event in mentions], pairs, np.concatenate(parts))
 
 
 def locate(pieces: Pieces, text: int, document: Document) -> list[tuple[int, Event]]:

@@ -7,11 +7,11 @@ import numpy as np
 from ontokit.model.config import Config
 from ontokit.model.pairs import PAIRS_IN_RUN
 from ontokit.model.pieces import Floats, Ints
-from ontokit.population.order import Order
+from ontokit.population.order import PartialOrder
 from ontokit.reasoning.entailment import Atom, Entailment
 
-NEIGHBOURS = 4  # Mentions further apart than this many are far.
-CROWD = 20  # More expected links than this, in one run of pairs, are a crowd.
+NEIGHBOURS = 4  # Mentions further apart than this need the model's `far_thresholds`.
+CROWD = 20  # Thresholds rise where one run of pairs has more expected links than this.
 
 
 class LinkDecoder:
@@ -40,36 +40,31 @@ class LinkDecoder:
         passing = confidence >= self._cuts(pairs, confidence)
         rows, atoms = np.nonzero(passing & ~(passing @ self._outranks))
         scores = confidence[rows, atoms].astype(float).round(3)
-        order = np.argsort(-scores, kind="stable")
-        orders: dict[str, Order] = defaultdict(Order)
+        best = np.argsort(-scores, kind="stable")
+        orders: dict[str, PartialOrder] = defaultdict(PartialOrder)
         taken = []
-        ranked = (each.tolist() for each in (pairs[rows[order]], atoms[order], scores[order]))
+        ranked = (each.tolist() for each in (pairs[rows[best]], atoms[best], scores[best]))
         for pair, atom, score in zip(*ranked, strict=True):
-            steps = [
-                (orders[name], pair[not forward], pair[forward], tie)
-                for name, forward, tie in self._steps[atom]
-            ]
-            if self._transitive[atom] and all(o.holds(a, b) for o, a, b, _ in steps):
+            steps = [(orders[name], *_ends(pair, way), tie) for name, way, tie in self._steps[atom]]
+            if self._transitive[atom] and all(order.holds(a, b) for order, a, b, _ in steps):
                 continue
-            if all(o.allows(a, b, tie) for o, a, b, tie in steps):
-                for o, a, b, tie in steps:
-                    o.add(a, b, tie)
+            if all(order.allows(a, b, tie) for order, a, b, tie in steps):
+                for order, a, b, tie in steps:
+                    order.add(a, b, tie)
                 taken.append((pair, atom, score, steps))
         links = []
         for pair, atom, score, steps in taken:
-            if self._transitive[atom] and all(
-                not t and o.is_shortcut(a, b) for o, a, b, t in steps
-            ):
-                continue
-            name, forward = self.atoms[atom]
-            links.append((pair[not forward], pair[forward], name, score))
+            shortcuts = (not tie and order.is_shortcut(a, b) for order, a, b, tie in steps)
+            if not (self._transitive[atom] and all(shortcuts)):
+                name, forward = self.atoms[atom]
+                links.append((*_ends(pair, forward), name, score))
         return sorted(links)
 
     def _cuts(self, pairs: Ints, confidence: Floats) -> Floats:
         """The confidence that each link needs.
 
-        Far pairs are many and mostly follow from near ones. And where the model believes in a
-        crowd of links, it is mostly pairing every repeat of one event with everything else.
+        Far pairs need more, because they are many and mostly follow from near ones. So do links in
+        a crowd, where the model mostly pairs every repeat of one event with everything else.
         """
         far = (pairs[:, 1:] - pairs[:, :1]) > NEIGHBOURS
         cuts: Floats = np.where(far, self._far_thresholds, self._thresholds)
@@ -80,11 +75,15 @@ class LinkDecoder:
         return cuts
 
 
-def _steps(atom: Atom, atoms: list[Atom], entailment: Entailment) -> list[tuple[str, bool, bool]]:
-    """The (order, direction, tie) that `atom` commits to.
+def _ends(pair: list[int], forward: bool) -> tuple[int, int]:
+    return (pair[0], pair[1]) if forward else (pair[1], pair[0])
 
-    A relation and its inverse are one order. A symmetric transitive relation ties the two in every
-    order, since what is equal to something is neither before nor after it.
+
+def _steps(atom: Atom, atoms: list[Atom], entailment: Entailment) -> list[tuple[str, bool, bool]]:
+    """For each order that `atom` adds to: its name, the direction, and whether it adds a tie.
+
+    A relation and its inverse are one order. An equivalence ties the two mentions in every order,
+    since what is equal to something is neither before nor after it.
     """
 
     def entailed(atom: Atom, relations: set[str]) -> set[Atom]:

@@ -7,8 +7,8 @@ from collections import defaultdict
 MAX_ORDERED = 100
 
 
-class Order:
-    """Which mentions lead to which. A tie leads both ways, and nothing else may."""
+class PartialOrder:
+    """Which mentions precede which. Tied mentions precede each other, and no others may."""
 
     def __init__(self) -> None:
         self._later: dict[int, set[int]] = defaultdict(set)

@@ -13,7 +13,7 @@ from ontokit.model.pieces import Pieces
 
 @dataclass(frozen=True, slots=True)
 class Trigger:
-    """Some rows of `Words`, with types and their confidences. `main` speaks for the others.
+    """Some rows of `Words`, with types and confidences. Realis and links use the `main` row.
 
     A `given` trigger is the user's: it keeps its words, and gets a type however unlikely that is.
     """
@@ -28,10 +28,10 @@ Reviser = Callable[[Pieces, Words, list[Trigger]], list[Trigger]]
 
 
 class TriggerDecoder:
-    """`names` gives the ontology's name for each of the model's types that it has.
+    """Decodes triggers. `names` maps the model's types to the ontology's names for them.
 
-    Within an inventory all types compete, wanted or not, so a trigger of an unwanted type yields
-    no event rather than the nearest wanted one. A later inventory refines an earlier one: where it
+    Within an inventory all types compete, wanted or not, so a trigger of an unwanted type yields no
+    event rather than the nearest wanted one. A later inventory refines an earlier one: where it
     finds Marry, Forming_relationships gives way.
     """
 

@@ -74,5 +74,5 @@ class Encoder:
 
 
 def _splits_punctuation(tokenizer: Tokenizer) -> bool:
-    """A trigger is whole words, so "died." must be two."""
+    """Whether "died." is two words, as it must be for a trigger to exclude the full stop."""
     return len(set(tokenizer.encode("died.", add_special_tokens=False).word_ids)) > 1

@@ -21,14 +21,14 @@ from ontokit.model.pairs import FEATURES_OF_PAIR
 from ontokit.model.torch.network import Network
 from ontokit.model.torch.pair_head import PairHead
 from ontokit.model.weights import difference
-from ontokit.training.data.targets import Lessons
+from ontokit.training.data.targets import Dataset
 from ontokit.training.encoder import Encoder
 
 _CALIBRATION_SENTENCES = 400
 
 
 def export(
-    network: Network, config: Config, encoder: Encoder, lessons: Lessons, folder: Path
+    network: Network, config: Config, encoder: Encoder, dataset: Dataset, folder: Path
 ) -> None:
     """Write the model's files into `folder`."""
     network = deepcopy(network).cpu().eval().requires_grad_(False)
@@ -36,14 +36,14 @@ def export(
     weights = {name: value.contiguous().numpy() for name, value in network.state_dict().items()}
     network.embedding = None
     network.encoder.set_attn_implementation("eager")
-    for name, (low, high) in _input_ranges(network, lessons).items():
+    for name, (low, high) in _input_ranges(network, dataset).items():
         network.set_submodule(name, Int8Linear(network.get_submodule(name), low, high))
 
     if network.encoder.config.model_type == "bert":  # Others may add a mask or a bias.
         AttentionInterface.register("onnx", _fused_attention)
         network.encoder.set_attn_implementation("onnx")
 
-    ids = torch.full((2, 9), int(lessons.pieces.ids[0]))
+    ids = torch.full((2, 9), int(dataset.pieces.ids[0]))
     graphs = {"encoder": _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})}
     if network.pairs:
         features = torch.zeros(5, FEATURES_OF_PAIR, dtype=torch.long)
@@ -52,7 +52,7 @@ def export(
             "pairs": (torch.zeros(5, 2, dtype=torch.long), {0: "count"}),
             "features": (features, {0: "count"}),
         }
-        graphs["links"] = _graph(_Links(network.pairs).eval(), inputs)
+        graphs["links"] = _graph(_PairProbabilities(network.pairs).eval(), inputs)
     names = {}
     for name, graph in graphs.items():
         names[name] = _remove_weights(graph, weights)
@@ -110,7 +110,7 @@ def _fused_attention(
     return mixed.unflatten(2, (heads, -1)), None
 
 
-class _Links(nn.Module):
+class _PairProbabilities(nn.Module):
     def __init__(self, pairs: PairHead) -> None:
         super().__init__()
         self.pairs = pairs
@@ -119,7 +119,7 @@ class _Links(nn.Module):
         return torch.softmax(self.pairs(vectors, pairs, features), -1)
 
 
-def _input_ranges(network: Network, lessons: Lessons) -> dict[str, tuple[float, float]]:
+def _input_ranges(network: Network, dataset: Dataset) -> dict[str, tuple[float, float]]:
     """For each large linear layer, the range that holds its input on nearly all sentences."""
     seen: dict[str, list[tuple[float, float]]] = {}
 
@@ -134,8 +134,8 @@ def _input_ranges(network: Network, lessons: Lessons) -> dict[str, tuple[float, 
         for name, layer in network.named_modules()
         if isinstance(layer, nn.Linear) and name.startswith(("encoder.", "project"))
     ]
-    for window in np.random.default_rng(0).permutation(lessons.windows)[:_CALIBRATION_SENTENCES]:
-        network(torch.from_numpy(lessons.pieces.batch(window[None])[0]))
+    for window in np.random.default_rng(0).permutation(dataset.windows)[:_CALIBRATION_SENTENCES]:
+        network(torch.from_numpy(dataset.pieces.batch(window[None])[0]))
     for hook in hooks:
         hook.remove()
     limits = {name: np.quantile(ranges, [0.02, 0.98], axis=0) for name, ranges in seen.items()}

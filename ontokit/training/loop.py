@@ -14,21 +14,21 @@ from ontokit.atomic import replacing
 from ontokit.model.pieces import Ints
 from ontokit.model.torch.network import Network
 from ontokit.training.data.schema import Schema
-from ontokit.training.data.targets import Lessons, PairLesson
+from ontokit.training.data.targets import Dataset, PairTargets
 from ontokit.training.objective import Objective
 from ontokit.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
 _HEAD_RATE = 2e-3
-_LEAST_STEPS = 100  # in an epoch, if the batch can shrink that far
+_LEAST_STEPS = 100  # A small corpus gets smaller batches, so that an epoch has this many steps.
 _LEAST_BATCH = 4
-_LINK_PASSES = 2  # over the pairs in an epoch, about
+_LINK_PASSES = 2  # An epoch passes over the pairs about this many times.
 
 
 def fit(
     network: Network,
-    lessons: Lessons,
+    dataset: Dataset,
     schema: Schema,
     settings: Settings,
     score: Callable[[Network], float] | None,
@@ -36,8 +36,8 @@ def fit(
     objective: Objective | None = None,
 ) -> None:
     """Leave in `network` the epoch with the best `score`, or the last. Resumes `checkpoint`."""
-    objective = objective or Objective(network, lessons, schema, settings)
-    steps = len(list(_steps(lessons, settings, 0)))
+    objective = objective or Objective(network, dataset, schema, settings)
+    steps = len(list(_steps(dataset, settings, 0)))
     optimizer = _optimizer(network, settings)
     total = steps * settings.epochs
     schedule = get_linear_schedule_with_warmup(optimizer, total // 12, total)
@@ -55,7 +55,7 @@ def fit(
         torch.manual_seed(settings.seed * 1000 + epoch)
         network.train()
         title = f"{checkpoint.stem}, epoch {epoch + 1}/{settings.epochs}"
-        for step in tqdm(_steps(lessons, settings, epoch), title, steps, False, disable=None):
+        for step in tqdm(_steps(dataset, settings, epoch), title, steps, False, disable=None):
             objective(*step).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
@@ -79,17 +79,17 @@ def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
 
 
 def _steps(
-    lessons: Lessons, settings: Settings, epoch: int
-) -> Iterator[tuple[Ints, list[PairLesson]]]:
-    """Every sentence with a target once, each batch beside a few documents' pairs."""
+    dataset: Dataset, settings: Settings, epoch: int
+) -> Iterator[tuple[Ints, list[PairTargets]]]:
+    """An epoch's steps: each is a batch of labelled sentences and a few documents' pairs."""
     random = np.random.default_rng([settings.seed, epoch])
-    windows = np.unique(lessons.window_of(np.flatnonzero(lessons.known.any(1))))
-    lengths = np.diff(lessons.windows[windows, :2])[:, 0]
+    windows = np.unique(dataset.window_of(np.flatnonzero(dataset.known.any(1))))
+    lengths = np.diff(dataset.windows[windows, :2])[:, 0]
     windows = windows[np.argsort(lengths + random.uniform(0, 6, len(windows)))]
     size = min(settings.batch_size, max(_LEAST_BATCH, len(windows) // _LEAST_STEPS))
-    count = max(1, -(-len(windows) // size), len(lessons.pairs) // settings.link_batch)
+    count = max(1, -(-len(windows) // size), len(dataset.pairs) // settings.link_batch)
     batches = np.array_split(windows, count)
-    each = min(settings.link_batch, -(-_LINK_PASSES * len(lessons.pairs) // count))
-    pairs = np.resize(random.permutation(len(lessons.pairs)), (count, each))
+    each = min(settings.link_batch, -(-_LINK_PASSES * len(dataset.pairs) // count))
+    pairs = np.resize(random.permutation(len(dataset.pairs)), (count, each))
     for batch, some in zip(random.permutation(count), pairs, strict=True):
-        yield batches[batch], [lessons.pairs[n] for n in set(some.tolist())]
+        yield batches[batch], [dataset.pairs[n] for n in set(some.tolist())]

@@ -12,33 +12,33 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 from ontokit.model.pieces import Ints
 from ontokit.model.torch.network import Network
 from ontokit.training.data.schema import Schema
-from ontokit.training.data.targets import Lessons, PairLesson
+from ontokit.training.data.targets import Dataset, PairTargets
 from ontokit.training.ontology.rule_losses import mention_rule_loss
 from ontokit.training.settings import Settings
 
-# Losses are sums over a typical step's worth of words or pairs, so that each counts the same
-# whether its batch is full of labels or has few.
+# A summed loss is divided by the typical number of words or pairs, not by the actual one. So a
+# label counts the same whether its batch has many or few.
 _WORDS_IN_SENTENCE = 25
 _PAIRS_IN_DOCUMENT = 400
 _CPU_BATCH = 16
 
 
 class Objective:
-    def __init__(self, network: Network, lessons: Lessons, schema: Schema, settings: Settings):
-        self._network, self._lessons = network, lessons
+    def __init__(self, network: Network, dataset: Dataset, schema: Schema, settings: Settings):
+        self._network, self._dataset = network, dataset
         self._schema, self._settings = schema, settings
         self._device = network.radius.device
-        config = lessons.config
+        config = dataset.config
         self._softmaxes = [*config.type_columns, config.realis_columns]
         # member[g, c]: column c belongs to group g of `known`. A type with no label is in none.
         member = config.column_groups == np.arange(len(self._softmaxes))[:, None]
-        member[:, : len(config.types)] &= lessons.targets.sum(0)[: len(config.types)] > 0
+        member[:, : len(config.types)] &= dataset.targets.sum(0)[: len(config.types)] > 0
         self._member = self._tensor(member).float()
         self._unused = (self._member.sum(0) - 1) * 1e4
         atoms = [(name, way) for way in (True, False) for name in schema.main.relations]
         self._entails = self._tensor(schema.entailment.matrix(config.outcomes, atoms))
 
-    def __call__(self, windows: Ints, pairs: Sequence[PairLesson]) -> Tensor:
+    def __call__(self, windows: Ints, pairs: Sequence[PairTargets]) -> Tensor:
         settings, network = self._settings, self._network
         loss = torch.zeros((), device=self._device)
         if len(windows):
@@ -52,48 +52,48 @@ class Objective:
         return loss
 
     def _triggers(self, windows: Ints) -> Tensor:
-        lessons = self._lessons
-        ids, positions = lessons.pieces.batch(lessons.windows[windows])
-        cells = np.flatnonzero((positions >= 0) & lessons.known[positions].any(-1))
+        dataset = self._dataset
+        ids, positions = dataset.pieces.batch(dataset.windows[windows])
+        cells = np.flatnonzero((positions >= 0) & dataset.known[positions].any(-1))
         hidden = self._network.hidden(self._tensor(ids)).flatten(0, 1)
         loss = self.word_loss(hidden.index_select(0, self._tensor(cells)), positions.ravel()[cells])
         return loss / (len(windows) * _WORDS_IN_SENTENCE)
 
     def word_loss(self, hidden: Tensor, positions: Ints) -> Tensor:
-        """Each column against its own threshold, and Eq 3's softmax within each group."""
-        lessons, logits = self._lessons, self._network.logits(hidden)
-        known = self._tensor(lessons.known[positions]).float() @ self._member
-        targets = self._tensor(lessons.targets[positions].toarray()) * known
+        """A binary loss for each column, plus Eq 3's softmax loss within each group of columns."""
+        dataset, logits = self._dataset, self._network.logits(hidden)
+        known = self._tensor(dataset.known[positions]).float() @ self._member
+        targets = self._tensor(dataset.targets[positions].toarray()) * known
         loss = binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
         for columns in self._softmaxes:
             choice = (logits + self._unused)[:, columns].log_softmax(-1)
             loss = loss - (targets[:, columns] * choice).sum()
         return loss
 
-    def _pairs(self, batch: Sequence[PairLesson]) -> tuple[Tensor, Tensor | float]:
+    def _pairs(self, batch: Sequence[PairTargets]) -> tuple[Tensor, Tensor | float]:
         """Eq 4, with the target shared among the outcomes that the labels allow."""
         assert self._network.pairs
-        firsts = np.cumsum([0, *(len(lesson.positions) for lesson in batch)])
+        firsts = np.cumsum([0, *(len(run.positions) for run in batch)])
         pairs = np.concatenate([each.pairs + n for each, n in zip(batch, firsts, strict=False)])
-        features = np.concatenate([lesson.features for lesson in batch])
-        vectors = self._vectors(np.concatenate([lesson.positions for lesson in batch]))
+        features = np.concatenate([run.features for run in batch])
+        vectors = self._vectors(np.concatenate([run.positions for run in batch]))
         owners = np.repeat(np.arange(len(batch)), np.diff(firsts))
         inputs = map(self._tensor, (pairs, features, owners == owners[:, None]))
         logits = self._network.pairs(vectors, *inputs)
         belief = logits.softmax(-1)
-        allowed = self._tensor(np.concatenate([lesson.allowed for lesson in batch]))
+        allowed = self._tensor(np.concatenate([run.allowed for run in batch]))
         guide, share = belief.detach(), 0.0
-        if taught := [lesson.taught for lesson in batch if lesson.taught is not None]:
-            guide, share = self._tensor(np.concatenate(taught)), self._settings.teacher_share
+        if soft_targets := [run.soft_targets for run in batch if run.soft_targets is not None]:
+            guide, share = self._tensor(np.concatenate(soft_targets)), self._settings.teacher_share
         target = torch.lerp(normalize((guide + 1e-9) * allowed, p=1), guide, share)
         loss = -(target * logits.log_softmax(-1)).sum() / (len(batch) * _PAIRS_IN_DOCUMENT)
         grounded = self._settings.rules == "grounded"
         return loss, self._rules(batch[0], belief[: len(batch[0].pairs)]) if grounded else 0.0
 
-    def _rules(self, lesson: PairLesson, belief: Tensor) -> Tensor:
+    def _rules(self, run: PairTargets, belief: Tensor) -> Tensor:
         """The axioms, grounded on one document's mentions."""
         relations = self._schema.main.relations.values()
-        size, (first, second) = len(lesson.positions), self._tensor(lesson.pairs).T
+        size, (first, second) = len(run.positions), self._tensor(run.pairs).T
         truth = belief.new_zeros(len(relations), size, size)
         truth[:, first, second], truth[:, second, first] = (belief @ self._entails).T.chunk(2)
         scored = truth.sum(0) > 0
@@ -102,11 +102,11 @@ class Objective:
 
     def _vectors(self, positions: Ints) -> Tensor:
         """The hidden vectors at `positions`. A CPU gains from small batches of similar length."""
-        lessons = self._lessons
-        windows = lessons.windows[np.unique(lessons.window_of(positions))]
+        dataset = self._dataset
+        windows = dataset.windows[np.unique(dataset.window_of(positions))]
         windows = windows[np.argsort(windows[:, 1] - windows[:, 0])]
         parts = 1 + (len(windows) // _CPU_BATCH if self._device.type == "cpu" else 0)
-        batches = [lessons.pieces.batch(part) for part in np.array_split(windows, parts)]
+        batches = [dataset.pieces.batch(part) for part in np.array_split(windows, parts)]
         hidden = [self._network.hidden(self._tensor(ids)).flatten(0, 1) for ids, _ in batches]
         kept = np.concatenate([cells.ravel() for _, cells in batches])
         order = np.argsort(kept)

@@ -113,8 +113,8 @@ def _fit(
         config = replace(config, ontology=ONTOLOGY, root=schema.main.root)
     if config.lexical:
         (work / LEXICON).write_bytes(save(asdict(trainer.lexicon)))
-    export(network, config, trainer.encoder, trainer.lessons, work)
-    # The config goes first and comes back last, so a half-replaced model never loads.
+    export(network, config, trainer.encoder, trainer.dataset, work)
+    # The config is deleted first and written last, so a half-replaced model never loads.
     (output / CONFIG).unlink(missing_ok=True)
     for name in FILES:
         (output / name).unlink(missing_ok=True)

@@ -23,7 +23,7 @@ class Settings:
     # With teachers, that many whole encoders are trained first, and the model learns their mean.
     teachers: int = 0
     teacher_epochs: int = 5
-    teacher_share: float = 0.85  # of a target, where there is a label too
+    teacher_share: float = 0.85  # the teachers' share of a target that has a label too
 
     # Eq 11 is alpha * (gamma * triggers + (1 - gamma) * pairs) + beta * ontology + rules.
     alpha: float = 2.0
@@ -38,18 +38,11 @@ class Settings:
     # The least confidence of a link that is written, by relation. Others are tuned on dev.
     link_thresholds: dict[str, float] = field(default_factory=dict)
     far_thresholds: dict[str, float] = field(default_factory=dict)  # for mentions far apart
-    crowding: dict[str, float] = field(default_factory=dict)  # the power by which a crowd adds
+    crowding: dict[str, float] = field(default_factory=dict)  # how fast thresholds rise in a crowd
 
     def __post_init__(self) -> None:
-        positive = (
-            "epochs",
-            "learning_rate",
-            "batch_size",
-            "link_batch",
-            "teacher_epochs",
-            "layers",
-        )
-        for name in positive:
+        sizes = ("epochs", "batch_size", "link_batch", "teacher_epochs", "layers")
+        for name in ("learning_rate", *sizes):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise ModelError(f"the setting {name} must be above 0, not {value}")
         for name in ("patience", "seed", "teachers", "alpha", "beta"):

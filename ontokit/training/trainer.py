@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import normalize
 
 from ontokit.corpus import Document
-from ontokit.evaluation.link_labels import Judge
+from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.model.config import Config
 from ontokit.model.encoding import encode
 from ontokit.model.folder import Model
@@ -19,8 +19,8 @@ from ontokit.model.torch.network import DIMENSION, Network, TorchBackend
 from ontokit.training.data.distillation import distil
 from ontokit.training.data.lexicon_counts import count_lexicon
 from ontokit.training.data.schema import Schema
-from ontokit.training.data.targets import Lessons
-from ontokit.training.data.warm_start import Inheritance
+from ontokit.training.data.targets import Dataset
+from ontokit.training.data.warm_start import WarmStart
 from ontokit.training.encoder import Encoder
 from ontokit.training.loop import fit
 from ontokit.training.ontology.embedding import OntologyEmbedding
@@ -49,18 +49,18 @@ class Trainer:
         self.encoder = Encoder(name, start.config.revision if start else None)
         self._documents = [document for source in train for document in source]
         self.config = schema.config(self._documents, self.encoder, settings.unlabelled_types)
-        self._inheritance = heir = Inheritance(start, schema, self._device) if start else None
-        if heir:
-            self.config = heir.config(self.config)
-            train = [*train, heir.rehearsal()]
-        judge = Judge(schema.entailment, self.config.outcomes)
-        self.lessons = Lessons(train, self.config, self.encoder.tokenizer, judge)
-        self.dev = Lessons(dev, self.config, self.encoder.tokenizer, judge)
-        self.lexicon = count_lexicon(self.lessons)
-        if heir:
-            heir.teach(self.lessons)
-            self.settings = heir.settings(settings, len(self.lessons.windows))
-        if self.lessons.presumes_unlinked:
+        self._warm_start = warm_start = WarmStart(start, schema, self._device) if start else None
+        if warm_start:
+            self.config = warm_start.config(self.config)
+            train = [*train, warm_start.rehearsal()]
+        link_labels = LinkLabels(schema.entailment, self.config.outcomes)
+        self.dataset = Dataset(train, self.config, self.encoder.tokenizer, link_labels)
+        self.dev = Dataset(dev, self.config, self.encoder.tokenizer, link_labels)
+        self.lexicon = count_lexicon(self.dataset)
+        if warm_start:
+            warm_start.add_soft_targets(self.dataset)
+            self.settings = warm_start.settings(settings, len(self.dataset.windows))
+        if self.dataset.presumes_unlinked:
             log.info("no pair is labelled as unrelated, so unlisted pairs are taken to be")
 
     def run(self, checkpoints: Path) -> tuple[Network, Config]:
@@ -68,17 +68,17 @@ class Trainer:
         settings = self.settings
         teachers = []
         for number in range(1, settings.teachers + 1):
-            own = {"layers": None, "epochs": settings.teacher_epochs}
-            teaching = replace(settings, seed=settings.seed + 100 * number, **own)  # type: ignore[arg-type]
+            seed = settings.seed + 100 * number
+            teaching = replace(settings, seed=seed, layers=None, epochs=settings.teacher_epochs)
             teachers.append(self.backend(self._fit(teaching, checkpoints / f"teacher {number}.pt")))
         if teachers:
-            distil(self.lessons, teachers, settings.teacher_share)
-            # Smooth targets bear a bolder step.
+            distil(self.dataset, teachers, settings.teacher_share)
+            # Soft targets are less noisy, so they allow a higher learning rate.
             settings = replace(settings, learning_rate=2 * settings.learning_rate)
         network = self._fit(settings, checkpoints / "model.pt")
         config, scores = tune(self.backend(network), self.dev, self.schema, self.lexicon)
-        if self._inheritance:  # Dev is labelled for few of these types, so it cannot judge them.
-            kept = self._inheritance.kept
+        if self._warm_start:  # Dev labels few of the old types, so they keep their thresholds.
+            kept = self._warm_start.kept
             config = replace(config, inventories=(*kept, *config.inventories[len(kept) :]))
         return network, replace(
             config,
@@ -95,25 +95,21 @@ class Trainer:
         torch.manual_seed(settings.seed)
         network = Network(self.encoder.load(settings.layers), self.config)
         network.to(self._device)
-        if self._inheritance:
-            self._inheritance.start_encoder(network)
+        if self._warm_start:
+            self._warm_start.start_encoder(network)
         self._start_prototypes(network)
-        if self._inheritance:
-            self._inheritance.start_heads(network, self.config)
+        if self._warm_start:
+            self._warm_start.start_heads(network, self.config)
         if settings.learns_ontology:
             network.embedding = OntologyEmbedding(
                 self.schema.ontologies, self.config.types, self._documents, DIMENSION, settings
             ).to(self._device)
         # Averaging undoes overfitting, so with teachers the last epoch is the one to keep.
-        judged = not settings.teachers and tune(self.backend(network), self.dev, self.schema)[1]
-        fit(
-            network,
-            self.lessons,
-            self.schema,
-            settings,
-            self._score if judged else None,
-            checkpoint,
+        selects_epoch = (
+            not settings.teachers and tune(self.backend(network), self.dev, self.schema)[1]
         )
+        score = self._score if selects_epoch else None
+        fit(network, self.dataset, self.schema, settings, score, checkpoint)
         return network
 
     def _score(self, network: Network) -> float:
@@ -124,13 +120,13 @@ class Trainer:
     @torch.no_grad()
     def _start_prototypes(self, network: Network) -> None:
         """Eq 1, on trigger vectors: each prototype starts at the mean of its type's examples."""
-        labels = self.lessons.targets[:, : len(self.config.types)] > 0.5
+        labels = self.dataset.targets[:, : len(self.config.types)] > 0.5
         if not labels.nnz:
             return
         wanted = np.flatnonzero(labels.sum(1))
-        words = encode(self.backend(network), self.lessons.pieces, np.inf, wanted)
+        words = encode(self.backend(network), self.dataset.pieces, np.inf, wanted)
         vectors = network.trigger_vectors(torch.from_numpy(words.vectors).to(network.radius.device))
-        # Untrained vectors all lean one way, which says nothing about their types.
+        # Untrained vectors share a common direction that says nothing of types, so it is removed.
         sums = labels[words.positions].T @ (vectors - vectors.mean(0)).cpu().numpy()
         means = normalize(torch.from_numpy(sums).to(vectors))
         network.prototypes.copy_(torch.where(means.any(1, keepdim=True), means, network.prototypes))

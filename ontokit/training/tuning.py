@@ -5,14 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from ontokit.evaluation.link_labels import Bools, Judge
+from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words, encode
 from ontokit.model.lexicon import Lexicon
-from ontokit.model.pieces import Floats
+from ontokit.model.pieces import Bools, Floats
 from ontokit.model.torch.network import TorchBackend
 from ontokit.training.data.schema import Schema
-from ontokit.training.data.targets import Lessons
+from ontokit.training.data.targets import Dataset
 
 _CUTS = np.arange(0.1, 0.96, 0.025).round(3)
 _UNTUNED = 0.5
@@ -23,11 +23,11 @@ _LINK_BETA = 0.5
 
 
 def tune(
-    backend: TorchBackend, dev: Lessons, schema: Schema, lexicon: Lexicon | None = None
+    backend: TorchBackend, dev: Dataset, schema: Schema, lexicon: Lexicon | None = None
 ) -> tuple[Config, dict[str, float]]:
-    """The config with its best thresholds, and the F-score of each thing that dev can judge."""
+    """The config with its best thresholds, and a score for each task that `dev` has labels for."""
     config = backend.config
-    wanted = [np.flatnonzero(dev.targets.sum(1)), *(lesson.positions for lesson in dev.pairs)]
+    wanted = [np.flatnonzero(dev.targets.sum(1)), *(run.positions for run in dev.pairs)]
     words = encode(backend, dev.pieces, _CUTS[0], np.concatenate(wanted))
     targets, known = dev.targets[words.positions].toarray(), dev.known[words.positions]
     scores: dict[str, float] = {}
@@ -54,22 +54,19 @@ def tune(
 
 
 def _link_cuts(
-    backend: TorchBackend, dev: Lessons, schema: Schema, words: Words
+    backend: TorchBackend, dev: Dataset, schema: Schema, words: Words
 ) -> dict[str, tuple[float, float]]:
     if not dev.pairs:
         return {}
     outcomes = backend.config.outcomes
-    beliefs = [
-        backend.link(words.vectors[words.rows(each.positions)], each.pairs, each.features)
-        for each in dev.pairs
-    ]
+    beliefs = [run.predict(backend, words) for run in dev.pairs]
     confidence = np.concatenate(beliefs) @ schema.entailment.matrix(outcomes, outcomes)
-    allowed = np.concatenate([lesson.allowed for lesson in dev.pairs])
-    true, false = Judge(schema.entailment, outcomes).verdicts(allowed, outcomes)
+    allowed = np.concatenate([run.allowed for run in dev.pairs])
+    true, false = LinkLabels(schema.entailment, outcomes).truth(allowed, outcomes)
     cuts = {}
     for name in dict(outcomes):
-        judged = (true | false) & [other == name for other, _ in outcomes]
-        if best := _best_cut(confidence[judged], true[judged], true[judged].sum(), _LINK_BETA):
+        decided = (true | false) & [other == name for other, _ in outcomes]
+        if best := _best_cut(confidence[decided], true[decided], true[decided].sum(), _LINK_BETA):
             cuts[name] = best
     return cuts
 

@@ -9,7 +9,7 @@ import rdflib
 
 from ontokit import EventGraph, Ontology, evaluate
 from ontokit.corpus import read_corpus
-from ontokit.evaluation.link_labels import Judge
+from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.model.folder import Model
 from ontokit.model.pieces import load_tokenizer
 
@@ -34,14 +34,14 @@ def export(tmp_path):
 def test_training_targets_have_both_types_on_the_word():
     pytest.importorskip("torch")
     from ontokit.training.data.schema import Schema
-    from ontokit.training.data.targets import Lessons
+    from ontokit.training.data.targets import Dataset
 
     schema, tokenizer = Schema([Ontology.load()]), load_tokenizer(Model().tokenizer())
     sources = schema.read([[RECORD, RECORD | {"id": "d2"}]])
     config = schema.config(sources[0], SimpleNamespace(name="", revision=None, window=128), False)
     assert config.companions == (("Attack", "Killing"),)
-    lessons = Lessons(sources, config, tokenizer, Judge(schema.entailment, ()))
-    targets = lessons.targets.toarray()[1, : len(config.types)]
+    dataset = Dataset(sources, config, tokenizer, LinkLabels(schema.entailment, ()))
+    targets = dataset.targets.toarray()[1, : len(config.types)]
     assert {name for name, target in zip(config.types, targets, strict=True) if target} == TYPES
 
 

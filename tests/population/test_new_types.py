@@ -12,7 +12,7 @@ from ontokit.errors import CorpusError
 from ontokit.model.folder import Model
 from ontokit.population.new_types.examples import MAX_CHARACTERS
 from ontokit.population.new_types.neighbours import directions, neighbours
-from ontokit.population.new_types.solvers import Points, separate
+from ontokit.population.new_types.solvers import Points, fit_svm
 
 HEADER = """
 @prefix : <urn:example:mine#> .
@@ -245,6 +245,6 @@ def test_the_solver_reaches_the_minimum(seed, count):
     points = Points(random.normal(0, 0.3, (count, 8)).astype("f"), random.integers(-1, 5, count))
     signs = random.choice([-1, -1, 0, 1], count).astype("f")
     bounds = signs + 1
-    head = separate(points, signs, bounds, 0.7, 5)
+    head = fit_svm(points, signs, bounds, 0.7, 5)
     breach = np.maximum(signs * (bounds - points.scores(head)), 0)
     assert np.allclose(points.head(signs * breach / 0.7, 5), head, atol=0.06)

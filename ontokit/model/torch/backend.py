@@ -10,7 +10,7 @@ from ontokit.model.torch.network import Network, TorchBackend
 
 
 class DeviceBackend(TorchBackend):
-    """In float32: bfloat16 would let the size of a batch show in the confidences."""
+    """Runs in float32, since in bfloat16 the size of a batch would change the confidences."""
 
     def __init__(self, model: Model, device: str) -> None:
         try:

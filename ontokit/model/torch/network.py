@@ -1,6 +1,7 @@
 """The network: one encoder pass feeds the trigger, realis and pair heads."""
 
 from contextlib import AbstractContextManager
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,12 +14,11 @@ from transformers import PreTrainedModel
 from ontokit.model.config import Config
 from ontokit.model.pieces import Floats, Ints
 from ontokit.model.torch.pair_head import PairHead
-from ontokit.training.ontology.embedding import OntologyEmbedding
 
 DIMENSION = 256  # of trigger vectors and prototypes
 SHARPNESS = 6.0  # logits for a unit of squared distance
 
-# Not cuDNN's, which builds a new plan for every shape of batch.
+# cuDNN's attention is left out, because it builds a new plan for every shape of batch.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
@@ -34,7 +34,7 @@ class Network(nn.Module):
         self.tags = nn.Linear(width, config.columns - len(config.types))
         nn.init.constant_(self.tags.bias[: len(config.inventories)], -4.0)
         self.pairs = PairHead(width, 1 + len(config.outcomes)) if config.outcomes else None
-        self.embedding: OntologyEmbedding | None = None
+        self.embedding: Any = None  # Training may attach an `OntologyEmbedding`.
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """Unpadded ids [B, T] to probabilities [B, T, columns] and hidden vectors [B, T, width]."""
@@ -92,7 +92,7 @@ class TorchBackend:
 
 
 def fast_precision(device: torch.device) -> AbstractContextManager[object]:
-    """bfloat16 where the hardware has it: emulated, it is slower than float32."""
+    """Use bfloat16 if the hardware has it. Where it is emulated, float32 is faster."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -9,10 +9,10 @@ _HEADS = 4
 
 
 class PairHead(nn.Module):
-    """Scores [a, b, a*b, a-b] with the pair's place in the document.
+    """Scores a pair of mentions from [a, b, a*b, a-b] and its place in the document.
 
-    A linear layer on a, b and a-b is one on a plus one on b, so these run once a mention. Labelled
-    documents are few, hence the small size and the heavy dropout.
+    A linear layer on a, b and a-b equals one on a plus one on b, so those run once for each
+    mention. The head is small and has heavy dropout because labelled documents are few.
     """
 
     def __init__(self, width: int, outcomes: int, size: int = 128) -> None:
@@ -35,7 +35,7 @@ class PairHead(nn.Module):
         `together` [n, n] says which mentions share a document, if not all do.
         """
         earlier, later = pairs[:, 0], pairs[:, 1]
-        # The first feature is the earlier mention's sentence; the last mention goes without.
+        # The first feature is the earlier mention's sentence. The last mention has none, so gets 0.
         sentences = pairs.new_zeros(vectors.shape[0]).scatter(0, earlier, features[:, 0] + 1)
         mentions = self.context(self.mention(vectors) + self.sentence(sentences), together)
         as_earlier, as_later = self.sides(mentions).chunk(2, -1)
@@ -52,6 +52,7 @@ class Context(nn.Module):
 
     def __init__(self, size: int) -> None:
         super().__init__()
+        # Attention's input and output, then the feed-forward block. The names are keys on disk.
         self.ask = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, 3 * size))
         self.hear = nn.Sequential(nn.Linear(size, size), nn.Dropout(0.2))
         self.digest = nn.Sequential(
@@ -66,6 +67,6 @@ class Context(nn.Module):
         query, key, value = (
             self.ask(mentions).unflatten(1, (3, 1, _HEADS, -1)).permute(1, 2, 3, 0, 4)
         )
-        heard = scaled_dot_product_attention(query, key, value, together)
-        mentions = mentions + self.hear(heard[0].transpose(0, 1).flatten(1))
+        attended = scaled_dot_product_attention(query, key, value, together)
+        mentions = mentions + self.hear(attended[0].transpose(0, 1).flatten(1))
         return mentions + self.digest(mentions)  # type: ignore[no-any-return]

@@ -14,6 +14,8 @@ from ontokit.resources import ONTOLOGIES
 
 log = logging.getLogger(__name__)
 
+_HEADER_LINKS = (OWL.imports, OWL.versionIRI)
+
 
 def read_with_imports(
     *paths: str | Path, prefixes: dict[str, str] | None = None, locator: Locator | None = None
@@ -35,7 +37,10 @@ def read_imports(
     prefixes: dict[str, str] | None = None,
     locator: Locator | None = None,
 ) -> Iterator[Quad]:
-    """What files already `read` import, each ontology once, given their `is_header` statements."""
+    """The statements of every ontology that the files already `read` import, each once.
+
+    `headers` are those files' statements that name an ontology, its version or its imports.
+    """
     found = list(headers)
     files = {path.resolve() for path in (*read, *(path for path, _ in found))}
     locator = locator or Locator()
@@ -69,18 +74,11 @@ def read_imports(
             )
 
 
-def is_header(quad: Quad) -> bool:
-    """Whether a statement names an ontology or one that it imports."""
-    predicate = quad.predicate
-    if predicate == RDF.type:
-        return quad.object == OWL.Ontology
-    return predicate in (OWL.imports, OWL.versionIRI)
-
-
 def _noting_headers(
     path: Path, headers: list[tuple[Path, Quad]], prefixes: dict[str, str] | None
 ) -> Iterator[Quad]:
     for quad in read_rdf(path, None if path.parent == ONTOLOGIES else prefixes):
-        if is_header(quad):
+        predicate = quad.predicate
+        if predicate in _HEADER_LINKS or (predicate == RDF.type and quad.object == OWL.Ontology):
             headers.append((path, quad))
         yield quad

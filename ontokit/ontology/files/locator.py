@@ -24,21 +24,8 @@ log = logging.getLogger(__name__)
 
 _CORE = NamedNode(BUILT_IN + "core")
 _CATALOG = "catalog-v001.xml"
-EXTENSIONS = {
-    ".owl",
-    ".rdf",
-    ".rdfs",
-    ".xml",
-    ".owx",
-    ".ofn",
-    ".omn",
-    ".ttl",
-    ".n3",
-    ".nt",
-    ".nq",
-    ".trig",
-    ".jsonld",
-}
+_OWL_EXTENSIONS = {".owl", ".rdf", ".rdfs", ".xml", ".owx", ".ofn", ".omn"}
+EXTENSIONS = _OWL_EXTENSIONS | {".ttl", ".n3", ".nt", ".nq", ".trig", ".jsonld"}
 # How far into a neighbouring file to look for its ontology IRI; it may be a huge data file.
 _HEADER_WITHIN = 50_000
 
@@ -49,7 +36,7 @@ def built_ins() -> dict[str, Path]:
 
 
 def same_ontology(iri: str) -> str:
-    """People write an ontology's IRI with and without its namespace's last character."""
+    """An ontology's IRI without the final `#` or `/`, which people write or omit at will."""
     return iri.rstrip("#/")
 
 

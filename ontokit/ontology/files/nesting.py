@@ -35,9 +35,9 @@ def shallow_json(chunks: Iterable[bytes]) -> Iterator[bytes]:
     depth, in_string, held = 0, False, b""
     for chunk in chunks:
         text = _ESCAPE.sub(b"__", held + chunk)
-        held = b"\\" * text.endswith(b"\\")
+        held = b"\\" if text.endswith(b"\\") else b""
         parts = text.split(b'"')
-        braces = re.findall(rb"[{}]", b"".join(parts[in_string::2]))
+        braces = re.findall(rb"[{}]", b"".join(parts[1::2] if in_string else parts[::2]))
         depth = check_depth((1 if brace == b"{" else -1 for brace in braces), depth)
         in_string ^= len(parts) % 2 == 0
         yield chunk

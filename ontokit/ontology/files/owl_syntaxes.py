@@ -101,9 +101,10 @@ def _annotate_directly(quads: list[Quad]) -> Iterator[Quad]:
 
 def _complete_token(token: re.Match[str], base: str) -> str:
     iri = token[1]
-    if iri is None:
+    if iri is None or _SCHEME.match(iri):
         return token[0]
-    return f"<{iri if _SCHEME.match(iri) else urljoin(base, iri) + '#' * iri.endswith('#')}>"
+    ending = "#" if iri.endswith("#") else ""  # `urljoin` drops it.
+    return f"<{urljoin(base, iri)}{ending}>"
 
 
 def _complete_xml(text: str, base: str) -> str:

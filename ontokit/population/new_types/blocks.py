@@ -13,7 +13,7 @@ _CELLS = 6_000_000  # scores at a time: words times types
 
 
 def in_blocks(revise: Reviser, types: int) -> Reviser:
-    """`revise`, which must not look beyond a sentence, with the same results."""
+    """Apply `revise` to one block of sentences at a time. It must not look beyond a sentence."""
 
     def blockwise(pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
         sentences = pieces.sentence_of[words.positions]

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ontokit.corpus import Document, Event
 from ontokit.model.encoding import Backend, encode
-from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.model.pieces import Bools, Floats, Ints, Pieces
 from ontokit.population.english.background import FRAMES, background, is_content
 from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.features import Features, Space
@@ -17,7 +16,7 @@ from ontokit.population.new_types.features import Features, Space
 
 @dataclass(frozen=True)
 class Mark:
-    """A labelled trigger: its rows, those that are content words, and the one that says most."""
+    """A labelled trigger: its rows, its content words' rows, and its likeliest trigger word's."""
 
     type: str | None
     rows: list[int]
@@ -33,8 +32,8 @@ class Passage:
     marks: list[Mark] = field(default_factory=list)
 
 
-class Material:
-    """`passages` are keyed by a type's name, or "" if shared, and by the kind of text."""
+class EncodedTexts:
+    """Every word's features. `passages` are keyed by type name ("" if shared) and kind of text."""
 
     def __init__(
         self,
@@ -43,15 +42,15 @@ class Material:
         backend: Backend,
         embeddings: Floats,
     ) -> None:
-        texts = [("", "background", Document("", text)) for text in background()]
-        texts += [("", "complete" if each.complete else "partial", each) for each in records]
+        sources = [("", "background", Document("", text)) for text in background()]
+        sources += [("", "complete" if each.complete else "partial", each) for each in records]
         for each in descriptions:
-            texts += [(each.name, "examples", document) for document in each.examples]
-            words = {"label": [each.label], "seeds": each.seeds, "unlike": each.unlike}
-            words["familiar"] = each.familiar
+            sources += [(each.name, "examples", document) for document in each.examples]
+            words = {"label": [each.label], "seeds": each.seeds, "inherited": each.inherited}
+            words["known_seeds"] = each.known_seeds
             for kind, own in words.items():
-                texts += [(each.name, kind, _framed(w, *f)) for w in own if w for f in FRAMES]
-        pieces = Pieces([document.text for *_, document in texts], backend.tokenizer)
+                sources += [(each.name, kind, _framed(w, *f)) for w in own if w for f in FRAMES]
+        pieces = Pieces([document.text for *_, document in sources], backend.tokenizer)
         found = encode(backend, pieces, 0)
         neutral = found.positions < pieces.of_text(len(background())).start
         self.space = Space(embeddings, embeddings.mean(0), found.vectors[neutral].mean(0))
@@ -59,27 +58,30 @@ class Material:
         self.stems = sorted(set(features.stems))
         self.stem: Ints = np.searchsorted(self.stems, features.stems)[features.form]
         content = np.array(list(map(is_content, features.spellings)))[features.form]
-        eventful = found.scores[:, : len(backend.config.types)].sum(1).clip(max=1)
+        trigger_scores = found.scores[:, : len(backend.config.types)].sum(1).clip(max=1)
 
         self.passages: dict[tuple[str, str], Passage] = defaultdict(Passage)
         firsts = found.rows(pieces.first_piece[pieces.first_sentence])
-        for number, (name, kind, document) in enumerate(texts):
+        for number, (name, kind, document) in enumerate(sources):
             passage = self.passages[name, kind]
             passage.rows += range(firsts[number], firsts[number + 1])
             for event in document.events:
                 if rows := found.rows(pieces.words(number, event)).tolist():
-                    meant = [row for row in rows if content[row]] or rows
+                    content_rows = [row for row in rows if content[row]] or rows
                     passage.marks.append(
-                        Mark(event.type, rows, meant, meant[eventful[meant].argmax()])
+                        Mark(
+                            event.type,
+                            rows,
+                            content_rows,
+                            content_rows[trigger_scores[content_rows].argmax()],
+                        )
                     )
 
-    def resembling(
-        self, rows: Sequence[int], others: Sequence[int], least: float
-    ) -> NDArray[np.bool_]:
+    def resembling(self, rows: Sequence[int], others: Sequence[int], least: float) -> Bools:
         """Which of `rows` have the stem of one of `others`, or an embedding that close to one."""
         ours, theirs = (self.features.embedded[self.features.form[list(r)]] for r in (rows, others))
         near = (ours @ theirs.T).max(1, initial=-1) > least
-        alike: NDArray[np.bool_] = near | np.isin(self.stem[list(rows)], self.stem[list(others)])
+        alike: Bools = near | np.isin(self.stem[list(rows)], self.stem[list(others)])
         return alike
 
 

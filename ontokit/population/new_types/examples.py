@@ -18,7 +18,7 @@ _NOTE = re.compile(r"\s*\[(?:[\W\d]*|sic|note \d+|citation needed)\]", re.IGNORE
 _MARK = re.compile(r"\[+\s*([^\[\]\s][^\[\]]*?)\s*\]+")
 
 
-def judged_types(document: Document) -> set[str]:
+def labelled_types(document: Document) -> set[str]:
     """The keys of the types that a record uses, or lists under "rejected"."""
     rejected = document.metadata.get("rejected")
     names = [event.type for event in document.events] + (
@@ -36,7 +36,7 @@ def read_examples(source: Source, ontology: Ontology) -> list[Document]:
     documents = within_limit(
         read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events))))
     )
-    if not any(map(judged_types, documents)):
+    if not any(map(labelled_types, documents)):
         raise CorpusError('no record among the examples has an event with a "type"')
     return documents
 

@@ -1,4 +1,4 @@
-"""Each word as a new type sees it: in its context, by itself, and beside its two neighbours.
+"""The features of a word: its vector in context, its embedding and those of its neighbours.
 
 Training on one set of types blurs the words that it never marks. The word embeddings are frozen in
 training, so they still tell those words apart, and the thesaurus knows which are synonyms.
@@ -27,10 +27,11 @@ class Space:
 
 
 class Features:
-    """`words` are all the words of `pieces`. A form is a distinct word, and the last is no word.
+    """The features of `words`, which are all the words of `pieces`.
 
-    A word's features have five parts: its hidden vector; its embedding, the last word's and the
-    next word's; and its entry in the thesaurus.
+    A word's features have five parts: its hidden vector, its own embedding, the embeddings of the
+    words before and after it, and its entry in the thesaurus. All but the first depend only on a
+    word's form (its spelling), so they are kept once for each form. The form -1 stands for no word.
     """
 
     def __init__(self, pieces: Pieces, words: Words, space: Space) -> None:
@@ -74,7 +75,7 @@ class Features:
     def times(self, weights: Floats) -> Floats:
         """`dense` of every row times `weights.T`, with each form multiplied only once.
 
-        In double precision, since BLAS sums in an order that depends on how many rows there are.
+        It uses double precision, since BLAS sums in an order that depends on the number of rows.
         """
         in_context, *by_form = np.split(weights.T.astype(np.float64), np.cumsum(self.widths[:-1]))
         blocks = [slice(start, start + _BLOCK) for start in range(0, len(self), _BLOCK)]

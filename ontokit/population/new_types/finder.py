@@ -1,4 +1,4 @@
-"""Finds the triggers of new types, and settles what they and the model's own types both claim."""
+"""Finds the triggers of new types, and resolves their overlaps with the model's own types."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -29,8 +29,8 @@ from ontokit.population.triggers import Trigger
 _PHRASE_SCORE = 0.5
 _LONGEST_REACH = 4  # words on each side of the main one
 # A new type takes a word from a known one with this confidence, if the user gave the word as its
-# trigger, and otherwise only with this lead.
-_SURE, _LEAD = 0.7, 0.2
+# trigger, and otherwise only if it is ahead by this margin.
+_SURE, _MARGIN = 0.7, 0.2
 
 
 class NewTypes:
@@ -67,10 +67,10 @@ class NewTypes:
         scores, stems, phrases = self._read(features)
         if any(each.given for each in known):
             return [self._classify(each, scores, stems, phrases) for each in known]
-        holders: dict[int, Trigger] = {}
+        by_row: dict[int, Trigger] = {}
         for trigger in known:
             if types := [each for each in trigger.types if each[0] not in self.names]:
-                holders |= dict.fromkeys(trigger.rows, replace(trigger, types=types))
+                by_row |= dict.fromkeys(trigger.rows, replace(trigger, types=types))
         taken: set[int] = set()
         best = scores.max(1)
         rows = np.flatnonzero(best > CUT)
@@ -82,8 +82,9 @@ class NewTypes:
             passing = np.flatnonzero(scores[row] > CUT).tolist()
             types = self._choose([(self.names[n], confidence(scores[row, n])) for n in passing])
             number = self.names.index(types[0][0])
-            given = self._heads.standing[stems[row], number] == ATTESTED or (row, number) in phrases
-            if row in holders and not self._wins(types[0], holders[row], given):
+            status = self._heads.stem_status[stems[row], number]
+            given = status == ATTESTED or (row, number) in phrases
+            if row in by_row and not self._wins(types[0], by_row[row], given):
                 continue
             span = phrases.get((row, number), range(row, row + 1))
             span = range(row, row + 1) if taken.intersection(span) else span
@@ -92,11 +93,11 @@ class NewTypes:
                 for edge, side in ((span[0], LEFT), (span[-1], RIGHT))
             ]
             trigger = Trigger(range(ends[0], ends[1] + 1), row, types)
-            for beaten in [holders[each] for each in trigger.rows if each in holders]:
-                holders |= dict.fromkeys(beaten.rows, replace(beaten, types=[]))
-            holders |= dict.fromkeys(trigger.rows, trigger)
+            for beaten in [by_row[each] for each in trigger.rows if each in by_row]:
+                by_row |= dict.fromkeys(beaten.rows, replace(beaten, types=[]))
+            by_row |= dict.fromkeys(trigger.rows, trigger)
             taken.update(trigger.rows)
-        return [each for row, each in sorted(holders.items()) if row == each.main and each.types]
+        return [each for row, each in sorted(by_row.items()) if row == each.main and each.types]
 
     def _classify(
         self, trigger: Trigger, scores: Floats, stems: Ints, phrases: dict[tuple[int, int], range]
@@ -117,20 +118,21 @@ class NewTypes:
         else:
             number = self.names.index(types[0][0])
             row = trigger.rows.start + int(own[:, number].argmax())
-            given = self._heads.standing[stems[row], number] == ATTESTED or (row, number) in phrases
+            status = self._heads.stem_status[stems[row], number]
+            given = status == ATTESTED or (row, number) in phrases
             wins = bool(passing) and self._wins(types[0], replace(trigger, types=known), given)
         return replace(trigger, types=types if wins else known)
 
     def _read(self, features: Features) -> tuple[Floats, Ints, dict[tuple[int, int], range]]:
         """The scores, each word's row of stem weights, and the phrases by main word and type."""
-        heads, said = self._heads, features.words.scores
+        heads, model_scores = self._heads, features.words.scores
         stems = np.array([self._stems.get(stem, -1) for stem in features.stems])[features.form]
         both = np.vstack([heads.weights[:, GUESS], heads.weights[:, MAIN]])
         guesses, scores = np.hsplit(features.times(both), 2)
         scores += heads.stem_weights[stems, :, MAIN] + lift(guesses, heads.bias, heads.trust)
         for number, name in enumerate(self.names):
-            scores[:, number] += prior(self._config, said, self._columns.get(name))
-        np.minimum(scores, CUT, out=scores, where=heads.standing[stems] == MUTED)
+            scores[:, number] += prior(self._config, model_scores, self._columns.get(name))
+        np.minimum(scores, CUT, out=scores, where=heads.stem_status[stems] == MUTED)
         phrases = {}
         for number, span in self._phrases(features):
             row = span[scores[span, number].argmax()]
@@ -139,7 +141,7 @@ class NewTypes:
         return scores, stems, phrases
 
     def _phrases(self, features: Features) -> Iterator[tuple[int, range]]:
-        """Shorter ones first, so that the longest on a word has the last say."""
+        """Each match of a type's phrase. Shorter ones come first, so that longer ones override."""
         numbers = {stem: number for number, stem in enumerate(features.stems)}
         text = np.array([numbers[stem] for stem in features.stems])[features.form]
         for number, phrase in sorted(self._heads.phrases, key=lambda each: len(each[1])):
@@ -150,21 +152,21 @@ class NewTypes:
             yield from ((number, range(start, start + len(phrase))) for start in starts.tolist())
 
     def _choose(self, passing: list[tuple[str, float]]) -> list[tuple[str, float]]:
-        """The best of the types that no other refines, and then those that go with it."""
+        """The best of the most specific types, and then those that may share a trigger with it."""
         refined = {above for name, _ in passing for above in self._above[name]}
         specific = [each for each in passing if each[0] not in refined] or passing
         best, *rest = sorted(specific, key=lambda each: (-each[1], each[0]))
         return [best, *(each for each in rest if {best[0], each[0]} in self._companions)]
 
-    def _wins(self, claim: tuple[str, float], holder: Trigger, given: bool) -> bool:
+    def _wins(self, claim: tuple[str, float], rival: Trigger, given: bool) -> bool:
         name, belief = claim
         return all(
             other in self._above[name]
             or (
                 name not in self._above[other]
-                and belief >= (min(theirs, _SURE) if given else theirs + _LEAD)
+                and belief >= (min(theirs, _SURE) if given else theirs + _MARGIN)
             )
-            for other, theirs in holder.types
+            for other, theirs in rival.types
         )
 
     def _extend(

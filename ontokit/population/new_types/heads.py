@@ -1,28 +1,27 @@
 """What is learnt for new types, and how it scores words."""
 
-import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load, save
 
 from ontokit.model.config import Config
 from ontokit.model.pieces import Floats
+from ontokit.model.weights import Tensors, pack, unpack
 
 # Fitting draws a trigger's score to 1 and leaves other words' at -1 or below.
 CUT = -0.1
-_SLOPE = 4.0  # logits for a unit of score
-_STOPS = -0.3  # the score for a word to join a trigger, before any evidence
-_SOFTNESS = 3.5  # of the floor under a guess
+_SLOPE = 4.0  # The logits in one unit of score.
+_STOPS = -0.3  # The prior score for a word to join a trigger.
+_SOFTNESS = 3.5  # The sharpness of the softplus that keeps a guess from lowering a score.
 
-# A type has six heads. Two find the main word of a trigger: one is guessed, and one fitted to what
-# the guess lacks. On each side of that word, another joins the trigger by the sum of a head on it
-# and a head on the main word.
+# A type has six heads. Two find a trigger's main word: a zero-shot guess, and a head fitted to its
+# residual. Two more on each side decide whether a neighbouring word joins the trigger: one reads
+# that word, the other reads the main word, and their scores are summed.
 GUESS, MAIN, LEFT, RIGHT = 0, 1, 2, 4
 HEADS = 6
 
-# A stem's standing with a type: alone it is never the trigger, or the user gave it as one.
+# A muted stem is never a type's trigger by itself. An attested one was given as a trigger.
 MUTED, ATTESTED = -1, 1
 
 
@@ -36,31 +35,29 @@ class Heads:
     companions: list[tuple[str, str]]  # types that the examples put on one trigger
     weights: Floats  # [types, HEADS, features]
     stem_weights: Floats  # [stems + 1, types, HEADS]
-    standing: NDArray[np.int8]  # [stems + 1, types]
+    stem_status: NDArray[np.int8]  # [stems + 1, types]
     bias: Floats  # [types], of the guess
     trust: Floats  # [types], in the guess
     embedding_centre: Floats
     hidden_centre: Floats
 
-    def to_bytes(self) -> bytes:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        arrays = {k: np.ascontiguousarray(v) for k, v in values.items() if not isinstance(v, list)}
-        lists = json.dumps({k: v for k, v in values.items() if k not in arrays}).encode()
-        return save({**arrays, "lists": np.frombuffer(lists, dtype=np.uint8)})
+    def to_tensors(self) -> Tensors:
+        lists = {name: value for name, value in vars(self).items() if isinstance(value, list)}
+        arrays = {k: np.ascontiguousarray(v) for k, v in vars(self).items() if k not in lists}
+        return arrays | {"lists": pack(lists)}
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Heads":
-        arrays = load(content)
-        return cls(**(json.loads(arrays.pop("lists").tobytes()) | arrays))
+    def from_tensors(cls, tensors: Tensors) -> "Heads":
+        return cls(**(unpack(tensors.pop("lists")) | tensors))
 
 
 def confidence(score: float) -> float:
-    """One half at the cut, and never quite sure."""
+    """A score as a confidence, which is one half at `CUT` and never reaches 1."""
     return float(1 / (1 + np.exp(_SLOPE * np.tanh(CUT - score))))
 
 
 def prior(config: Config, scores: Floats, column: int | None) -> Floats:
-    """Where a type's head starts: at what the model says of it, if it has a `column` there."""
+    """A type's scores before fitting: the model's own if it has a `column` for it, or else -1."""
     if column is None:
         return np.full(len(scores), -1, dtype=np.float32)
     threshold = config.inventories[config.column_groups[column]].threshold
@@ -76,7 +73,7 @@ def lift(guesses: Floats, bias: Floats | float, trust: Floats | float) -> Floats
 
 
 def joining_prior(config: Config, scores: Floats, side: int) -> Floats:
-    """Where the heads for a trigger's extent start: the model knows that "took place" is one."""
+    """The prior score for joining a trigger. The model knows that "took place" is one trigger."""
     continues = scores[:, len(config.types) : config.realis_columns.start].max(1, initial=0)
-    start: Floats = _STOPS * (1 - 2 * continues * (side == RIGHT))
-    return start
+    start: Floats = _STOPS * (1 - 2 * continues)
+    return start if side == RIGHT else np.full_like(start, _STOPS)

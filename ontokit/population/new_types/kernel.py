@@ -3,25 +3,25 @@
 import numpy as np
 
 from ontokit.model.pieces import Floats, Ints
-from ontokit.population.new_types.encoded_texts import Mark, Material
+from ontokit.population.new_types.encoded_texts import EncodedTexts, Mark
 from ontokit.population.new_types.solvers import Points
 from ontokit.population.new_types.vectors import unit
 
-# Shares in the likeness of two words.
+# The weight of each part of the features in the similarity of two words.
 _HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE, _MEANING = 0.3, 0.15, 0.3, 0.07, 0.1
 
 
-class Likeness:
-    """`projection` leads from hidden vectors to trigger vectors.
+class Kernel:
+    """The similarity of two words. `projection` maps hidden vectors to trigger vectors.
 
-    Of a hidden vector, it plays down the directions in which all words vary, and plays up those
-    that tell the known types apart.
+    Hidden vectors are whitened, which shrinks the directions in which all words vary, and the
+    directions that tell the known types apart are stretched.
     """
 
-    def __init__(self, material: Material, projection: Floats) -> None:
-        self._material = material
-        background = np.array(material.passages["", "background"].rows)
-        spread = np.cov(material.features.context(background).T)
+    def __init__(self, texts: EncodedTexts, projection: Floats) -> None:
+        self._texts = texts
+        background = np.array(texts.passages["", "background"].rows)
+        spread = np.cov(texts.features.context(background).T)
         whitening = np.linalg.inv(spread + 2 * np.eye(len(spread)) * spread.trace() / len(spread))
         self.projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
         square = _HIDDEN * whitening / (spread * whitening).sum()
@@ -29,13 +29,13 @@ class Likeness:
         self._metric = np.linalg.cholesky(square).astype(np.float32)
         self._inverse = np.linalg.inv(self._metric)
         shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE, _MEANING], dtype=np.float32))
-        self._scale = np.repeat(shares, material.features.widths[1:])
+        self._scale = np.repeat(shares, texts.features.widths[1:])
         self.size = len(self._metric) + len(self._scale)
 
     def points(self, rows: Ints) -> Points:
-        context, forms = np.split(self._material.features.dense(rows), [len(self._metric)], axis=1)
+        context, forms = np.split(self._texts.features.dense(rows), [len(self._metric)], axis=1)
         dense = np.hstack([context @ self._metric, forms * self._scale])
-        return Points(dense, self._material.stem[rows])
+        return Points(dense, self._texts.stem[rows])
 
     def mean(self, mark: Mark) -> Points:
         """Several words as one, so that none of them alone is taken for the trigger."""

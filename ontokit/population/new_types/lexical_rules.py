@@ -5,52 +5,56 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.population.english.background import LIGHT
-from ontokit.population.new_types.encoded_texts import Mark, Material
+from ontokit.population.new_types.encoded_texts import EncodedTexts, Mark
 
-_LAST = 0.3  # In a label, the last word has this head start as the one that names the event.
+_LAST = (
+    0.3  # In a label, the last word has this bonus in the choice of the one that names the event.
+)
 _VERB = 0.9  # A word of a label with this share of events may be a trigger by itself.
 
 
 @dataclass(frozen=True)
-class Wording:
-    """Stems, by their numbers. In Product recall, "recall" is naming and "product" is muted."""
+class LexicalRules:
+    """What holds for a type in any context. Stems are given by their numbers."""
 
-    phrases: list[tuple[int, ...]]
-    attested: set[int]
-    naming: set[int]
-    muted: set[int]
+    phrases: list[tuple[int, ...]]  # These runs of stems are always a trigger.
+    attested: set[int]  # The user gave these as triggers.
+    naming: set[int]  # The stem of the label that names the event: "recall" in Product recall.
+    muted: set[int]  # These are never a trigger alone: "product" in Product recall.
 
 
-def wording(name: str, shown: list[Mark], material: Material) -> Wording:
+def lexical_rules(name: str, shown: list[Mark], texts: EncodedTexts) -> LexicalRules:
     """`shown` are the type's triggers in records and examples."""
-    label, seeds = (material.passages[name, kind].marks for kind in ("label", "seeds"))
+    label, seeds = (texts.passages[name, kind].marks for kind in ("label", "seeds"))
 
     def spelt(marks: list[Mark]) -> set[tuple[int, ...]]:
-        return {tuple(material.stem[mark.rows].tolist()) for mark in marks}
+        return {tuple(texts.stem[mark.rows].tolist()) for mark in marks}
 
-    # Examples know better than a label that Gene expression's trigger is "expression".
-    phrases = sorted(each for each in spelt(seeds + label * (not shown)) if len(each) > 1)
+    # Examples override the label: they may show that Gene expression's trigger is one word.
+    phrases = sorted(each for each in spelt(seeds if shown else seeds + label) if len(each) > 1)
     attested = {each[0] for each in spelt(label + seeds) if len(each) == 1}
-    attested.update(material.stem[[mark.main for mark in shown]].tolist())
+    attested.update(texts.stem[[mark.main for mark in shown]].tolist())
     naming: set[int] = set()
     if label and not shown and not seeds:
-        naming, muted = _read_label(label[0], material.passages[name, "unlike"].rows, material)
+        naming, muted = _read_label(label[0], texts.passages[name, "inherited"].rows, texts)
     else:
-        # Whoever gives "ice over" does not mean "ice". A known type may have the word already.
+        # The seed "ice over" mutes "ice", except for a known type, which may have that word.
         muted = set().union(*spelt(seeds)).difference(*spelt(label)) if label else set()
-    return Wording(phrases, attested | naming, naming, muted - attested - naming)
+    return LexicalRules(phrases, attested | naming, naming, muted - attested - naming)
 
 
-def _read_label(label: Mark, inherited: list[int], material: Material) -> tuple[set[int], set[int]]:
+def _read_label(
+    label: Mark, inherited: list[int], texts: EncodedTexts
+) -> tuple[set[int], set[int]]:
     """The stem that names the event, if one does alone, and those that only go with it."""
-    rows, features = np.array(label.content), material.features
-    stems, meanings = material.stem[rows], features.meanings[features.form[rows]]
+    rows, features = np.array(label.content), texts.features
+    stems, meanings = texts.stem[rows], features.meanings[features.form[rows]]
     # In "collapse of a building" the phrase's last word is "collapse", and the rest are things.
-    before_of = (row - 1 for row in label.rows[1:] if material.stems[material.stem[row]] == "of")
+    before_of = (row - 1 for row in label.rows[1:] if texts.stems[texts.stem[row]] == "of")
     last = next(before_of, label.rows[-1])
     listed, events = meanings[:, :-1].any(1), meanings[:, -1] * (rows <= last)
-    light = np.array([material.stems[number] in LIGHT for number in stems])
+    light = np.array([texts.stems[number] in LIGHT for number in stems])
     main = (events + _LAST * (rows == last) - light).argmax()
-    if light[main] or stems[main] in material.stem[inherited] or not np.delete(listed, main).all():
+    if light[main] or stems[main] in texts.stem[inherited] or not np.delete(listed, main).all():
         return set(), set(stems.tolist())
     return {int(stems[main])}, set(stems[light | (events < _VERB)].tolist())

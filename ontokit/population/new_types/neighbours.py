@@ -33,7 +33,7 @@ def neighbours(ontology: Ontology, known: Mapping[str, int]) -> dict[str, list[t
 def directions(
     links: Mapping[str, list[tuple[str, int]]], model: Model, weights: Tensors
 ) -> dict[str, Floats]:
-    """Where each type's neighbours point, among the trigger vectors, and away from the rest.
+    """For each type, the mean of its neighbours' prototypes, less the mean of all prototypes.
 
     A relation for which the model learnt no matrix passes a prototype on unchanged.
     """

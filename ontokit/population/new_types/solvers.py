@@ -6,7 +6,7 @@ import numpy as np
 
 from ontokit.model.pieces import Floats, Ints
 
-STEM_SHARE = 0.2  # of the likeness of two words, if they have one stem
+STEM_SHARE = 0.2  # What a shared stem adds to the similarity of two words.
 
 _ROUNDS = 12
 _NEW_IN_ROUND = 150
@@ -27,7 +27,7 @@ class Points:
     def __getitem__(self, rows: Ints) -> "Points":
         return Points(self.dense[rows], self.stems[rows])
 
-    def likeness(self, other: "Points") -> Floats:
+    def kernel(self, other: "Points") -> Floats:
         same = (self.stems[:, None] == other.stems) & (other.stems >= 0)
         kernel: Floats = self.dense @ other.dense.T + np.float32(STEM_SHARE) * same
         return kernel
@@ -44,21 +44,21 @@ class Points:
 
 
 def ridge(kernel: Floats, targets: Floats, penalty: float) -> Floats:
-    """Each point's share in the head that comes nearest to `targets`."""
+    """Kernel ridge regression: each point's dual coefficient."""
     damped = kernel + np.float32(penalty) * np.eye(len(kernel), dtype=np.float32)
     return np.linalg.solve(damped, targets).astype(np.float32)
 
 
-def separate(points: Points, signs: Floats, bounds: Floats, penalty: float, stems: int) -> Floats:
+def fit_svm(points: Points, signs: Floats, bounds: Floats, penalty: float, stems: int) -> Floats:
     """A head that scores at least `bounds` where `signs` is 1, and at most where it is -1.
 
     This is a support vector machine with squared loss, by Newton's method on the points that break
-    their bound (Keerthi and DeCoste, 2005). Points with the sign 0 have no say.
+    their bound (Keerthi and DeCoste, 2005). Points with the sign 0 are ignored.
     """
     active = np.flatnonzero((signs > 0) & (bounds > 0))
     for _ in range(_ROUNDS):
         some = points[active]
-        head = some.head(ridge(some.likeness(some), bounds[active], penalty), stems)
+        head = some.head(ridge(some.kernel(some), bounds[active], penalty), stems)
         breach = signs * (bounds - points.scores(head))
         staying = active[breach[active] > -_SLACK]
         breach[active] = 0

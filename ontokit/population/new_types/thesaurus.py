@@ -18,8 +18,8 @@ from ontokit.population.new_types.vectors import unit
 PATH = SHIPPED.parent / "thesaurus.safetensors"
 
 _WORD = re.compile(r"\w+")
-_RARE = 1.5  # the weight of a word that is not listed
-_UNSURE = 0.5  # its share of senses that are events
+_RARE = 1.5  # The weight of a word that is not listed.
+_UNSURE = 0.5  # The share of such a word's uses that are taken to name an event.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Thesaurus:
     def describe(self, spellings: Sequence[str], stems: Sequence[str]) -> Floats:
         """Each word's direction, and then its share of events."""
         rows = np.array([self._rows.get(stem, -1) for stem in stems], dtype=np.int64)
-        # An inflected verb is as eventful as its stem can be, and a plural as its singular.
+        # A plural takes its singular's share, and any other unlisted form the highest of its stem.
         events = [
             self._events.get(word, self._events.get(word.removesuffix("s"), most))
             for word, most in zip(map(str.lower, spellings), self._most[rows].tolist(), strict=True)

@@ -10,7 +10,7 @@ from ontokit.ontology.axioms import Node
 from ontokit.ontology.index import reach
 from ontokit.reasoning.closure.pairs import (
     Pairs,
-    Relation,
+    PairSet,
     TooMany,
     flip,
     join,
@@ -31,7 +31,7 @@ class Fixpoint:
     def __init__(self, terms: Terms, given: Rows, limit: int) -> None:
         self._terms, self._given, self._limit = terms, given, limit
         self._count = 0
-        self._relations: dict[Node, Relation] = {}
+        self._relations: dict[Node, PairSet] = {}
         self._readers: dict[Node, list[Rule]] = defaultdict(list)
         self._seen: dict[Rule, list[int]] = {}  # For each step, how many additions it has read.
         self._edges: dict[Rule, list[Pairs]] = defaultdict(list)
@@ -64,7 +64,7 @@ class Fixpoint:
         pairs, predicates = pack(rows[:, 0].astype(np.int64), rows[:, 2]), rows[:, 1].astype(int)
         for link in fresh:
             low, high = predicates.searchsorted([self._terms[link], self._terms[link] + 1])
-            self._relations[link] = Relation(union([pairs[low:high]]))
+            self._relations[link] = PairSet(union([pairs[low:high]]))
         for rule in rules:
             self._seen[rule] = [0] * len(rule.body)
             for step in rule.body:
@@ -109,10 +109,7 @@ class Fixpoint:
 
     def _room(self, link: Node) -> int:
         """How large a property may grow, given that its inverses and parents will be as large."""
-        copies = reach(
-            [link],
-            lambda node: (r.head for r in self._readers[node] if r.copies),
-        )
+        copies = reach([link], lambda node: (r.head for r in self._readers[node] if r.copies))
         held = sum(self._relations[copy].size for copy in copies)
         return (self._limit - self._count + held) // len(copies)
 

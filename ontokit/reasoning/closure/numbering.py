@@ -28,7 +28,7 @@ _TRIPLE_TERMS = 1000  # In one chunk. With more, the general reader checks their
 
 
 def number(triples: Iterable[Triple | Quad]) -> Numbered:
-    """Oxigraph spells a block canonically faster than it makes a Python object for each term."""
+    """Numbers terms by their N-Triples text, which is faster than making an object of each."""
     numbers: dict[bytes, int] = defaultdict(count().__next__)
     stream, indexes = cast(Iterator[Quad], iter(triples)), array("I")
     while block := serialize(islice(stream, _BLOCK), format=RdfFormat.N_TRIPLES):
@@ -42,7 +42,7 @@ def number_file(path: Path) -> list[Numbered] | None:
     size = path.stat().st_size if path.suffix.lower() == ".nt" and path.is_file() else 0
     if size < _SHARE:
         return None
-    from ontokit.cores import core_count  # The helpers run this file alone, and must start fast.
+    from ontokit.cores import core_count  # The workers run this file alone, and must start fast.
 
     cores = core_count()
     shares, scope = min(cores, size // _SHARE, 8), f"b{os.urandom(8).hex()}"

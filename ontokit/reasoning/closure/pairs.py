@@ -81,9 +81,8 @@ def _matches(left: Pairs, right: Pairs) -> Iterator[Pairs]:
     cuts = ends.searchsorted(np.arange(0, ends[-1], _SLICE), "right").tolist()
     for low, high in pairwise(dict.fromkeys([*cuts, len(left)])):
         count, end = counts[low:high], ends[low:high]
-        rows = np.arange(end[0] - count[0], end[-1]) + (starts[low:high] - end + count).repeat(
-            count
-        )
+        shifts = starts[low:high] - end + count
+        rows = np.arange(end[0] - count[0], end[-1]) + shifts.repeat(count)
         yield union([(left[low:high] & ~_LOW).repeat(count) | objects(right[rows])])
 
 
@@ -107,8 +106,8 @@ class _Run:
         return flip(self.pairs)
 
 
-class Relation:
-    """A growing set of pairs. It is a few sorted runs, so that a small addition costs little."""
+class PairSet:
+    """A growing set of pairs, kept as a few sorted runs so that a small addition costs little."""
 
     def __init__(self, given: Pairs = EMPTY) -> None:
         self.additions = [given]

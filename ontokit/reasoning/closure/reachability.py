@@ -5,7 +5,7 @@ import numpy as np
 from ontokit.reasoning.closure.pairs import (
     EMPTY,
     Pairs,
-    Relation,
+    PairSet,
     TooMany,
     join,
     objects,
@@ -40,7 +40,7 @@ def _widest(candidates: Pairs, edges: Pairs, width: int) -> Pairs:
         return candidates
     ends = objects(candidates)
     degrees = np.bincount(subjects(edges), minlength=ends.max() + 1)[ends]
-    # Ties fall by hash, or every node of a clique would choose the same few neighbours.
+    # A hash breaks ties, or every node of a clique would choose the same few neighbours.
     shares = (degrees + scramble(candidates) / 2.0**64) / (degrees.max() + 2)
     ranks = np.arange(len(starts)) - starts.searchsorted(starts)
     chosen: Pairs = candidates[np.argsort(starts - shares)[ranks < width]]
@@ -49,7 +49,7 @@ def _widest(candidates: Pairs, edges: Pairs, width: int) -> Pairs:
 
 def _search(edges: Pairs, room: int) -> Pairs:
     """Breadth first, from every node at once."""
-    reached, frontier, size = Relation(edges), edges, len(edges)
+    reached, frontier, size = PairSet(edges), edges, len(edges)
     suspect = max(room // 32, 8 * size)
     while len(frontier):
         frontier = reached.add(join(frontier, [edges], room))

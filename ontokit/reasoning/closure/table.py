@@ -15,7 +15,6 @@ from ontokit.reasoning.closure.numbering import number, number_file
 from ontokit.reasoning.closure.pairs import pack, scramble
 
 Rows = NDArray[np.uint32]  # Shape (triples, 3).
-Mask = NDArray[np.bool_]
 
 _BLOCK = 2048  # Lines. Few enough for a block to stay in the processor's cache.
 
@@ -40,7 +39,7 @@ class Terms:
 
     def write(self, rows: Rows) -> Iterator[bytes]:
         """Blocks of N-Triples."""
-        self._catch_up()
+        self._index_new_terms()
         words = np.full((_BLOCK, 4), b".\n", object)
         for start in range(0, len(rows), _BLOCK):
             block = rows[start : start + _BLOCK]
@@ -59,7 +58,7 @@ class Terms:
         wanted = typed | self.among(rows[:, 1], predicates)
         return list(self.quads(self.valid(rows.compress(wanted, axis=0))))
 
-    def among(self, column: NDArray[np.uint32], terms: Iterable[object]) -> Mask:
+    def among(self, column: NDArray[np.uint32], terms: Iterable[object]) -> NDArray[np.bool_]:
         numbers = [self[term] for term in terms]
         chosen = np.zeros(len(self._numbers), bool)
         chosen[numbers] = True
@@ -67,7 +66,7 @@ class Terms:
 
     def valid(self, rows: Rows) -> Rows:
         """The rows that RDF allows. Rules also make literal subjects and blank predicates."""
-        self._catch_up()
+        self._index_new_terms()
         allowed = (self._named | self._blank).take(rows[:, 0]) & self._named.take(rows[:, 1])
         return rows if allowed.all() else rows[allowed]
 
@@ -75,7 +74,7 @@ class Terms:
         numbers = np.fromiter(map(self._numbers.__getitem__, words), np.uint32, len(words))
         return numbers[np.frombuffer(indexes, np.uint32)].reshape(-1, 3)
 
-    def _catch_up(self) -> None:
+    def _index_new_terms(self) -> None:
         if len(self._words) < len(self._numbers):
             fresh = [term + b" " for term in islice(self._numbers, len(self._words), None)]
             self._words = np.append(self._words, np.array(fresh, object))

@@ -80,7 +80,7 @@ class Mentions:
 
 
 class Tally:
-    """Counts links in one pass over the documents, and then lifts those that deserve it."""
+    """Counts links in one pass over the documents, and then lifts the significant ones."""
 
     def __init__(self, entailment: Entailment) -> None:
         self.entailment = entailment
@@ -92,7 +92,7 @@ class Tally:
         self._small: set[int] = set()
 
     def add(self, mentions: Mentions) -> None:
-        """Count one document. One without links says nothing: it may never have been labelled."""
+        """Count one document. One without links is skipped, as it may never have been labelled."""
         types = mentions.types
         typed = (
             x for x in mentions.links if x.head != x.tail and x.head in types and x.tail in types
@@ -132,6 +132,7 @@ class Tally:
 
     def _significant(self) -> list[Correlation]:
         """Benjamini and Hochberg's procedure, over every link that could have had the support."""
+        # For each type, the documents that have it, as a bit set.
         sets = [sum(1 << number for number in found) for found in self._mentions.values()]
         pairs = sum((a & b).bit_count() >= MIN_SUPPORT for a, b in combinations(sets, 2))
         tests = pairs * sum(1 if r in self.entailment.symmetric else 2 for r in self._density)
@@ -160,7 +161,7 @@ class Tally:
                 yield Correlation(*link, support, against, len(both), expected, p_value, examples)
 
     def _pooled(self, shares: dict[int, float]) -> dict[int, float]:
-        """Two mentions leave little to shuffle, so such documents are shuffled together."""
+        """Documents with only two mentions share one density, since each alone says too little."""
         total = sum(shares.get(number, 0) for number in self._small)
         return shares | dict.fromkeys(self._small, total / max(len(self._small), 1))
 

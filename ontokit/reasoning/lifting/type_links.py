@@ -66,7 +66,7 @@ class TreeLinks:
             yield from (Triple(one, OK.coSuper, other) for one, other in pairs)
 
     def in_short(self) -> Iterator[Triple]:
-        """In place of a wide family's closure: links that join any two of it in two steps."""
+        """A star of links for each wide family, which joins any two of its types in two steps."""
         for family in set(self.wide.values()):
             members = sorted(family, key=str)
             yield from (Triple(one, OK.coSuper, other) for one, other in _star(members))

@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode, Quad, Triple
 from ontokit.errors import ReasoningError
 from ontokit.ontology.axioms import AXIOM_PREDICATES, AXIOM_TYPES, Axiom, Node, PropertyChain
 from ontokit.ontology.vocabulary import OWL, RDF
-from ontokit.reasoning.proofs.earley import Chart, Derivation
+from ontokit.reasoning.proofs.earley import Derivation, EarleyParser
 from ontokit.reasoning.proofs.proof import ASSERTED, AXIOM, Proof, Term
 from ontokit.reasoning.rules import GENERAL_RULES, Step, rules_of, triple_of, triples_of
 
@@ -59,14 +59,14 @@ class _Prover:
         return dict.fromkeys(chain((node for _, node in self._schema), *asserted))
 
     def prove(self, statement: Triple) -> Proof | None:
-        """Searches from both ends by turns: a rule that recurs on one side is linear from there."""
+        """Searches from both ends in turn, since a recursive rule may be cheap from only one."""
         rules = [*GENERAL_RULES, *chain.from_iterable(map(rules_of, self._axioms))]
         step, start, end = Step(statement.predicate), statement.subject, statement.object
-        searches = [Chart(rules, self).search(step, start, end)]
-        # The forward search has a start, as the far end may be a class with a million members.
+        searches = [EarleyParser(rules, self).search(step, start, end)]
+        # The forward search gets a head start, as the object may be a class with a million members.
         for turn in range(PATIENCE // 1000):
             if turn == 10:
-                searches.append(Chart(rules, self).search(step.reversed(), end, start))
+                searches.append(EarleyParser(rules, self).search(step.reversed(), end, start))
             for search in searches:
                 work = list(islice(search, 1000))
                 if work and work[-1]:

@@ -1,16 +1,17 @@
 """What the labels and the ontologies together let a model predict."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ontokit.corpus import Document, Source, read_corpus
+from ontokit.corpus import Document, Source, mentions_of, read_corpus
 from ontokit.errors import CorpusError
 from ontokit.evaluation.link_labels import NO_RELATION
 from ontokit.model.config import Config, Inventory
 from ontokit.ontology import Ontology, type_key
+from ontokit.ontology.display import counted
 from ontokit.ontology.event_types import by_key, suggestion
 from ontokit.reasoning.entailment import Atom, Entailment
 
@@ -21,7 +22,7 @@ _FAULTS_SHOWN = 20
 
 
 class Schema:
-    """The types of several ontologies. One that two have goes by its name in the first."""
+    """The types of several ontologies. A type that two share takes its name from the first."""
 
     def __init__(self, ontologies: Sequence[Ontology]) -> None:
         self.ontologies = ontologies
@@ -39,9 +40,8 @@ class Schema:
         faults: list[CorpusError] = []
         read = [list(read_corpus(s, on_error=faults.append, check=self._check)) for s in sources]
         if faults:
-            count = f"{len(faults)} record{'s' * (len(faults) > 1)}"
-            lines = [f"{count} cannot be used:", *map(str, faults[:_FAULTS_SHOWN])]
-            raise CorpusError("\n".join(lines))
+            lines = "\n".join(map(str, faults[:_FAULTS_SHOWN]))
+            raise CorpusError(f"{counted(len(faults), 'record')} cannot be used:\n{lines}")
         return read
 
     def config(self, documents: list[Document], encoder: "Encoder", all_types: bool) -> Config:
@@ -93,11 +93,7 @@ def _companions(
     documents: list[Document], inventories: Sequence[Inventory]
 ) -> tuple[tuple[str, str], ...]:
     """The pairs of types in one inventory that share a trigger more than once."""
-    home = {name: each for each in inventories for name in each.types}
-    spans: dict[tuple[int, int, int], set[str]] = defaultdict(set)
-    for number, document in enumerate(documents):
-        for event in document.events:
-            if event.type:
-                spans[number, event.start, event.end].add(event.type)
-    counts = Counter(pair for names in spans.values() for pair in combinations(sorted(names), 2))
-    return tuple(sorted((a, b) for (a, b), n in counts.items() if n > 1 and home[a] is home[b]))
+    group = {name: each for each in inventories for name in each.types}
+    mentions = (each for document in documents for each in mentions_of(document.events).values())
+    counts = Counter(pair for each in mentions for pair in combinations(sorted(each.types), 2))
+    return tuple(sorted((a, b) for (a, b), n in counts.items() if n > 1 and group[a] is group[b]))

@@ -8,30 +8,36 @@ from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
 from ontokit.corpus import Document
-from ontokit.evaluation.link_labels import NO_RELATION, Bools, Judge
+from ontokit.evaluation.link_labels import NO_RELATION, LinkLabels
 from ontokit.model.config import Config
+from ontokit.model.encoding import Backend, Words
 from ontokit.model.pairs import pair_runs
-from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.model.pieces import Bools, Floats, Ints, Pieces
 from ontokit.population.extractor import locate, mention_pairs
-from ontokit.population.new_types.examples import judged_types
+from ontokit.population.new_types.examples import labelled_types
 
 
 @dataclass(frozen=True)
-class PairLesson:
-    """Pairs among the mentions at `positions`. `taught` is what teachers made of them."""
+class PairTargets:
+    """One run of candidate pairs among the mentions at `positions`."""
 
     positions: Ints
     pairs: Ints
     features: Ints
-    allowed: Bools
-    taught: Floats | None = None
+    allowed: Bools  # For each pair, the outcomes that its labels allow.
+    soft_targets: Floats | None = None  # The teachers' probabilities of the outcomes.
+
+    def predict(self, backend: Backend, words: Words) -> Floats:
+        """The backend's probabilities of the outcomes, given `words` that hold the mentions."""
+        return backend.link(words.vectors[words.rows(self.positions)], self.pairs, self.features)
 
 
-class Lessons:
-    """`targets` has the network's columns. `known` has one for each inventory, then for realis.
+class Dataset:
+    """Documents as word pieces, with a row of `targets` and of `known` for each piece.
 
-    A source speaks only of the inventories whose types it uses. So MAVEN, which calls "married"
-    Forming_relationships and passes over "born", is no evidence against Marry or Be-Born.
+    `targets` has the network's columns. `known` says whether the piece is labelled for each
+    inventory, and then for realis. A source is labelled only for the inventories whose types it
+    uses, so MAVEN's silence on "born" is no evidence against Be-Born.
     """
 
     def __init__(
@@ -39,7 +45,7 @@ class Lessons:
         sources: Sequence[Sequence[Document]],
         config: Config,
         tokenizer: Tokenizer,
-        judge: Judge,
+        link_labels: LinkLabels,
     ) -> None:
         self.config = config
         self.documents = [document for source in sources for document in source]
@@ -47,18 +53,20 @@ class Lessons:
         self.windows = pieces.windows(config.window)
         self.known: Bools = np.zeros((len(pieces), len(config.inventories) + 1), dtype=bool)
         self._columns = {name: column for column, name in enumerate(config.types)}
-        self._homes = {name: n for n, each in enumerate(config.inventories) for name in each.types}
+        self._inventory_of = {
+            name: n for n, each in enumerate(config.inventories) for name in each.types
+        }
         cells: set[tuple[int, int]] = set()
         texts = iter(range(len(self.documents)))
         for source in sources:
-            judged = config.columns_of(key for each in source for key in judged_types(each))
-            used = sorted({int(config.column_groups[column]) for column in judged.values()})
+            labelled = config.columns_of(key for each in source for key in labelled_types(each))
+            used = sorted({int(config.column_groups[column]) for column in labelled.values()})
             for document, text in zip(source, texts, strict=False):
                 cells.update(self._cells(text, document, used))
         rows, columns = np.array(sorted(cells), dtype=np.int64).reshape(-1, 2).T
         ones = np.ones(len(rows), dtype=np.float32)
         self.targets = csr_array((ones, (rows, columns)), shape=(len(pieces), config.columns))
-        self._judge = judge
+        self._link_labels = link_labels
         linked = [each for each in self.documents if each.relations or each.exhaustive]
         self.presumes_unlinked = bool(linked) and not any(
             each.exhaustive or any(link.type == NO_RELATION for link in each.relations)
@@ -66,25 +74,25 @@ class Lessons:
         )
         self._labelled = tuple(sorted({link.type for each in linked for link in each.relations}))
         self.pairs = [
-            lesson
+            run
             for text, document in enumerate(self.documents)
             if config.outcomes and (document.relations or document.exhaustive)
-            for lesson in self.pair_lessons(text, document)
+            for run in self.pair_targets(text, document)
         ]
 
     def window_of(self, positions: Ints) -> Ints:
         """The number of the window that keeps each position."""
         return np.searchsorted(self.windows[:, 2], positions, "right") - 1
 
-    def pair_lessons(self, text: int, document: Document) -> Iterator[PairLesson]:
+    def pair_targets(self, text: int, document: Document) -> Iterator[PairTargets]:
         """The candidate pairs of the document's events, in runs that fit in a step."""
         mentions = locate(self.pieces, text, document)
         positions, pairs = mention_pairs(mentions)
         if self.presumes_unlinked and document.relations:
             document = replace(document, exhaustive=self._labelled)
-        allowed = self._judge.allowed(document, [event for _, event in mentions], pairs)
+        allowed = self._link_labels.allowed(document, [event for _, event in mentions], pairs)
         for rows, used, among, features in pair_runs(self.pieces, text, positions, pairs):
-            yield PairLesson(used, among, features, allowed[rows])
+            yield PairTargets(used, among, features, allowed[rows])
 
     def _cells(self, text: int, document: Document, used: list[int]) -> list[tuple[int, int]]:
         """The cells of `targets` that are 1. Marks in `known` what the document decides."""
@@ -97,11 +105,11 @@ class Lessons:
                 self.known[words, :-1] = False
         cells = []
         for event, words in located:
-            if words and event.type in self._homes:
-                home = self._homes[event.type]
-                self.known[words, home] = True
+            if words and event.type in self._inventory_of:
+                inventory = self._inventory_of[event.type]
+                self.known[words, inventory] = True
                 cells.append((words[0], self._columns[event.type]))
-                cells += [(word, config.continuation_column(home)) for word in words[1:]]
+                cells += [(word, config.continuation_column(inventory)) for word in words[1:]]
             if words and event.realis in config.realis:
                 self.known[words[0], -1] = True
                 column = config.realis_columns.start + config.realis.index(event.realis)

@@ -1,7 +1,7 @@
-"""Going on from a trained model, and keeping what it knew where the new labels are silent.
+"""Warm start: training goes on from a model, and keeps what it knew where labels are missing.
 
-Training moves the encoder under every head. So the old model labels the new text for the heads
-that the user does not, and some sentences of our own for the types that the new text may lack.
+Training moves the encoder under every head. So the old model labels the new text for the heads that
+the user does not label. It also labels a rehearsal set, for the types that the text may lack.
 """
 
 from collections.abc import Iterable
@@ -20,22 +20,22 @@ from ontokit.model.torch.network import Network
 from ontokit.ontology import type_key
 from ontokit.population.english.background import FRAMES, background
 from ontokit.population.extractor import Extractor
-from ontokit.population.new_types.examples import judged_types
+from ontokit.population.new_types.examples import labelled_types
 from ontokit.training.data.schema import Schema
-from ontokit.training.data.targets import Lessons
+from ontokit.training.data.targets import Dataset
 from ontokit.training.settings import Settings
 
 _FLOOR = 0.01  # A smaller probability is taken as 0.
-_SEEDS = 3  # of each type, that are rehearsed
-_STORIES = 5  # that the background is joined into, so that its events have links to rehearse
+_SEEDS = 3  # This many seeds of each type are rehearsed.
+_STORIES = 5  # The background is joined into this many documents, so that its events have links.
 _LINKED_SHARE = 8  # One document in this many rehearses links, as that encodes it once more.
 _LINKED_FEW = 20  # A small corpus gives up to this many all the same.
-_AMPLE = 2_000  # sentences, for the full learning rate
-_UNTUNED = 0.3  # With too few records to tune a threshold on, new types also score low.
+_AMPLE = 2_000  # A corpus with this many sentences gets the full learning rate.
+_UNTUNED = 0.3  # A new type's threshold until it is tuned. With few records, it scores low.
 _CONTINUES = 0.3  # The old model learnt mostly one-word triggers, and stays slow to extend one.
 
 
-class Inheritance:
+class WarmStart:
     """What `model` passes on to one that is trained for `schema`."""
 
     def __init__(self, model: Model, schema: Schema, device: str) -> None:
@@ -45,7 +45,7 @@ class Inheritance:
         self.kept: list[Inventory] = []
 
     def config(self, own: Config) -> Config:
-        """`own`, with the realis values, relations and inventories of types that it lacks."""
+        """`own`, plus the old model's realis values, relations and inventories that it lacks."""
         old, names = self._old, self._schema.names
         self._learns_links = bool(own.outcomes)
         unlabelled = names.keys() - map(type_key, own.types)
@@ -59,10 +59,12 @@ class Inheritance:
             for each in old.inventories
             if unlabelled.intersection(map(type_key, each.types))
         ]
-        housed = {name for each in self.kept for name in each.types}
-        new = [tuple(name for name in each.types if name not in housed) for each in own.inventories]
+        kept_types = {name for each in self.kept for name in each.types}
+        new = [
+            tuple(name for name in each.types if name not in kept_types) for each in own.inventories
+        ]
         learnt = [Inventory(types, _UNTUNED, continues=_CONTINUES) for types in new if types]
-        companions = {(a, b) for a, b in map(renamed, old.companions) if {a, b} <= housed}
+        companions = {(a, b) for a, b in map(renamed, old.companions) if {a, b} <= kept_types}
         relations = self._schema.main.relations
         outcomes = {atom for atom in old.outcomes if atom[0] in relations}.union(own.outcomes)
         return replace(
@@ -79,7 +81,7 @@ class Inheritance:
         )
 
     def rehearsal(self) -> list[Document]:
-        """Text with no labels, for `teach` to label."""
+        """Text with no labels, for `add_soft_targets` to label."""
         kept = {type_key(name) for each in self.kept for name in each.types}
         seeds = [
             seed
@@ -101,46 +103,45 @@ class Inheritance:
             for d in read
         ]
 
-    def teach(self, lessons: Lessons) -> None:
-        """Make the old model's beliefs the targets wherever `lessons` have none."""
-        config, pieces = lessons.config, lessons.pieces
+    def add_soft_targets(self, dataset: Dataset) -> None:
+        """Make the old model's predictions the targets wherever `dataset` has none."""
+        config, pieces = dataset.config, dataset.pieces
         if config.outcomes and self._old.outcomes:
-            documents = list(enumerate(lessons.documents))
-            silent = [(n, d) for n, d in documents if not (d.relations or d.exhaustive)]
-            own = [(n, d) for n, d in silent[:-_STORIES] if len(d.events) > 1]
+            documents = list(enumerate(dataset.documents))
+            unlinked = [(n, d) for n, d in documents if not (d.relations or d.exhaustive)]
+            own = [(n, d) for n, d in unlinked[:-_STORIES] if len(d.events) > 1]
             step = min(_LINKED_SHARE, 1 + len(own) // _LINKED_FEW)
-            for text, document in own[::step] + silent[-_STORIES:]:
-                lessons.pairs += lessons.pair_lessons(text, document)
-        marked = np.flatnonzero(lessons.targets.sum(1))
-        wanted = np.concatenate([marked, *(lesson.positions for lesson in lessons.pairs)])
+            for text, document in own[::step] + unlinked[-_STORIES:]:
+                dataset.pairs += dataset.pair_targets(text, document)
+        marked = np.flatnonzero(dataset.targets.sum(1))
+        wanted = np.concatenate([marked, *(run.positions for run in dataset.pairs)])
         words = encode(self._teacher, pieces, 10 * _FLOOR, wanted)
 
-        # The records decide the types that they were labelled for, and on a word that they mark,
-        # its whole group. The inventories of their own are theirs alone.
+        # The old model is overruled for the types that the records were labelled for, for the whole
+        # group of columns on a word that they mark, and for the new inventories.
         kept, groups = len(self.kept), config.column_groups
-        judged = {key for document in lessons.documents for key in judged_types(document)}
-        spoken = np.isin(range(config.columns), list(config.columns_of(judged).values()))
-        members = groups[:, None] == np.arange(lessons.known.shape[1])
-        decided = (lessons.targets[words.positions] @ members) > 0
+        labelled = {key for document in dataset.documents for key in labelled_types(document)}
+        is_labelled = np.isin(range(config.columns), list(config.columns_of(labelled).values()))
+        members = groups[:, None] == np.arange(dataset.known.shape[1])
+        decided = (dataset.targets[words.positions] @ members) > 0
         decided[:, kept:-1] = True
-        silence = ~(decided[:, groups] | lessons.known[words.positions][:, groups] & spoken)
+        undecided = ~(decided[:, groups] | dataset.known[words.positions][:, groups] & is_labelled)
         new, old = self._columns(config)
-        beliefs = words.scores[:, old] * silence[:, new]
+        beliefs = words.scores[:, old] * undecided[:, new]
         rows, columns = np.nonzero(beliefs >= _FLOOR)
         cells = (beliefs[rows, columns], (words.positions[rows], np.array(new)[columns]))
-        lessons.targets = csr_array(lessons.targets + csr_array(cells, shape=lessons.targets.shape))
-        lessons.known[:, :kept] = pieces.starts_word[:, None]
-        lessons.known[words.positions, -1] |= bool(self._old.realis)
+        dataset.targets = csr_array(dataset.targets + csr_array(cells, shape=dataset.targets.shape))
+        dataset.known[:, :kept] = pieces.starts_word[:, None]
+        dataset.known[words.positions, -1] |= bool(self._old.realis)
 
         new, old = self._outcomes(config)
-        for number, lesson in enumerate(lessons.pairs if self._old.outcomes else []):
-            vectors = words.vectors[words.rows(lesson.positions)]
-            taught = np.zeros(lesson.allowed.shape, dtype=np.float32)
-            taught[:, new] = self._teacher.link(vectors, lesson.pairs, lesson.features)[:, old]
-            lessons.pairs[number] = replace(lesson, taught=taught)
+        for number, run in enumerate(dataset.pairs if self._old.outcomes else []):
+            soft_targets = np.zeros(run.allowed.shape, dtype=np.float32)
+            soft_targets[:, new] = run.predict(self._teacher, words)[:, old]
+            dataset.pairs[number] = replace(run, soft_targets=soft_targets)
 
     def settings(self, chosen: Settings, sentences: int) -> Settings:
-        """A small corpus has small, noisy batches, which at full rate wear away what was known."""
+        """Lowers the rate for a small corpus, whose noisy batches would cause forgetting."""
         layers = self._teacher.network.encoder.config.num_hidden_layers
         rate = chosen.learning_rate * min(1, max(0.25, sentences / _AMPLE))
         layers = min(chosen.layers or layers, layers)
@@ -164,7 +165,7 @@ class Inheritance:
                 network.tags.weight[to] = old.tags.weight[source]
                 network.tags.bias[to] = old.tags.bias[source]
         if network.pairs and old.pairs:
-            # Left free, it would fit the few rehearsed documents and forget all others.
+            # With no new links to learn it is frozen, or it would overfit the rehearsed ones.
             network.pairs.requires_grad_(self._learns_links)
             ours, theirs = self._outcomes(config)
             state = network.pairs.state_dict()
@@ -180,8 +181,10 @@ class Inheritance:
         known = old.columns_of(config.types)
         same = {config.types.index(name): column for name, column in known.items()}
         for number, each in enumerate(config.inventories):
-            if homes := [old.column_groups[known[name]] for name in each.types if name in known]:
-                same[config.continuation_column(number)] = old.continuation_column(homes[0])
+            if inventories := [
+                old.column_groups[known[name]] for name in each.types if name in known
+            ]:
+                same[config.continuation_column(number)] = old.continuation_column(inventories[0])
         for number, value in enumerate(old.realis, old.realis_columns.start):
             same[config.realis_columns.start + config.realis.index(value)] = number
         return list(same), list(same.values())

@@ -61,8 +61,8 @@ class OntologyEmbedding(nn.Module):
         with torch.autocast(prototypes.device.type, enabled=False):
             nodes = self._nodes(prototypes)
             count, size = self.links.shape[:2]
-            heard = self.senders.view(-1, count, size).transpose(0, 1) @ (nodes @ self.left)
-            message = self.neighbours @ nodes + torch.einsum("rkc,rdc->kd", heard, self.right)
+            received = self.senders.view(-1, count, size).transpose(0, 1) @ (nodes @ self.left)
+            message = self.neighbours @ nodes + torch.einsum("rkc,rdc->kd", received, self.right)
             return normalize(self.keep * prototypes + (1 - self.keep) * normalize(message))
 
     def truth(self, prototypes: Tensor) -> Tensor:
@@ -111,8 +111,8 @@ def _buffers(graph: TypeGraph, types: Sequence[str], keep: float) -> dict[str, T
     members = torch.zeros(len(graph.below), len(types))
     for row, below in enumerate(graph.below.values()):
         members[row, [number[name] for name in below & graph.labelled or below]] = 1
-    speaks = [not graph.labelled.isdisjoint(graph.below.get(name, [name])) for name in graph.nodes]
-    senders = (links * torch.tensor(speaks)[:, None]).permute(2, 0, 1)[: len(types)]
+    sends = [not graph.labelled.isdisjoint(graph.below.get(name, [name])) for name in graph.nodes]
+    senders = (links * torch.tensor(sends)[:, None]).permute(2, 0, 1)[: len(types)]
     own = torch.tensor([keep if n in graph.labelled else min(keep, UNLABELLED_KEEP) for n in types])
     return {
         "links": links,

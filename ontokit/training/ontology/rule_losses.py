@@ -43,7 +43,7 @@ def compile_rules(axioms: Iterable[Axiom], relations: Sequence[str]) -> list[Mat
                 numbers.setdefault(one.value, numbers[other.value] + count)
 
     def number(step: Step) -> int:
-        return (numbers[step.property.value] + count * step.backwards) % (2 * count)
+        return (numbers[step.property.value] + (count if step.backwards else 0)) % (2 * count)
 
     found: dict[tuple[tuple[int, ...], int], MatrixRule] = {}
     for axiom in axioms:
@@ -54,7 +54,7 @@ def compile_rules(axioms: Iterable[Axiom], relations: Sequence[str]) -> list[Mat
             if number(last) >= count:
                 steps, last = tuple(step.reversed() for step in reversed(steps)), last.reversed()
             body, head = tuple(map(number, steps)), number(last)
-            kind = KINDS[2 if len(body) > 1 else body[0] >= count]
+            kind = "transitive" if len(body) > 1 else "inverse" if body[0] >= count else "sub"
             if body != (head,):
                 found.setdefault((body, head), MatrixRule(axiom, kind, body, head))
     return sorted(found.values(), key=lambda rule: (len(rule.body), rule.body, rule.head))
