@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli import options
 
 
@@ -38,8 +39,6 @@ def evaluate(
     corpus: options.AsCorpus,
 ) -> None:
     """Measure precision, recall and F1 against labelled records."""
-    import ontokit
-
     report = ontokit.evaluate(
         corpus(gold),
         ontology=options.named_ontology(ontology, root),

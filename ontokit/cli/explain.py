@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
@@ -14,6 +15,4 @@ def explain(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Print a short proof of a statement, down to the axioms and the source sentences."""
-    from ontokit.graph import EventGraph
-
-    print(EventGraph(graph).explain(subject, predicate, value))
+    print(ontokit.EventGraph(graph).explain(subject, predicate, value))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
@@ -31,9 +32,7 @@ def export(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Write the graph, or a slice of it, to a file."""
-    from ontokit.graph import EventGraph
-
-    EventGraph(graph).export(
+    ontokit.EventGraph(graph).export(
         file,
         types=type or None,
         documents=document or None,

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 from ontokit.reasoning import LIMIT
 from ontokit.reasoning.closure.output import syntax_of
@@ -49,12 +50,10 @@ def infer(
     elif files or output:
         raise typer.BadParameter("give both FILE... and -o OUT, or neither to close the graph")
     else:
-        from ontokit.graph import EventGraph
-
         if closure:
-            log.info("inferred %s triples", f"{EventGraph(graph).infer(limit=limit):,}")
+            log.info("inferred %s triples", f"{ontokit.EventGraph(graph).infer(limit=limit):,}")
         if correlations:
-            learned = EventGraph(graph).correlate()
+            learned = ontokit.EventGraph(graph).correlate()
             log.info(
                 "learned %d links between types; see `ontokit query correlations`", len(learned)
             )

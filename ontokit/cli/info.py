@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
@@ -13,8 +14,7 @@ def info(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Say what the graph holds and where it came from."""
-    from ontokit.graph import EventGraph
     from ontokit.graph.summary import describe
 
-    summary = EventGraph(graph).info()
+    summary = ontokit.EventGraph(graph).info()
     print(json.dumps(summary, indent=2) if as_json else "\n".join(describe(summary)))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli import options
 
 
@@ -22,8 +23,6 @@ def load(
     corpus: options.AsCorpus,
 ) -> None:
     """Add RDF or labelled records to the graph."""
-    from ontokit.graph import EventGraph
-
     sources = map(corpus, dict.fromkeys(files))
     chosen = options.named_ontology(ontology, root)
-    EventGraph(graph).load(*sources, ontology=chosen, replace=replace)
+    ontokit.EventGraph(graph).load(*sources, ontology=chosen, replace=replace)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli import options
 
 log = logging.getLogger(__name__)
@@ -44,11 +45,9 @@ def populate(
     corpus: options.AsCorpus,
 ) -> None:
     """Find the events in some documents and add them to the graph."""
-    from ontokit.population import Populator
-
     if examples and no_examples:
         raise typer.BadParameter("give --examples or --no-examples, not both")
-    populator = Populator(
+    populator = ontokit.Populator(
         options.named_ontology(ontology, root),
         model,
         links=links,

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
@@ -15,6 +16,4 @@ def remove(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Remove documents, with their events and all that was inferred from them."""
-    from ontokit.graph import EventGraph
-
-    EventGraph(graph).remove(*names)
+    ontokit.EventGraph(graph).remove(*names)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, ExamplesOption, GraphOption, ModelOption
 from ontokit.errors import OntokitError
 from ontokit.extras import missing_extra
@@ -25,8 +26,6 @@ def serve(
     ] = 2048,
 ) -> None:
     """Open the graph in a browser, to search, question and correct it, with SPARQL at /sparql."""
-    from ontokit.graph import EventGraph
-
     try:
         from ontokit.web import server
         from ontokit.web.pool import Limits
@@ -35,5 +34,5 @@ def serve(
         raise OntokitError(missing_extra("serve", "web")) from None
 
     limits = Limits(query_seconds, query_memory)
-    served = EventGraph(graph)
+    served = ontokit.EventGraph(graph)
     server.serve(served, Trial(served, model, examples), limits, host, port)

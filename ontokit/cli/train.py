@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+import ontokit
 from ontokit.cli import options
 from ontokit.errors import ModelError
 
@@ -52,7 +53,6 @@ def train(
 
     import msgspec
 
-    import ontokit
     from ontokit import nugget, training
     from ontokit.ontology.event_types import suggestion
 

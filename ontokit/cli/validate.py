@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
@@ -19,8 +20,6 @@ def validate(
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Check the graph against SHACL shapes and for temporal cycles. Exits 1 on a violation."""
-    from ontokit.graph import EventGraph
-
-    report = EventGraph(graph).validate(shapes or (), dl=dl)
+    report = ontokit.EventGraph(graph).validate(shapes or (), dl=dl)
     print(report)
     raise typer.Exit(0 if report.conforms else 1)

@@ -96,8 +96,8 @@ def _fix(event: Event, text: str) -> str:
         (f": its offsets count {how}" for how, at in habits.items() if at == event.start), ""
     )
     if start == event.start:
-        why = ": the end is exclusive" * (event.end == end - 1)
-    spelt = f" as {near[0]!r}" * (near[0] != event.trigger)
+        why = ": the end is exclusive" if event.end == end - 1 else ""
+    spelt = f" as {near[0]!r}" if near[0] != event.trigger else ""
     return f", which is at {start}-{end}{spelt}{why}"
 
 

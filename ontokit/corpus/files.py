@@ -8,13 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from ontokit.corpus.folders import walk
-from ontokit.corpus.formats.brat import (
-    STANDOFF,
-    annotations_of,
-    forget_collection,
-    read_brat,
-    text_of,
-)
+from ontokit.corpus.formats import brat
 from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.formats.json_values import read_json
 from ontokit.corpus.names import SUFFIXES, text_id
@@ -30,7 +24,7 @@ _HEADER = re.compile(r'("?[\w.-]+( [\w.-]+){0,2}"?)?([,;\t|]"?[\w.-]+( [\w.-]+){
 
 
 def check_exists(corpus: Corpus) -> None:
-    """So that a mistyped name is reported now, not after hours spent on the files before it."""
+    """Report a mistyped name or encoding now, not after hours spent on the files before it."""
     if corpus.path and corpus.path != STDIN and not corpus.path.exists():
         raise CorpusError(f"{corpus.path}: there is no such file")
     try:
@@ -45,11 +39,13 @@ def files(root: Path, format: Format | None) -> Iterator[Path]:
         yield root
         return
     taken, passed = 0, Counter[str]()
-    forget_collection()
+    brat.forget_collection()
     for path in walk(root):
-        if suffix(path) in (".a1", ".conf") or (suffix(path) in STANDOFF and text_of(path)):
+        if suffix(path) in (".a1", ".conf") or (
+            suffix(path) in brat.STANDOFF and brat.text_of(path)
+        ):
             continue  # brat's files, which are read with their text
-        if suffix(path) in (*SUFFIXES, *STANDOFF) or format not in (None, "brat"):
+        if suffix(path) in (*SUFFIXES, *brat.STANDOFF) or format not in (None, "brat"):
             taken += 1
             yield path
         else:
@@ -76,8 +72,12 @@ def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
 
 def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
     format = corpus.format or ("tbf" if suffix(path) == ".tbf" else SUFFIXES.get(suffix(path)))
-    if format in (None, "txt", "brat") and corpus.format != "txt" and (ann := annotations_of(path)):
-        yield from read_brat(ann, corpus, labels)
+    if (
+        format in (None, "txt", "brat")
+        and corpus.format != "txt"
+        and (ann := brat.annotations_of(path))
+    ):
+        yield from brat.read_brat(ann, corpus, labels)
     elif format == "brat":
         raise ValueError("there is no .ann or .a2 file beside it")
     elif format == "tbf":

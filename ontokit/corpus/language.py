@@ -42,5 +42,7 @@ def _foreign(sample: str) -> bool:
     if 2 * len(_OTHER_SCRIPT.findall(sample)) > max(sum(map(len, words)), 8):
         return True
     accented = sum(not word.isascii() for word in words)
-    foreign = len(_FOREIGN.intersection(words)) + (accented > len(words) / 8) * min(accented, 3)
-    return foreign >= 2 + english + (english > 1) * english
+    foreign = len(_FOREIGN.intersection(words))
+    if accented > len(words) / 8:
+        foreign += min(accented, 3)
+    return foreign >= 2 + (2 * english if english > 1 else english)

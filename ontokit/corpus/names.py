@@ -43,7 +43,7 @@ def path_in_id(name: str, source: str) -> str | None:
 
 
 def with_id_folder(corpus: Corpus, graph: Path | None) -> Corpus:
-    """With `ids_per_file`, paths start beside the graph, and so from any working folder alike."""
+    """With `ids_per_file`, start paths beside the graph, so that no id depends on the cwd."""
     if graph and corpus.ids_per_file and not corpus.ids_from:
         return replace(corpus, ids_from=graph.resolve().parent)
     return corpus

@@ -1,4 +1,4 @@
-"""Streams checked documents out of any corpus. A bad record costs only itself."""
+"""Streams checked documents out of any corpus. A bad record is skipped, and the rest are read."""
 
 import json
 import logging

@@ -43,24 +43,19 @@ class Relation:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A text and what is known about it.
-
-    `date` is ISO 8601: a day, or just a month or a year. `complete` says that unmarked words are
-    not triggers, and `exhaustive` names the relations for which unlisted pairs are negatives.
-    `source` is the file that it was read from, and `labelled` says whether its record had a list
-    of events, even an empty one. Neither is part of its content.
-    """
+    """A text and what is known about it. `source` and `labelled` are not part of its content."""
 
     id: str
     text: str
-    date: str | None = None
+    date: str | None = None  # ISO 8601: a day, or just a month or a year.
     title: str | None = None
     url: str | None = None
     events: tuple[Event, ...] = ()
     relations: tuple[Relation, ...] = ()
-    complete: bool = True
-    exhaustive: tuple[str, ...] = ()
+    complete: bool = True  # Whether the unmarked words are known not to be triggers.
+    exhaustive: tuple[str, ...] = ()  # The relations whose unlisted pairs are negatives.
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    # The file that it was read from, and whether its record had a list of events, even if empty.
     source: str | None = field(default=None, compare=False, repr=False)
     labelled: bool = field(default=True, compare=False, repr=False)
 
@@ -75,7 +70,7 @@ class Document:
         return ("…" if first > start else "") + self.text[first:last] + ("…" if last < end else "")
 
     def to_record(self) -> dict[str, Any]:
-        """The JSON form, without the fields that say nothing."""
+        """The JSON form, without the fields that have their defaults."""
         record: dict[str, Any] = {"id": self.id, **_present(self, "title", "date", "url")}
         record |= {"text": self.text, **self.metadata}
         record["events"] = list(map(_flat, self.events))

@@ -91,7 +91,7 @@ def lines(pieces: Iterable[str]) -> Iterator[str]:
             if ended or size > MAX_RECORD:
                 yield "".join(parts)
                 parts = []
-        size *= not ended
+        size = 0 if ended else size
     if parts:
         yield "".join(parts)
 

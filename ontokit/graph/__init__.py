@@ -3,6 +3,6 @@
 from ontokit.graph.event_graph import EventGraph
 from ontokit.graph.sparql.checking import Results
 from ontokit.graph.sparql.queries import Query, named_queries
-from ontokit.graph.sparql.results import write_results
+from ontokit.graph.sparql.results import as_table, write_results
 
-__all__ = ["EventGraph", "Query", "Results", "named_queries", "write_results"]
+__all__ = ["EventGraph", "Query", "Results", "as_table", "named_queries", "write_results"]

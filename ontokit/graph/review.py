@@ -71,11 +71,7 @@ class Review:
         return [(name, self._batch.types[name]) for name in names]
 
     def _known(self, names: Iterable[str]) -> list[tuple[str, str]]:
-        ontology = self._view.ontology
-        types = list(map(ontology.type, names))
-        if broad := [each.name for each in types if each not in ontology.types]:
-            raise GraphError(f"{broad[0]} is a supertype; choose one of the types under it")
-        return [(each.name, each.iri) for each in types]
+        return [(each.name, each.iri) for each in map(self._view.ontology.mention_type, names)]
 
     def _keep(self, types: Sequence[tuple[str, str]]) -> Decision:
         """Record that the span has `types`, with a verdict on how they differ from the model's."""
@@ -102,7 +98,7 @@ class Review:
         return decision
 
     def _sentence(self) -> Span:
-        """The sentence that the span's neighbours have, or else the splitter's."""
+        """The span's sentence: that of an event in it, or else what the splitter finds."""
         start, end = self._span
         if self._last:
             return self._last.sentence_span

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from ontokit.corpus import Document
 from ontokit.errors import GraphError
 from ontokit.ontology import Ontology
-from ontokit.ontology.index import reach
 
 
 @dataclass(frozen=True)
@@ -60,6 +59,6 @@ EVERYTHING = Selection()
 
 def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
     """The IRIs of the named types and of all the types below them."""
-    named = map(ontology.type, names)
-    found = reach(named, lambda above: (t for t in ontology.classes if above.name in t.parents))
-    return frozenset(each.iri for each in found)
+    named = {ontology.type(name).name for name in names}
+    found = named.union(*map(ontology.descendants, named))
+    return frozenset(each.iri for each in ontology.classes if each.name in found)

@@ -45,9 +45,8 @@ def describe(summary: dict[str, Any]) -> Iterator[str]:
         if position > list(summary).index("closed") and not value:
             continue
         if isinstance(value, dict):
-            yield f"{label}:"
-            yield from (printable(f"  {name}: {count}") for name, count in value.items())
-        elif isinstance(value, list):
+            value = [f"{name}: {count}" for name, count in value.items()]
+        if isinstance(value, list):
             yield f"{label}:"
             yield from (printable(f"  {each}") for each in value)
         else:

@@ -1,4 +1,4 @@
-"""A graph at one moment, as stated N-Triples.
+"""A snapshot of the journal, with the ontology, as stated N-Triples.
 
 It has a shared part (the ontology, the user's statements, the types and models in use) and the
 documents, which come in chunks so that no step needs them all in memory.
@@ -16,16 +16,12 @@ from ontokit.errors import GraphError
 from ontokit.graph.rdf.iris import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
 from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
 from ontokit.graph.selection import EVERYTHING, Selection
+from ontokit.graph.store import ontology_copy
 from ontokit.graph.store.decisions import Decision, corrected, in_force
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal import read_documents
 from ontokit.graph.store.journal_files import read_header
-from ontokit.graph.store.ontology_copy import (
-    current_ontology,
-    every_version,
-    schema,
-    without_ontologies,
-)
+from ontokit.graph.store.locks import would_wait
 from ontokit.graph.store.snapshot import Batch, Entry, Snapshot
 from ontokit.ontology.vocabulary import PREFIXES
 
@@ -41,7 +37,7 @@ class View:
 
     def __init__(self, folder: Folder, earlier: Snapshot | None = None) -> None:
         self.folder = folder
-        self.ontology = current_ontology(folder)
+        self.ontology = ontology_copy.current_ontology(folder)
         manifest = folder.manifest()
         self.closed, self.correlated = manifest.closed, manifest.correlated
         self.files = folder.journal.files()
@@ -89,7 +85,12 @@ class View:
 
     def entries_of(self, ids: Iterable[str]) -> list[Entry]:
         """Those of `ids` that are in view."""
-        return sorted((self.entries[i] for i in {*ids} if i in self.entries), key=_position)
+        found = (self.entries[name] for name in {*ids} if name in self.entries)
+        return sorted(found, key=lambda entry: entry.position)
+
+    def is_being_written(self) -> bool:
+        """Whether a writer has the graph open at this moment."""
+        return would_wait(self.folder.path / "locks" / "writer", shared=True)
 
     def chunks(self) -> list[list[Entry]]:
         """The documents in groups. A change to the graph leaves the other groups as they were."""
@@ -126,7 +127,7 @@ class View:
     @cached_property
     def schema(self) -> list[bytes]:
         """The ontology's triples, from the copy whose blank nodes keep their labels."""
-        return schema(self.folder, self.ontology).splitlines(True)
+        return ontology_copy.schema(self.folder, self.ontology).splitlines(True)
 
     @cached_property
     def statements(self) -> list[bytes]:
@@ -134,9 +135,11 @@ class View:
         lines = []
         for file in self.snapshot.statements:
             # Format 1 stored a file together with the version of the ontology that it imported.
-            copies = every_version(self.folder) if file.home is None else ()
-            triples = file.read()
-            lines += (without_ontologies(triples, copies) if copies else triples).splitlines(True)
+            copies = ontology_copy.every_version(self.folder) if file.home is None else ()
+            triples = (
+                ontology_copy.without_ontologies(file.read(), copies) if copies else file.read()
+            )
+            lines += triples.splitlines(True)
         # Correlations that came back in an export would be stale: they are only ever learned.
         learned = f"<{CORRELATION}".encode()
         lines = [line for line in lines if not line.startswith(learned)]
@@ -159,7 +162,3 @@ class View:
 def quads(lines: Iterable[bytes]) -> Iterator[Quad]:
     """Parse the graph's own N-Triples. Blank nodes keep their labels."""
     return parse(b"".join(lines), RdfFormat.N_TRIPLES, lenient=True)
-
-
-def _position(entry: Entry) -> int:
-    return entry.position

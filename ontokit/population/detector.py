@@ -1,4 +1,4 @@
-"""What `Populator` needs of a model, and how a model's folder says which method made it."""
+"""What `Populator` needs of a detector and of the stages after it, and how one is made."""
 
 import json
 from collections.abc import Sequence
@@ -34,6 +34,15 @@ class Detector(Protocol):
         """
 
 
+class Stage(Protocol):
+    """Fills in more fields of events, after the detector. Threads share it, and Ray pickles it."""
+
+    id: str  # changes with anything that could change a result
+
+    def apply(self, document: Document) -> Document:
+        """A whole document, never a section, with what the stage finds in it alone."""
+
+
 @dataclass(frozen=True)
 class Setup:
     """Which detector to make. With no `ontology`, it has the one that it was trained for."""
@@ -43,6 +52,11 @@ class Setup:
     links: bool = True
     examples: Source | None = None
     device: str = "cpu"
+    stages: Sequence[Stage] = ()
+
+    def model_id(self, detector: Detector) -> str:
+        """What a graph records of a reading. If it changes, `populate` reads documents again."""
+        return "+".join([detector.id, *(stage.id for stage in self.stages)])
 
     def load(self) -> Detector:
         """The detector, made by the method that the folder's config names."""

@@ -5,53 +5,45 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ontokit.cores import core_count, limited_pools
 from ontokit.corpus import Document
 from ontokit.model.encoding import Mapper
-from ontokit.population.detector import Detector
+from ontokit.population.detector import Detector, Stage
 from ontokit.population.sections import cut, join
-from ontokit.population.stages import Stage, apply_stages
 
 # Enough sentences that many have the same length, and few enough to lose little in a crash.
 CHUNK_CHARACTERS = 200_000
 CHUNK_DOCUMENTS = 2_000
 
-
-class Section(NamedTuple):
-    """A document, or a part of a long one."""
-
-    document: Document
-    is_whole: bool
-
-
+Section = tuple[Document, bool]  # A part of a document, and whether it is all of it.
 Chunk = list[Section]
+Documents = list[Document]
 
 
 @dataclass(frozen=True)
 class Workers:
     """`submit` starts `read_chunk` with `stages`. `capacity` says how many keep all busy."""
 
-    submit: Callable[[Chunk, bool], Future[list[Document]]]
+    submit: Callable[[Chunk, bool], Future[Documents]]
     capacity: Callable[[], int]
     stages: Sequence[Stage]
 
 
 def read_chunk(
     detector: Detector, stages: Sequence[Stage], chunk: Chunk, given: bool, mapper: Mapper = map
-) -> list[Document]:
+) -> Documents:
     """A worker's job. A long document meets the stages later, once `run` has joined it."""
-    found = detector.extract([section.document for section in chunk], given, mapper)
+    found = detector.extract([document for document, _ in chunk], given, mapper)
     pairs = zip(found, chunk, strict=True)
-    return [apply_stages(stages, each) if section.is_whole else each for each, section in pairs]
+    return [_staged(stages, each) if is_whole else each for each, (_, is_whole) in pairs]
 
 
 @contextmanager
 def threads(
     detector: Detector, count: int | None = None, stages: Sequence[Stage] = ()
 ) -> Iterator[Workers]:
-    """`count` of this machine's cores, or all. One chunk's Python overlaps another's batches."""
+    """Workers on `count` cores, or all. One chunk's Python runs while another is in the model."""
     cores = count or core_count()
     # The interpreter runs one chunk's Python at a time, so more of them would only cost memory.
     width = min(2 + cores // 4, 6, cores)
@@ -74,14 +66,14 @@ def threads(
 
 def run(
     workers: Workers, documents: Iterable[Document], given: bool = False
-) -> Iterator[list[Document]]:
+) -> Iterator[Documents]:
     """The documents with their events and links."""
     lengths: deque[int] = deque()  # of the documents under way, in sections
 
     def sections() -> Iterator[Section]:
         for document in documents:
             lengths.append(len(own := list(cut(document))))
-            yield from (Section(each, is_whole=len(own) == 1) for each in own)
+            yield from ((each, len(own) == 1) for each in own)
 
     done: deque[Document] = deque()
     for chunk in _results(workers, _chunked(sections()), given):
@@ -89,12 +81,18 @@ def run(
         whole = []
         while lengths and lengths[0] <= len(done):
             parts = [done.popleft() for _ in range(lengths.popleft())]
-            whole.append(apply_stages(workers.stages, join(parts)) if parts[1:] else parts[0])
+            whole.append(_staged(workers.stages, join(parts)) if len(parts) > 1 else parts[0])
         yield whole
 
 
-def _results(workers: Workers, chunks: Iterable[Chunk], given: bool) -> Iterator[list[Document]]:
-    pending: deque[Future[list[Document]]] = deque()
+def _staged(stages: Sequence[Stage], document: Document) -> Document:
+    for stage in stages:
+        document = stage.apply(document)
+    return document
+
+
+def _results(workers: Workers, chunks: Iterable[Chunk], given: bool) -> Iterator[Documents]:
+    pending: deque[Future[Documents]] = deque()
     for chunk in chunks:
         pending.append(workers.submit(chunk, given))
         while pending and (len(pending) > workers.capacity() or pending[0].done()):
@@ -106,11 +104,11 @@ def _results(workers: Workers, chunks: Iterable[Chunk], given: bool) -> Iterator
 def _chunked(sections: Iterable[Section]) -> Iterator[Chunk]:
     chunk: Chunk = []
     size = 0
-    for section in sections:
-        size += (length := len(section.document.text))
+    for document, is_whole in sections:
+        size += len(document.text)
         if chunk and (size > CHUNK_CHARACTERS or len(chunk) == CHUNK_DOCUMENTS):
             yield chunk
-            chunk, size = [], length
-        chunk.append(section)
+            chunk, size = [], len(document.text)
+        chunk.append((document, is_whole))
     if chunk:
         yield chunk

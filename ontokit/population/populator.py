@@ -19,9 +19,8 @@ from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
 from ontokit.population import pipeline
 from ontokit.population.choices import Choices
-from ontokit.population.detector import Detector, Setup
+from ontokit.population.detector import Detector, Setup, Stage
 from ontokit.population.pipeline import Workers, run
-from ontokit.population.stages import Stage, model_id
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +86,7 @@ class Populator:
         self._given = Choices.given(ontology, model, examples)
         self._choices = self._given.completed(_as_graph(graph)) if graph else self._given
         self._setup, self.detector = self._load(self._choices)
-        self.ontology, self.model_id = self.detector.ontology, model_id(self.detector, self._stages)
+        self.ontology, self.model_id = self.detector.ontology, self._setup.model_id(self.detector)
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
@@ -106,9 +105,9 @@ class Populator:
     def populate(
         self, *sources: Source, graph: EventGraph | str | Path = "kg", replace: bool = False
     ) -> Summary:
-        """Read into `graph` whatever it does not hold yet. A bad record is logged and passed by.
+        """Read into `graph` whatever it does not hold yet. A bad record is logged and skipped.
 
-        So is a document that would erase another, or the user's labels, unless with `replace`.
+        Without `replace`, so is a document that would erase another one or the user's labels.
         """
         graph, summary = _as_graph(graph), Summary()
         choices = self._given.completed(graph)
@@ -121,9 +120,8 @@ class Populator:
             log.error("%s", error)
 
         documents = read_corpus(*sources, on_error=report, labels=False, graph=graph.path)
-        ontology = choices.ontology or detector.ontology
         with (
-            graph.writer(ontology, model_id(detector, self._stages)) as writer,
+            graph.writer(choices.ontology or detector.ontology, setup.model_id(detector)) as writer,
             self._workers(setup, detector) as workers,
             tqdm(desc="reading", unit=" documents", disable=None, delay=1, leave=False) as bar,
         ):
@@ -149,7 +147,8 @@ class Populator:
         if ontology := choices.ontology:
             _check_types(ontology)
         examples = choices.examples_file or choices.examples or None
-        setup = Setup(choices.model or SHIPPED, ontology, self._links, examples, self._device)
+        folder = choices.model or SHIPPED
+        setup = Setup(folder, ontology, self._links, examples, self._device, self._stages)
         with limited_pools(self._threads):
             # On Ray it is the workers that have the device.
             return setup, (replace(setup, device="cpu") if self._ray else setup).load()
@@ -164,7 +163,7 @@ class Populator:
             return pipeline.threads(detector, self._threads, self._stages)
         from ontokit.population.ray_cluster import ray_workers
 
-        return ray_workers(self._ray, setup, detector, self._threads, self._stages)
+        return ray_workers(self._ray, setup, detector, self._threads)
 
 
 def _as_graph(graph: EventGraph | str | Path) -> EventGraph:

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -21,7 +21,6 @@ from ontokit.extras import missing_extra
 from ontokit.ontology import Ontology
 from ontokit.population.detector import Detector, Setup
 from ontokit.population.pipeline import Chunk, Workers, read_chunk
-from ontokit.population.stages import Stage
 
 try:
     import ray
@@ -42,27 +41,22 @@ class _Parcel:
     setup: Setup
     files: dict[Path, bytes]
     ontology: tuple[Any, ...]
-    stages: Sequence[Stage]
 
-    def open(self) -> tuple[Detector, Sequence[Stage], TemporaryDirectory[str]]:
+    def open(self) -> tuple[Detector, Setup, TemporaryDirectory[str]]:
         folder = TemporaryDirectory(prefix="ontokit-")
         for name, content in self.files.items():
             (path := folder.name / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        logging.getLogger("ontokit").setLevel(logging.ERROR)  # The driver has said it all.
+        logging.getLogger("ontokit").setLevel(logging.ERROR)  # The driver gave the same warnings.
         setup = replace(self.setup, folder=Path(folder.name), ontology=Ontology(*self.ontology))
         if (detector := setup.load()).id != self.id:
             raise ModelError(f"a Ray worker made the model {detector.id} in place of {self.id}")
-        return detector, self.stages, folder
+        return detector, setup, folder
 
 
 @contextmanager
 def ray_workers(
-    address: str,
-    setup: Setup,
-    detector: Detector,
-    count: int | None = None,
-    stages: Sequence[Stage] = (),
+    address: str, setup: Setup, detector: Detector, count: int | None = None
 ) -> Iterator[Workers]:
     """The cluster at `address`, as workers for the `detector` that `setup` makes.
 
@@ -75,7 +69,6 @@ def ray_workers(
         replace(setup, ontology=None, examples=examples),
         {path.relative_to(setup.folder): path.read_bytes() for path in paths},
         (detector.ontology.name, detector.ontology.triples, detector.ontology.root),
-        stages,
     )
     unit = "GPU" if setup.device.startswith("cuda") else "CPU"
     # Without max_calls=0, Ray would end a GPU's worker after each chunk.
@@ -98,7 +91,7 @@ def ray_workers(
             return count - 1 if count and count < workers else 2 * workers
 
         try:
-            yield Workers(submit, capacity, stages)
+            yield Workers(submit, capacity, setup.stages)
         except RayError as error:
             raise OntokitError(f"Ray failed: {getattr(error, 'cause', error)}") from None
         finally:
@@ -137,12 +130,12 @@ def connected(address: str, count: int | None = None) -> Iterator[None]:
 
 def _extract(parcel: list[Any], chunk: Chunk, given: bool) -> list[Document]:
     """The parcel's reference comes in a list, which keeps Ray from fetching it for every chunk."""
-    detector, stages, _ = _opened(*parcel)
-    return read_chunk(detector, stages, chunk, given)
+    detector, setup, _ = _opened(*parcel)
+    return read_chunk(detector, setup.stages, chunk, given)
 
 
 @lru_cache(maxsize=1)
-def _opened(reference: Any) -> tuple[Detector, Sequence[Stage], object]:
+def _opened(reference: Any) -> tuple[Detector, Setup, object]:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"  # A worker has one core.
     parcel: _Parcel = ray.get(reference)
     return parcel.open()

@@ -1,13 +1,13 @@
 """What runs in a worker's process: queries, with their results written out, and learning."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
 
-from pyoxigraph import Literal, QueryBoolean, QueryTriples
+from pyoxigraph import Literal, QueryTriples
 
-from ontokit.graph import EventGraph, Query, Results
+from ontokit.graph import EventGraph, Query, Results, as_table
 from ontokit.ontology.display import spell
 from ontokit.web.formats import written
 
@@ -58,13 +58,7 @@ def _preview(results: Results, prefixes: dict[str, str]) -> dict[str, Any]:
             return text if text == term.value else f"{text}…", False
         return ("", False) if term is None else (spell(term, prefixes), True)
 
-    rows: Iterable[Iterable[object]]
-    if isinstance(results, QueryBoolean):
-        names, rows = ["answer"], [[Literal(bool(results))]]
-    elif isinstance(results, QueryTriples):
-        names, rows = ["subject", "predicate", "object"], results
-    else:
-        names, rows = [variable.value for variable in results.variables], results
+    names, rows = as_table(results)
     first = [list(map(cell, row)) for row in islice(rows, PREVIEW_ROWS + 1)]
     more, triples = len(first) > PREVIEW_ROWS, isinstance(results, QueryTriples)
     return {"columns": names, "rows": first[:PREVIEW_ROWS], "more": more, "triples": triples}

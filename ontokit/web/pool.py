@@ -74,14 +74,8 @@ class Pool:
 class _Worker:
     def __init__(self, graph: Path, limits: Limits) -> None:
         self._limits = limits
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "ontokit.web.worker",
-            str(graph),
-            str(limits.seconds),
-        ]
+        command = [sys.executable, "-P", "-m", "ontokit.web.worker", str(graph)]
+        command.append(str(limits.seconds))
         # A killed process cannot delete its temporary files, such as a read-only graph's index.
         self._scratch = TemporaryDirectory(prefix="ontokit-", ignore_cleanup_errors=True)
         environment = os.environ | {"TMPDIR": self._scratch.name}

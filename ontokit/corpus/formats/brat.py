@@ -119,7 +119,7 @@ def _fits(text: str, offsets: str, words: str | None) -> bool:
 
 
 def _has_events(path: Path, corpus: Corpus) -> bool:
-    """A collection with no events at all marks its triggers as plain spans.
+    """Whether the collection uses event lines. If it never does, its plain spans are triggers.
 
     The collection is all of the folder that was given, or else the file's own folder.
     """

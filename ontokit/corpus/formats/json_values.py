@@ -87,7 +87,7 @@ def _take(pieces: Iterator[str], rest: str) -> str:
 
 def _cause(error: Exception, column: bool = True) -> ValueError:
     if isinstance(error, json.JSONDecodeError):
-        where = f" (column {error.colno})" * column
+        where = f" (column {error.colno})" if column else ""
         near = error.doc[error.pos : error.pos + 30]
         what = error.msg.removesuffix(" at")
         return ValueError(f"not JSON: {what} at {repr(near) if near else 'the end'}{where}")

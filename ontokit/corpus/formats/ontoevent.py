@@ -1,4 +1,4 @@
-"""OntoEvent: instances of one trigger each, under their type, their document or their link."""
+"""OntoEvent, whose instances have one trigger each and are listed by type, document or link."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class _Instance(msgspec.Struct):
 
 
 @dataclass(frozen=True, order=True)
-class _OntoEventMention:
+class _Trigger:
     number: int
     sentence: str
     span: tuple[int, int]
@@ -35,12 +35,10 @@ class _OntoEventMention:
 
 
 @dataclass
-class _OntoEventArticle:
+class _Gathered:
     title: object = None
-    places: dict[_OntoEventMention, str] = field(default_factory=dict)
-    links: dict[tuple[_OntoEventMention, _OntoEventMention, str], None] = field(
-        default_factory=dict
-    )
+    places: dict[_Trigger, str] = field(default_factory=dict)
+    links: dict[tuple[_Trigger, _Trigger, str], None] = field(default_factory=dict)
 
 
 def has_instances(record: object) -> bool:
@@ -53,11 +51,11 @@ class Instances:
 
     def __init__(self, labels: bool) -> None:
         self._labels = labels
-        self._articles: dict[str, _OntoEventArticle] = defaultdict(_OntoEventArticle)
+        self._articles: dict[str, _Gathered] = defaultdict(_Gathered)
 
     def add(self, place: str, record: object) -> Iterator[RawRecord]:
         """Take the instances in `record`, and give the faults."""
-        heads: dict[tuple[object, ...], tuple[_OntoEventArticle, _OntoEventMention]] = {}
+        heads: dict[tuple[object, ...], tuple[_Gathered, _Trigger]] = {}
         for path, fields in _walk(record, ()):
             own = f"{place}, at {''.join(f'[{step!r}]' for step in path)}" if path else place
             try:
@@ -104,13 +102,13 @@ class Instances:
             places = {ids[mention]: place for mention, place in article.places.items()}
             yield RawRecord(next(iter(places.values())), record, places)
 
-    def _mention(self, instance: _Instance) -> _OntoEventMention:
+    def _mention(self, instance: _Instance) -> _Trigger:
         sentence, at = instance.event_mention.rstrip(), instance.trigger_pos
         if not self._labels:
-            return _OntoEventMention(instance.sent_id, sentence, (0, 0), "")
+            return _Trigger(instance.sent_id, sentence, (0, 0), "")
         offset = (at, at + 1) if isinstance(at, int) else at
         span = token_span(sentence, instance.event_mention_tokens, offset, instance.trigger)
-        return _OntoEventMention(instance.sent_id, sentence, span, instance.event_type)
+        return _Trigger(instance.sent_id, sentence, span, instance.event_type)
 
 
 def _walk(value: object, path: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], object]]:

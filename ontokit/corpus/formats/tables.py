@@ -84,7 +84,7 @@ def _rows(
     def feed() -> Iterator[str]:
         size = 0
         while line := again.popleft() if again else next(source, ""):
-            size = len(line) + size * bool(taken)
+            size = size + len(line) if taken else len(line)
             taken.append(line)
             if size > MAX_RECORD:
                 raise csv.Error(TOO_LONG)

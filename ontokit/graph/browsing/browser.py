@@ -5,7 +5,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 
 from ontokit.graph.browsing.state import SearchableView
-from ontokit.graph.sparql.backlog import is_being_written
 from ontokit.graph.view import View
 
 
@@ -20,13 +19,13 @@ class Browser:
         self._update: Future[None] = self._thread.submit(lambda: None)
 
     def now(self, *, exactly: bool = False) -> SearchableView:
-        """The graph as it is. Beside a writer, unless `exactly`, it may lack the last batches."""
+        """The graph now. While a writer runs, it may lack the last batches unless `exactly`."""
         with self._lock:
             # An update that has begun may have looked at the graph before the caller changed it.
             if self._update.done() or self._update.running():
                 self._update = self._thread.submit(self._catch_up)
             update = self._update
-        if exactly or not is_being_written(self._latest.view):
+        if exactly or not self._latest.view.is_being_written():
             update.result()
         return self._latest
 

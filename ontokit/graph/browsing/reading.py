@@ -8,9 +8,9 @@ from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import MENTION, escaped, mention_iri, span_iri
 from ontokit.graph.store.decisions import Decision, Verdict
 from ontokit.ontology import Ontology
-from ontokit.ontology.axioms import Axiom, Transitive
+from ontokit.ontology.axioms import Axiom
+from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.type_links import Link, type_relations
-from ontokit.reasoning.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,10 +78,9 @@ class Reader:
 
     def __init__(self, ontology: Ontology, axioms: Collection[Axiom]) -> None:
         self._relations = ontology.relations
-        self._wording = Wording(axioms, ontology.relations.values())
-        self._transitive = {a.property.value for a in axioms if isinstance(a, Transitive)}
+        self._entailment = Entailment(axioms, ontology.relations.values())
         # Time orders types as well as mentions; being a part of something does not.
-        self._orders = self._transitive & set(type_relations(ontology)) - self._wording.symmetric
+        self._orders = self._entailment.orders & set(type_relations(ontology))
 
     def read(
         self,
@@ -92,19 +91,19 @@ class Reader:
     ) -> ShownDocument:
         """`loaded` and `inferred` links are kept where they join two of the document's mentions."""
         iris = {event.id: mention_iri(document.id, event) for event in document.events}
-        own, wording = set(iris.values()), self._wording
+        own, entailment = set(iris.values()), self._entailment
 
         def inside(link: Link) -> bool:
             return link.head != link.tail and link.head in own and link.tail in own
 
-        stated: dict[Link, float | None] = dict.fromkeys(map(wording.standard, loaded))
+        stated: dict[Link, float | None] = dict.fromkeys(map(entailment.canonical, loaded))
         for each in document.relations:
             if relation := self._relations.get(each.type):
                 link = Link(iris[each.head], relation, iris[each.tail])
-                stated[wording.standard(link)] = each.confidence
+                stated[entailment.canonical(link)] = each.confidence
         implied = {
-            link: wording.implied(link)
-            for link in filter(inside, [*stated, *sorted(set(map(wording.standard, inferred)))])
+            link: entailment.implied(link)
+            for link in filter(inside, [*stated, *sorted(set(map(entailment.canonical, inferred)))])
         }
         weaker = {other for link, others in implied.items() for other in others - {link}}
         edges = [
@@ -112,8 +111,8 @@ class Reader:
                 *link,
                 inferred=link not in stated,
                 confidence=stated.get(link),
-                symmetric=link.relation in wording.symmetric,
-                transitive=link.relation in self._transitive,
+                symmetric=link.relation in entailment.symmetric,
+                transitive=link.relation in entailment.transitive,
                 orders=any(x.relation in self._orders and x.head == link.head for x in others),
             )
             for link, others in implied.items()

@@ -68,7 +68,7 @@ def holds(column: str, phrase: str) -> pl.Expr:
 
 
 def typings(rows: pl.DataFrame) -> Counter[str]:
-    """How many rows have each set of types."""
+    """How many rows have each set of types, written with spaces between them."""
     return Counter(dict(rows["types"].value_counts().iter_rows()))
 
 

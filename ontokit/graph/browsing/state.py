@@ -8,26 +8,19 @@ import polars as pl
 from pyoxigraph import NamedNode
 
 from ontokit.corpus import mentions_of
-from ontokit.graph.browsing import search
+from ontokit.graph.browsing import search, type_links
 from ontokit.graph.browsing.reading import Reader, ShownDocument, ShownMention, shown_mentions
 from ontokit.graph.browsing.search import Filter, Period
-from ontokit.graph.browsing.steps import ProofLine, steps
 from ontokit.graph.browsing.tables import Tables
-from ontokit.graph.browsing.type_links import (
-    TypeLink,
-    given_links,
-    learned_links,
-    links_in,
-    links_of,
-)
+from ontokit.graph.browsing.type_links import TypeLink
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.proofs import proof_of, statement_of
 from ontokit.graph.rdf.iris import mention_span
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
-from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import local_name
+from ontokit.reasoning.proofs.proof import ASSERTED
 
 PAGE = 25
 _CONTEXT = 400  # Characters of a sentence to show on each side of a trigger.
@@ -68,6 +61,16 @@ class Listed:
     relations: int
 
 
+@dataclass(frozen=True)
+class ProofLine:
+    """A statement and why it holds. Its premises follow it, one level deeper."""
+
+    depth: int
+    terms: tuple[str, ...]
+    reason: str
+    source: str | None
+
+
 class SearchableView:
     """A view with its tables for search. Those that have not changed are `earlier`'s."""
 
@@ -76,8 +79,8 @@ class SearchableView:
         self._tables: Tables = Tables(view, earlier._tables if earlier else None)
         self._entries = {entry.position: entry for entry in view.entries.values()}
         self._inference = Inference(view)
-        parents = {t.name: t.parents for t in self.ontology.classes}
-        self._above = {name: reach([name], lambda n: parents.get(n, ())) for name in parents}
+        names = (each.name for each in self.ontology.classes)
+        self._above = {name: {name, *self.ontology.ancestors(name)} for name in names}
 
     @cached_property
     def info(self) -> dict[str, object]:
@@ -93,8 +96,7 @@ class SearchableView:
                 by_type[name] += count
         if wanted.type:
             chosen = self.ontology.type(wanted.type).name
-            below = {name for name, above in self._above.items() if chosen in above}
-            rows = search.of_types(rows, below, present)
+            rows = search.of_types(rows, {chosen, *self.ontology.descendants(chosen)}, present)
         hits = self._hits(
             (self._entries[at], a, b) for at, a, b in search.page(rows, wanted, start, PAGE)
         )
@@ -131,21 +133,28 @@ class SearchableView:
         loaded, inferred = b"", inference.of_chunk([entry])
         if entry in inference.linked:
             loaded, inferred = b"".join(self.view.statements), inferred + inference.of_shared()
-        links = (links_in(block, self.ontology.relations.values()) for block in (loaded, inferred))
+        links = (
+            type_links.links_in(block, self.ontology.relations.values())
+            for block in (loaded, inferred)
+        )
         return self._reader.read(found, decided, *links)
 
     def type_links(self, name: str | None = None) -> tuple[list[TypeLink], bool]:
         """A type's links, or all that are not entailed, and whether those learned are current."""
-        learned, current = learned_links(self.view)
+        learned, current = type_links.learned_links(self.view)
         if name is None:
             return [x for x in self._given_links if x.kind == "asserted"] + learned, current
         iri = self.ontology.type(name).iri
-        return links_of(iri, self._given_links + learned, self._inference), current
+        return type_links.links_of(iri, self._given_links + learned, self._inference), current
 
     def prove(self, subject: str, predicate: str, object: str) -> list[ProofLine]:
-        """Why a statement is asserted or entailed."""
-        statement = statement_of(self.view, subject, predicate, object)
-        return list(steps(proof_of(self.view, self._inference, statement), self._name))
+        """Why a statement holds, with triggers in place of the IRIs of mentions."""
+        lines, statement = [], statement_of(self.view, subject, predicate, object)
+        for depth, each in proof_of(self.view, self._inference, statement).steps():
+            source = each.source or ("stated in the ontology" if each.reason == ASSERTED else None)
+            terms = tuple(map(self._name, each.statement))
+            lines.append(ProofLine(depth, terms, each.reason, source))
+        return lines
 
     @cached_property
     def _reader(self) -> Reader:
@@ -153,9 +162,11 @@ class SearchableView:
 
     @cached_property
     def _given_links(self) -> list[TypeLink]:
-        return given_links(self.view, self._inference)
+        return type_links.given_links(self.view, self._inference)
 
     def _name(self, term: object) -> str:
+        if isinstance(term, tuple):  # An RDF list, such as a property chain.
+            return ", ".join(map(self._name, term))
         if not isinstance(term, NamedNode):
             return str(term)
         found = self.hits([term.value])

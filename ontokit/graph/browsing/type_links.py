@@ -11,9 +11,9 @@ from ontokit.graph.derived.correlations import Correlations
 from ontokit.graph.export.graphml import links
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK
+from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.counts import Correlation
 from ontokit.reasoning.lifting.type_links import Link, type_relations
-from ontokit.reasoning.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,15 @@ def links_in(block: bytes, relations: Iterable[str]) -> list[Link]:
 
 
 def given_links(view: View, inference: Inference) -> list[TypeLink]:
-    """The asserted links as they are written, and each other entailed link in one wording."""
+    """The asserted links as they are written, and each other entailed link in canonical form."""
     relations = type_relations(view.ontology)
     types = {each.iri for each in view.ontology.classes}
-    wording = Wording(inference.axioms, relations)
+    entailment = Entailment(inference.axioms, relations)
     asserted, entailed = (
         sorted(link for link in links_in(block, relations) if {link.head, link.tail} <= types)
         for block in (b"".join(view.shared), inference.of_shared())
     )
-    new = sorted({*map(wording.standard, entailed)} - {*map(wording.standard, asserted)})
+    new = sorted({*map(entailment.canonical, entailed)} - {*map(entailment.canonical, asserted)})
     return [TypeLink(*x, "asserted") for x in asserted] + [TypeLink(*x, "entailed") for x in new]
 
 
@@ -60,6 +60,5 @@ def learned_links(view: View) -> tuple[list[TypeLink], bool]:
     if not view.correlated:
         return [], False
     learned = Correlations(view, learn=False)
-    return [
-        TypeLink(*each.link, "learned", each, each.truth) for each in learned.kept
-    ], learned.current
+    found = [TypeLink(*each.link, "learned", each, each.truth) for each in learned.kept]
+    return found, learned.current

@@ -56,7 +56,7 @@ class Inference:
 
     @cached_property
     def key(self) -> str:
-        """The same for as long as every document has the same consequences."""
+        """A hash of the axioms. While it stays the same, so do a document's inferences."""
         return cache_key(sorted(map(repr, self.axioms)))
 
     @cached_property

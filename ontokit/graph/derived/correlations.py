@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cached_property, partial
-from typing import Any
 
+import msgspec
 from pyoxigraph import Literal, NamedNode
 
 from ontokit.graph.derived.cache import cache_key, read_cache, write_cache
@@ -20,9 +20,9 @@ from ontokit.graph.store.journal_files import digest, encode
 from ontokit.graph.view import View, quads
 from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import OK, PROV, RDF, RDFS, XSD, local_name
+from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.counts import Correlation, Mentions, Tally
-from ontokit.reasoning.lifting.type_links import Link, links_among, type_relations
-from ontokit.reasoning.wording import Wording
+from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
 
 class Correlations:
@@ -42,13 +42,13 @@ class Correlations:
         learn = learn or not view.folder.writable
         self.current = learn or held == key
         if learn and held != key:
-            records = list(map(asdict, self._learn()))
+            records = json.loads(encode(list(map(asdict, self._learn()))))
             write_cache(cache, encode([cache_key(), key, records]))
-        self.kept = list(map(_restored, records))
+        self.kept = msgspec.convert(records, list[Correlation])
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(Inference(self._view).axioms, type_relations(self._view.ontology))
+    def entailment(self) -> Entailment:
+        return Entailment(Inference(self._view).axioms, type_relations(self._view.ontology))
 
     def lines(self) -> Iterator[bytes]:
         """The kept links as N-Triples."""
@@ -70,7 +70,7 @@ class Correlations:
             yield from (f"<{node}> {name} {value} .\n".encode() for name, value in values.items())
 
     def _learn(self) -> list[Correlation]:
-        view, tally = self._view, Tally(self.wording)
+        view, tally = self._view, Tally(self.entailment)
         stated = _stated_mentions(view)
         for document, batch in view.documents(view.entries.values()):
             mentions = stated.pop(DOCUMENT + escaped(document.id), None) or Mentions()
@@ -82,7 +82,7 @@ class Correlations:
 
 
 def correlation_iri(found: Correlation) -> str:
-    """The same for the same link, whatever its counts."""
+    """An IRI that depends on the link alone, and not on its counts."""
     return CORRELATION + digest(encode(found.link))
 
 
@@ -92,14 +92,8 @@ def conflict_note(found: Correlation) -> str:
     return f"closes a cycle with {', '.join(links)}"
 
 
-def _restored(record: dict[str, Any]) -> Correlation:
-    for name in ("examples", "conflict"):
-        record[name] = tuple(Link(*link) for link in record[name])
-    return Correlation(**record)
-
-
 def _stated_mentions(view: View) -> dict[str, Mentions]:
-    """The mentions and links of loaded RDF, by document. Linked mentions without one make one."""
+    """The mentions and links of loaded RDF, by document. Linked ones that lack one are grouped."""
     triples = list(quads(view.statements))
     types = {each.iri for each in view.ontology.types}
     typings = links_among(triples, {OK.instanceOf.value, RDF.type.value})

@@ -20,7 +20,7 @@ def with_evidence(view: View, statement: Triple, prove: Callable[[Triple], Proof
     if not links or links[0].head not in {each.iri for each in view.ontology.types}:
         return prove(statement)
     learned = Correlations(view)
-    link = learned.wording.standard(links[0])
+    link = learned.entailment.canonical(links[0])
     found = next((each for each in learned.kept if each.link == link), None)
     proof = None
     try:

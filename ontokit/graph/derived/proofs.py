@@ -72,4 +72,4 @@ def _sentences(view: View, entry: Entry, triple: Triple) -> str:
     events = (e for e in document.events if NamedNode(mention_iri(document.id, e)) in ends)
     spans = sorted({event.sentence or (event.start, event.end) for event in events})
     quoted = (f'"{" ".join(document.text[start:end].split())}"' for start, end in spans)
-    return f"document {document.id}{': ' * bool(spans)}{' ... '.join(quoted)}"
+    return f"document {document.id}" + (f": {' ... '.join(quoted)}" if spans else "")

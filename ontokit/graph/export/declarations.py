@@ -25,8 +25,9 @@ def missing_declarations(triples: list[Quad]) -> Iterator[tuple[NamedNode, Named
     for quad in triples:
         for term, kind in _uses(quad, about_schema=quad.subject in declared):
             uses[term].add(kind)
-    # A property's relatives are of its kind. Going round twice reaches their relatives too.
-    for quad in 2 * [q for q in triples if q.predicate in _BETWEEN_PROPERTIES]:
+    # Sub-properties and equivalent ones are of one kind. A second pass carries that a step on.
+    related = [quad for quad in triples if quad.predicate in _BETWEEN_PROPERTIES]
+    for quad in [*related, *related]:
         ends = quad.subject, quad.object
         kinds = {k for k in _PROPERTIES for end in ends if k in (declared.get(end) or uses[end])}
         for end in ends:

@@ -23,7 +23,7 @@ _WAITING_DOCUMENTS, _WAITING_CHARACTERS = 1000, 2_000_000
 
 
 class Admission:
-    """Each refusal goes to `refuse`. When `replacing`, any text may take the place of another."""
+    """Filters the documents of one run. With `replacing`, none is handed to `refuse`."""
 
     def __init__(
         self, writer: Writer, refuse: Callable[[CorpusError], object], *, replacing: bool
@@ -41,7 +41,7 @@ class Admission:
     def to_read(
         self, documents: Iterable[Document], spares: Callable[[Batch], bool]
     ) -> Iterator[Document]:
-        """The documents that the model is to read. A batch that it `spares` keeps its reading."""
+        """The documents that the model is to read. Those of a batch that is spared are not."""
         waiting: list[Document] = []
         size = 0
         for document in map(self._named, documents):
@@ -96,7 +96,7 @@ class Admission:
         return True
 
     def _changed(self, documents: list[Document]) -> Iterator[Document]:
-        """Those to read. A labelled text keeps its labels, and only gains the new metadata."""
+        """The documents to read. One with labels keeps them, and only gains new metadata."""
         relabelled = []
         for document, entry, old in self._with_stored(documents):
             if not (entry and old):

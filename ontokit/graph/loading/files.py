@@ -31,7 +31,7 @@ _HEAD = 4096  # How many characters of a `.json` file may show it to be JSON-LD.
 def load(
     folder: Folder, sources: Sequence[Source], ontology: Ontology | None, *, replacing: bool = False
 ) -> None:
-    """Check every file, then add them. A bad record is reported and costs only itself."""
+    """Check every file, then add them. A bad record is reported and skipped."""
     corpora, paths = [], []
     for source in sources:
         corpus = source if isinstance(source, Corpus) else Corpus(source)
@@ -72,7 +72,7 @@ def _unpickled(waiting: BinaryIO) -> Iterator[Document]:
 
 
 def _is_rdf(path: Path, corpus: Corpus) -> bool:
-    """A `.json` file may be JSON-LD, and records may use its keywords as names of fields."""
+    """Whether a file is RDF. A `.json` file may be JSON-LD, or records that use its keywords."""
     if corpus.format or path.is_dir():
         return False
     if suffix(path) != ".json" or not path.is_file():

@@ -1,4 +1,4 @@
-"""Lays a record over the stored version of the same text, without losing what it leaves unsaid."""
+"""Merges a record into the stored version of the same text, keeping what the record omits."""
 
 from dataclasses import replace
 from itertools import chain, count

@@ -11,12 +11,11 @@ from pyoxigraph import Quad, QueryResultsFormat, QueryTriples, Store, parse_quer
 
 from ontokit.errors import QueryError
 from ontokit.graph.sparql import checking, lint, queries
-from ontokit.graph.sparql.backlog import backlog
 from ontokit.graph.sparql.index import index_is_wanted, open_index
 from ontokit.graph.sparql.relay import relayed
 from ontokit.graph.sparql.results import Format, write_results
 from ontokit.graph.store.folder import Folder
-from ontokit.graph.view import View
+from ontokit.graph.view import CHUNK, View
 
 log = logging.getLogger(__name__)
 
@@ -81,22 +80,25 @@ def answer_at_once(
 ) -> Iterator[tuple[checking.Results, dict[str, str]]]:
     """The results, straight from the index, and the graph's prefixes. Writers wait for the block.
 
-    `indexing` hears when work on the index, whose time is not the query's, starts and ends.
-    With `behind`, the index does not chase a writer that is far ahead, and `behind` hears how
-    many documents the answer lacks.
+    `indexing` is called when work on the index starts and ends, since that time is not the query's.
+    A writer can outrun the index. With `behind`, an index that is far behind one is used as it is,
+    and `behind` is called with the number of documents that the answer lacks.
     """
     text = queries.query_text(query)
     view = View(folder)
     text = queries.bind(text, parameters, view)
     checking.check(text, view.prefixes)
-    for doubt in lint.about_query(text, view):
-        log.warning("%s", doubt)
+    for mistake in lint.about_query(text, view):
+        log.warning("%s", mistake)
 
     def will_do(indexed: list[str]) -> bool:
-        if behind and (missing := backlog(view, indexed)):
-            behind(missing)
-            return True
-        return False
+        if not behind or indexed != view.files[: len(indexed)] or not view.is_being_written():
+            return False
+        later = set(view.files[len(indexed) :])
+        sizes = [entry.size for entry in view.entries.values() if entry.batch.path.name in later]
+        if is_far_behind := sum(sizes) > CHUNK:
+            behind(len(sizes))
+        return is_far_behind
 
     indexing(True)
     try:

@@ -40,9 +40,9 @@ def is_well_formed(text: str, prefixes: Mapping[str, str]) -> bool:
 
 
 def _fault(text: str, prefixes: Mapping[str, str]) -> str | None:
-    """What the parser has against `text`, once every "service" in it is misspelt.
+    """The parser's error for `text`, if any, with SERVICE counted as one.
 
-    Only the keyword minds that, not the same letters in a string, a name or a comment.
+    Every "service" is misspelt first. That breaks the keyword, but no string, name or comment.
     """
     misspelt = _SERVICE.sub(lambda m: m[1] + ("q" if m[2] == "e" else "Q"), text)
     try:

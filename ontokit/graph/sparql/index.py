@@ -44,7 +44,7 @@ class _IndexManifest:
 def open_index(
     view: View, will_do: Callable[[list[str]], bool] = lambda _: False
 ) -> Iterator[Store]:
-    """A store that nobody changes meanwhile: no older than `view`, unless its files `will_do`.
+    """The index, at least as recent as `view` unless `will_do` accepts the files that it holds.
 
     Writers wait for the block, so it must not wait for the user's code or output.
     """
@@ -160,7 +160,7 @@ def _stamps(home: Path, store: str, known: dict[str, list[int]]) -> Iterator[tup
 
 
 def _copy(source: Path, home: Path) -> None:
-    """Start from a read-only graph's own index. If its owner changes it meanwhile, stamps fail."""
+    """Start from a read-only graph's own index. A change meanwhile will fail its checksums."""
     with suppress(OSError):
         if state := _manifest(source):
             (home / state.store).mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""Slips that leave a query or a statement well-formed, and its answer empty."""
+"""Finds mistakes that leave a query well-formed but make its answer empty."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,9 +19,8 @@ def about_query(text: str, view: View) -> Iterator[str]:
     yield from unknown_names([code], view)
     typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
     classes = () if view.closed or not typed else view.ontology.classes
-    parents = {name for each in classes for name in each.parents}
     for each in classes:
-        if each.iri in typed and each.name in parents:
+        if each.iri in typed and view.ontology.descendants(each.name):
             yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
 
 

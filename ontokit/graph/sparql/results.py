@@ -6,15 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import TextIOWrapper
 from typing import Any, BinaryIO, Literal
 
-from pyoxigraph import (
-    NamedNode,
-    QueryBoolean,
-    QueryResultsFormat,
-    QueryTriples,
-    RdfFormat,
-    Triple,
-    serialize,
-)
+import pyoxigraph as ox
+from pyoxigraph import NamedNode, QueryBoolean, QueryTriples, RdfFormat, Triple, serialize
 
 from ontokit.graph.rdf.terms import Term, plain, python_value
 from ontokit.graph.sparql.checking import Results
@@ -33,8 +26,17 @@ def to_python(results: Results) -> Answer:
         return bool(results)
     if isinstance(results, QueryTriples):
         return list(dict.fromkeys(results))
-    names = [variable.value for variable in results.variables]
-    return [dict(zip(names, map(python_value, row), strict=True)) for row in results]
+    names, rows = as_table(results)
+    return [dict(zip(names, map(python_value, row), strict=True)) for row in rows]
+
+
+def as_table(results: Results) -> tuple[list[str], Iterable[Iterable[Term | None]]]:
+    """The names of the columns, and the rows."""
+    if isinstance(results, QueryBoolean):
+        return ["answer"], [[ox.Literal(bool(results))]]
+    if isinstance(results, QueryTriples):
+        return ["subject", "predicate", "object"], results
+    return [variable.value for variable in results.variables], results
 
 
 def write_results(
@@ -47,7 +49,7 @@ def write_results(
 ) -> None:
     """Write `results` in UTF-8. Triples are Turtle in place of a table, and JSON-LD as JSON.
 
-    `terminal` says that the stream leads to one, although it is none itself.
+    `terminal` says that the output will reach a terminal, although `stream` is not one.
     """
     if isinstance(results, QueryTriples) and format != "csv":
         triples = sorted(set(results), key=str)
@@ -58,16 +60,13 @@ def write_results(
         else:
             stream.write((serialize(triples, format=RdfFormat.JSON_LD) or b"") + b"\n")
     elif format == "json" and not isinstance(results, QueryTriples):
-        results.serialize(stream, QueryResultsFormat.JSON)
+        results.serialize(stream, ox.QueryResultsFormat.JSON)
         stream.write(b"\n")
     elif isinstance(results, QueryBoolean):
         stream.write(b"true\n" if results else b"false\n")
     else:
-        rows: Iterable[Iterable[Term | None]]
-        if isinstance(results, QueryTriples):
-            names, rows = ["subject", "predicate", "object"], dict.fromkeys(results)
-        else:
-            names, rows = [variable.value for variable in results.variables], results
+        names, rows = as_table(results)
+        rows = dict.fromkeys(rows) if isinstance(results, QueryTriples) else rows
         if format == "csv":
             write_csv(stream, names, ([plain(term) for term in row] for row in rows), terminal)
         else:

@@ -13,7 +13,7 @@ from ontokit.graph.view import View
 
 
 def copied_documents(folder: Folder) -> Iterator[Document]:
-    """Reads from a copy of the records: under a lock, a loop that removes one would never end."""
+    """Reads a copy of the records. Under a lock, a loop that removes one would deadlock."""
 
     def read() -> Iterator[Document]:
         with copy:

@@ -20,7 +20,7 @@ from ontokit.graph.store.manifest import (
 
 
 class Folder:
-    """It need not hold a graph yet."""
+    """The folder at `path`, which need not exist or hold a graph yet."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -58,12 +58,12 @@ class Folder:
         return hold(self.path / "locks" / name, f"{waiting_for} {self.path}", shared=shared)
 
     def exporting(self) -> AbstractContextManager[None]:
-        """Keep a writer from erasing the records that a view made in this block stands for."""
+        """Keep writers from erasing records, so that a view made in this block can be read."""
         self.manifest()
         return self.lock("export", "a writer to erase old records in", shared=True)
 
     def prepare(self) -> None:
-        """Make room for a graph, but never among the user's own files or in another format's."""
+        """Make a graph's subfolders. Refuses a folder of other files, or a newer format."""
         if self.exists():
             self.manifest()
             if not self.writable:

@@ -1,4 +1,4 @@
-"""The truth about a graph's data: numbered files, each written whole.
+"""The journal, from which all else in a graph is derived: numbered files, each written whole.
 
 A later file overrides an earlier one, whose record is then emptied.
 """
@@ -53,7 +53,7 @@ class Journal:
         body: bytes = b"",
         suffix: str = ".jsonl",
     ) -> None:
-        """Write the next file, and move `snapshot` past it and past any decisions before it."""
+        """Write the next file, and apply it to `snapshot` with any decisions made meanwhile."""
         graph = self.path.parent
         with self.turn():
             files = self.files()
@@ -82,7 +82,7 @@ class Journal:
             write_file(path, header, body)
 
     def turn(self) -> AbstractContextManager[None]:
-        """Held while one file is written, so that a reviewer need not wait for a whole run."""
+        """A lock that is held for one file at a time, so that a reviewer never waits for a run."""
         return hold(self.path.parent / "locks" / "journal", f"a write to {self.path}")
 
     def _sync(self) -> None:

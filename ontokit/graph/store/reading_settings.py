@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class ReadingSettings:
-    """The manifest has each one's `source`, and the graph's `home` at the time.
+    """For the model and the examples, the manifest keeps a `source` and the graph's `home` then.
 
     A model stays in its folder, and is known again by its `digest`. The graph keeps a `copy` of
     the examples, and lists the `files` that they came from.

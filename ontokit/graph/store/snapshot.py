@@ -27,17 +27,13 @@ class Batch:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One version of a document.
-
-    `position` counts the documents, events and relations written before it, and `line` the records
-    before it in its batch.
-    """
+    """One version of a document."""
 
     batch: Batch
-    position: int
-    line: int
+    position: int  # How many documents, events and relations were written before it.
+    line: int  # How many records come before it in its batch.
     id: str
-    content: str
+    content: str  # A hash of the document without its labels.
     events: int
     relations: int
     source: str | None
@@ -82,7 +78,7 @@ class Statements:
 
 @dataclass
 class Snapshot:
-    """It moves on as journal files are applied to it."""
+    """What the journal holds after its `files`. `apply` adds the next one."""
 
     files: list[str] = field(default_factory=list)
     documents: MutableMapping[str, Entry] = field(default_factory=dict)
@@ -94,11 +90,11 @@ class Snapshot:
     text_gone: bool = False  # Whether any of those has text that is no longer in the graph.
 
     def copy(self) -> "Snapshot":
-        """A snapshot that can move on and leave this one where it is."""
+        """A snapshot to which more files can be applied without changing this one."""
         return Snapshot(**{name: copy(value) for name, value in vars(self).items()})
 
     def apply(self, path: Path) -> None:
-        """Move on by one file."""
+        """Add what the header of the journal's next file says."""
         header = read_header(path)
         self.files.append(path.name)
         if "batch" in header:

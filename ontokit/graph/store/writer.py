@@ -9,6 +9,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ontokit.corpus import Document
 from ontokit.disk_dict import DiskDict
 from ontokit.errors import GraphError, OntologyError
@@ -75,7 +77,7 @@ class Writer:
     def report(self) -> None:
         """Say what was replaced, and what in the graph this model and ontology did not read."""
         if self.replaced:
-            names = [*self._first_replaced, "..."][: self.replaced]
+            names = self._first_replaced + (["..."] if self.replaced > _NAMED else [])
             replaced = counted(self.replaced, "document")
             log.warning("replaced %s with the same id: %s", replaced, ", ".join(names))
         batches = (entry.batch for entry in self.snapshot.documents.values())
@@ -157,13 +159,11 @@ def writing(folder: Folder, ontology: Ontology, model: str | None) -> Iterator[W
 
 
 def _line(document: Document) -> bytes:
-    """msgspec writes events as they are: as dictionaries, a long text's take hundreds of MB."""
-    import msgspec
-
+    """msgspec writes events directly: for a long text, dictionaries would take hundreds of MB."""
     labels = {"events": document.events, "relations": document.relations}
     if not any(x.extra for x in document.events) and not any(x.extra for x in document.relations):
         record = replace(document, events=(), relations=()).to_record()
-        with suppress(UnicodeEncodeError):  # Half a character can only be written as an escape.
+        with suppress(UnicodeEncodeError):  # A lone surrogate can only be written as an escape.
             return msgspec.json.encode(record | labels) + b"\n"
     return encode(document.to_record())
 

@@ -12,13 +12,10 @@ from ontokit.graph.validation.report import Finding
 from ontokit.graph.validation.shapes import AcyclicRule
 from ontokit.graph.view import View
 from ontokit.ontology import axioms
-from ontokit.ontology.index import reach
+from ontokit.reasoning.entailment import Entailment
 
 # The cycles listed for one group of nodes that all lead to each other.
 MOST_CYCLES = 100
-
-# A property, and whether it is read forwards.
-Direction = tuple[axioms.Node, bool]
 
 
 class _OrderSteps:
@@ -26,12 +23,13 @@ class _OrderSteps:
 
     def __init__(self, order: AcyclicRule, known: Sequence[axioms.Axiom]) -> None:
         self.message = order.message
-        strict = _implying([(order.strict, True)], known)
-        ties = _implying([(tie, way) for tie in order.ties for way in (True, False)], known)
+        entailment = Entailment(known, [each.value for each in (order.strict, *order.ties)])
+        strict = entailment.premises((order.strict.value, True))
+        ties = [(tie.value, way) for tie in order.ties for way in (True, False)]
         self.steps: dict[bytes, list[tuple[bool, bool]]] = {}
-        for link, forwards in sorted(strict | ties, key=str):
+        for link, forwards in sorted(strict.union(*map(entailment.premises, ties))):
             is_strict = (link, forwards) in strict
-            self.steps.setdefault(str(link).encode(), []).append((forwards, is_strict))
+            self.steps.setdefault(f"<{link}>".encode(), []).append((forwards, is_strict))
         chains = (axiom for axiom in known if isinstance(axiom, axioms.PropertyChain))
         self.chained = {str(axiom.sup).encode() for axiom in chains} & self.steps.keys()
 
@@ -76,25 +74,8 @@ def _lines_with(predicates: Iterable[bytes]) -> re.Pattern[bytes]:
     return re.compile(rb'(?m)^\S++ (?:%s) [^"\n]*+\n' % either)
 
 
-def _implying(goals: Iterable[Direction], known: Sequence[axioms.Axiom]) -> set[Direction]:
-    def premises(goal: Direction) -> Iterator[Direction]:
-        link, forwards = goal
-        for axiom in known:
-            match axiom:
-                case axioms.SubProperty(sub, sup) if sup == link:
-                    yield sub, forwards
-                case axioms.Symmetric(each) if each == link:
-                    yield link, not forwards
-                case axioms.EquivalentProperty(one, other) if link in (one, other):
-                    yield (other if link == one else one), forwards
-                case axioms.Inverse(one, other) if link in (one, other):
-                    yield (other if link == one else one), not forwards
-
-    return reach(goals, premises)
-
-
 def _search(links: _OrderSteps, lines: dict[bytes, bool], view: View) -> Iterator[Finding]:
-    """`lines` says of each link whether it is stated."""
+    """The cycles among `lines`, which maps each link to whether it is stated."""
     import networkx
 
     graph = networkx.DiGraph()
@@ -127,7 +108,6 @@ def _search(links: _OrderSteps, lines: dict[bytes, bool], view: View) -> Iterato
             for ends in pairwise(path):
                 uncovered.pop(ends, None)
                 edge = graph.edges[ends]
-                steps.append(
-                    spell_line(edge["line"], view.prefixes) + "  [inferred]" * (not edge["rank"][1])
-                )
+                spelt, (_, stated) = spell_line(edge["line"], view.prefixes), edge["rank"]
+                steps.append(spelt if stated else f"{spelt}  [inferred]")
             yield Finding("violation", "cycle", links.message, links=tuple(steps))

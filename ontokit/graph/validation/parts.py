@@ -62,7 +62,7 @@ class Partition:
                 common += lines_of(chunk)
         own: list[bytes] = []
         for chunk in others:
-            # A part is at least half its own, or a large common share would be checked too often.
+            # At least half of a part is its own lines, or the common ones are checked too often.
             if len(own) >= len(common):
                 yield common + own
                 own = []

@@ -37,7 +37,8 @@ class Report:
     def __str__(self) -> str:
         lines = []
         # Findings with the same message share a heading, but each cycle has its own.
-        for (severity, message, links), group in groupby(self.findings, _heading):
+        groups = groupby(self.findings, lambda each: (each.severity, each.message, each.links))
+        for (severity, message, links), group in groups:
             lines.append(f"{severity}: {message}")
             places = (" ".join(filter(None, (f.focus, f.path, f.value))) for f in group)
             lines += [f"  {detail}" for detail in links or places if detail]
@@ -45,7 +46,3 @@ class Report:
         tally = ", ".join(counted(n, severity) for severity, n in counts.items())
         lines.append(f"{'valid' if self.conforms else 'not valid'}: {tally or 'no violations'}")
         return "\n".join(map(printable, lines))
-
-
-def _heading(finding: Finding) -> tuple[str, str, tuple[str, ...]]:
-    return finding.severity, finding.message, finding.links

@@ -46,7 +46,7 @@ class _Checker:
             for line in shapes.lines:
                 subject, predicate, value = map(to_rdflib, split(line))
                 graph.add((subject, predicate, value))
-        # pySHACL would pass over a shape that has only this kind of target to show for it.
+        # pySHACL skips a shape that has no rdf:type and no target but sh:target.
         for shape in set(graph.subjects(SH.target)):
             kind = SH.PropertyShape if (shape, SH.path, None) in graph else SH.NodeShape
             graph.add((shape, RDF.type, kind))

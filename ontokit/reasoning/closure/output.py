@@ -83,10 +83,8 @@ def rdf_xml(blocks: Iterable[bytes], prefixes: dict[str, str]) -> Iterator[bytes
         )
         if found := _NAMELESS.search(body):
             raise ValueError(f"RDF/XML cannot spell the property <{found[1].decode()}>; use .ttl")
-        if found := NOT_XML.search(text := body.decode()):
-            before = text[max(0, found.start() - 30) : found.start()]
-            raise ValueError(
-                f"XML cannot hold the U+{ord(found[0]):04X} after {before!r}; use .ttl"
-            )
+        if bad := NOT_XML.search(text := body.decode()):
+            before = text[max(0, bad.start() - 30) : bad.start()]
+            raise ValueError(f"XML cannot hold the U+{ord(bad[0]):04X} after {before!r}; use .ttl")
         yield body
     yield b"\n" + _XML_END + b"\n"

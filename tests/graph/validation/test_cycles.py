@@ -71,7 +71,7 @@ def test_types_sub_events_and_a_users_own_order_are_checked_too(kg):
     kg.add("a", (0, "subEventOf", 1), (1, "subEventOf", 0))
     kg.load("ev:Death ok:before ev:Death . :a :owns :a .")
     assert len(cycles(kg)) == 2
-    assert ("<urn:x:a> <urn:x:owns> <urn:x:a>",) in cycles(kg, kg.save("[] ok:acyclic :owns ."))
+    assert (":a :owns :a",) in cycles(kg, kg.save("[] ok:acyclic :owns ."))
     assert len(cycles(kg, kg.save("ok:PartOrder sh:deactivated true ."))) == 1
 
 
