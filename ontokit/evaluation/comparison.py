@@ -11,7 +11,7 @@ from ontokit.corpus import Document, Event, Source, read_corpus
 from ontokit.corpus.formats.tbf import has_bare_token_ids, own_name, read_nuggets
 from ontokit.errors import CorpusError
 from ontokit.evaluation.nuggets import as_nuggets, compare, on_gold_spans, renamed, tbf_path
-from ontokit.evaluation.scores import Report
+from ontokit.evaluation.scores import ScoreReport
 from ontokit.evaluation.tac import TacReport
 from ontokit.evaluation.triggers import score_triggers
 from ontokit.ontology import Ontology, type_key
@@ -29,7 +29,7 @@ def evaluate(
     predictions: Source | None = None,
     given_triggers: bool = False,
     tac: bool = False,
-) -> Report | TacReport:
+) -> ScoreReport | TacReport:
     """Score `model`, or else what is in `predictions`.
 
     With `given_triggers` only the gold's triggers are scored, and a model is told where they are.

@@ -36,7 +36,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Report:
+class ScoreReport:
     """Identification asks for the exact span, and classification for the span and the type.
 
     Realis and links are scored among the triggers that were found, links after closure.

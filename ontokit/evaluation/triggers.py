@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ontokit.corpus import Document
-from ontokit.evaluation.scores import Report, Score
+from ontokit.evaluation.scores import Score, ScoreReport
 from ontokit.ontology import type_key
 
 Span = tuple[int, int, int]  # document, start, end
 
 
-def score_triggers(gold: Sequence[Document], predicted: Sequence[Document]) -> Report:
+def score_triggers(gold: Sequence[Document], predicted: Sequence[Document]) -> ScoreReport:
     """The two lists hold the same texts. Predictions count only where the gold is labelled."""
     gold_spans: set[Span] = set()
     found_spans: set[Span] = set()
@@ -35,7 +35,7 @@ def score_triggers(gold: Sequence[Document], predicted: Sequence[Document]) -> R
                 realis[match.realis][0].add(span)
                 realis[event.realis][1].add(span)
     by_type = _each(types)
-    return Report(
+    return ScoreReport(
         identification=Score.between(gold_spans, found_spans),
         classification=_pooled(types),
         macro=Score.mean(by_type.values()),
