@@ -30,6 +30,12 @@ class DiskDict(MutableMapping[str, Any]):
     def __setitem__(self, key: str, value: Any) -> None:
         self._table.execute("REPLACE INTO items VALUES (?, ?)", (_bytes(key), pickle.dumps(value)))
 
+    def add(self, key: str, value: Any) -> Any:
+        """Store `value` and return None, unless `key` is taken: then return what it holds."""
+        row = _bytes(key), pickle.dumps(value)
+        is_new = self._table.execute("INSERT OR IGNORE INTO items VALUES (?, ?)", row).rowcount
+        return None if is_new else self[key]
+
     def __delitem__(self, key: str) -> None:
         if not self._table.execute("DELETE FROM items WHERE key = ?", [_bytes(key)]).rowcount:
             raise KeyError(key)
@@ -43,4 +49,4 @@ class DiskDict(MutableMapping[str, Any]):
 
 
 def _bytes(key: str) -> bytes:
-    return key.encode(errors="surrogatepass")
+    return key.encode("utf-8", "surrogatepass")

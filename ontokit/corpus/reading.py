@@ -145,12 +145,11 @@ class _CorpusReader:
         metadata = json.dumps(document.metadata, sort_keys=True) if document.metadata else ""
         content = hash((main, metadata, document.events, document.relations))
         name = document.id or _digest(main)
-        earlier = seen.get(name)
+        earlier = seen.add(name, (content, _printable(place)))
         if earlier and earlier[0] != content and not document.id:
             name = _digest(replace(document, id=name).to_record())
-            earlier = seen.get(name)
+            earlier = seen.add(name, (content, _printable(place)))
         if earlier is None:
-            seen[name] = content, _printable(place)
             return name
         if earlier[0] == content:
             self._notice(place, "an earlier document is repeated, and is read once")

@@ -64,7 +64,8 @@ def passing(mentions: pl.DataFrame, wanted: Filter) -> pl.DataFrame:
 
 def holds(column: str, phrase: str) -> pl.Expr:
     """Whether a column has a whole word or phrase, as the query `events-with-word` sees it."""
-    return pl.col(column).str.contains(whole_word(storable(phrase)))
+    # The column is in lower case, which is quicker to search than by ignoring case.
+    return pl.col(column).str.contains(whole_word(storable(phrase).lower()))
 
 
 def typings(rows: pl.DataFrame) -> Counter[str]:

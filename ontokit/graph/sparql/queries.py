@@ -107,7 +107,7 @@ def _term(kind: str, value: str, view: View) -> str:
         case "document":
             return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"
         case "word":
-            return literal(whole_word(value))
+            return literal("(?i)" + whole_word(value))
         case "realis":
             if value.lower() not in ("actual", "generic", "other", "all"):
                 raise QueryError(f"{value!r} is not one of actual, generic, other and all")
@@ -122,7 +122,7 @@ def _term(kind: str, value: str, view: View) -> str:
 
 
 def whole_word(phrase: str) -> str:
-    """A pattern for a phrase in any case, for Oxigraph and Polars, which share a regex library.
+    """A pattern for a whole phrase, for Oxigraph and Polars, which share a regex library.
 
     Its punctuation must be there too. Chinese and Japanese mark no word's edge, so none is sought.
     """
@@ -132,4 +132,4 @@ def whole_word(phrase: str) -> str:
         r"\b" if edge.isalnum() and east_asian_width(edge) != "W" else ""
         for edge in (words[0][0], words[-1][-1])
     )
-    return "(?i)" + start + r"\s+".join(map(re.escape, words)) + end
+    return start + r"\s+".join(map(re.escape, words)) + end
