@@ -106,7 +106,7 @@ Axiom = (
     | EquivalentClass
 )
 
-_BY_PREDICATE: dict[object, Callable[[Node, Node], Axiom]] = {
+_BY_PREDICATE: dict[NamedNode, Callable[[Node, Node], Axiom]] = {
     RDFS.subPropertyOf: SubProperty,
     OWL.equivalentProperty: EquivalentProperty,
     OWL.inverseOf: Inverse,
@@ -115,10 +115,12 @@ _BY_PREDICATE: dict[object, Callable[[Node, Node], Axiom]] = {
     RDFS.subClassOf: SubClass,
     OWL.equivalentClass: EquivalentClass,
 }
-_BY_TYPE: dict[object, Callable[[Node], Axiom]] = {
+_BY_TYPE: dict[NamedNode, Callable[[Node], Axiom]] = {
     OWL.SymmetricProperty: Symmetric,
     OWL.TransitiveProperty: Transitive,
 }
+# The predicate or class that states each kind of axiom.
+AXIOM_TERMS = {kind: term for term, kind in (_BY_PREDICATE | _BY_TYPE).items()}
 
 # `read_axioms` needs only the triples with these predicates, and `rdf:type` with these objects.
 AXIOM_PREDICATES = frozenset({*_BY_PREDICATE, OWL.propertyChainAxiom, RDF.first, RDF.rest})
@@ -141,7 +143,7 @@ def read_axioms(triples: Iterable[Triple | Quad]) -> tuple[Axiom, ...]:
             continue
         if predicate in _BY_PREDICATE:
             axioms.append(_BY_PREDICATE[predicate](subject, value))
-        elif predicate == a:
+        elif predicate == a and isinstance(value, NamedNode):
             axioms.append(_BY_TYPE[value](subject))
         elif predicate == OWL.propertyChainAxiom and value != RDF.nil:
             chains.append((subject, value))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyoxigraph import Triple
 
 from ontokit.ontology.axioms import (
+    AXIOM_TERMS,
     Axiom,
     Domain,
     EquivalentClass,
@@ -112,27 +113,12 @@ def rules_of(axiom: Axiom) -> list[Rule]:
 
 def triple_of(axiom: Axiom) -> Triple | None:
     """The triple that states an axiom. A chain has none: it needs a list."""
-    match axiom:
-        case SubProperty(sub, sup):
-            return Triple(sub, RDFS.subPropertyOf, sup)
-        case EquivalentProperty(first, second):
-            return Triple(first, OWL.equivalentProperty, second)
-        case Inverse(first, second):
-            return Triple(first, OWL.inverseOf, second)
-        case Symmetric(link):
-            return Triple(link, RDF.type, OWL.SymmetricProperty)
-        case Transitive(link):
-            return Triple(link, RDF.type, OWL.TransitiveProperty)
-        case PropertyChain():
-            return None
-        case Domain(link, cls):
-            return Triple(link, RDFS.domain, cls)
-        case Range(link, cls):
-            return Triple(link, RDFS.range, cls)
-        case SubClass(sub, sup):
-            return Triple(sub, RDFS.subClassOf, sup)
-        case EquivalentClass(first, second):
-            return Triple(first, OWL.equivalentClass, second)
+    if isinstance(axiom, PropertyChain):
+        return None
+    if isinstance(axiom, Symmetric | Transitive):
+        return Triple(axiom.property, RDF.type, AXIOM_TERMS[type(axiom)])
+    subject, value = vars(axiom).values()
+    return Triple(subject, AXIOM_TERMS[type(axiom)], value)
 
 
 def triples_of(axioms: Iterable[Axiom]) -> list[Triple]:

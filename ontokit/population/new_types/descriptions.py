@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontokit.corpus import Document
 from ontokit.model.folder import Model
@@ -48,9 +48,8 @@ def describe(
             examples = marked(each.name, [text for text in each.examples if text not in old])
             if seeds or examples or labelled:
                 known_seeds = tuple(seed for seed in each.seeds if seed in old)
-                descriptions.append(
-                    Description(each.name, "", "", seeds, examples, (), known_seeds, labelled)
-                )
+                described = Description(each.name, seeds=seeds, examples=examples)
+                descriptions.append(replace(described, known_seeds=known_seeds, labelled=labelled))
         else:
             above = sorted(ontology.ancestors(each.name))
             parents = [wanted[name] for name in above if name in wanted]

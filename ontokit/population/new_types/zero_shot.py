@@ -37,11 +37,7 @@ class Guess(NamedTuple):
 
 
 def guess(
-    type: Description,
-    shown: bool,
-    neighbours: Floats | None,
-    texts: EncodedTexts,
-    kernel: Kernel,
+    type: Description, shown: bool, neighbours: Floats | None, texts: EncodedTexts, kernel: Kernel
 ) -> Guess:
     """`shown` says that the type has examples, and `neighbours` is its direction by Eq 6."""
     features, projection = texts.features, kernel.projection

@@ -67,6 +67,7 @@ class WarmStart:
         companions = {(a, b) for a, b in map(renamed, old.companions) if {a, b} <= kept_types}
         relations = self._schema.main.relations
         outcomes = {atom for atom in old.outcomes if atom[0] in relations}.union(own.outcomes)
+        thresholds = {n: cut for n, cut in old.link_thresholds.items() if n in dict(outcomes)}
         return replace(
             own,
             inventories=(*self.kept, *learnt),
@@ -75,9 +76,7 @@ class WarmStart:
             outcomes=tuple(sorted(outcomes)),
             far_thresholds=old.far_thresholds,
             crowding=old.crowding,
-            link_thresholds={
-                n: cut for n, cut in old.link_thresholds.items() if n in dict(outcomes)
-            },
+            link_thresholds=thresholds,
         )
 
     def rehearsal(self) -> list[Document]:
@@ -94,14 +93,8 @@ class WarmStart:
         stories = [" ".join(part) for part in np.array_split(background(), _STORIES)]
         documents = [Document("", text) for text in (*texts, *stories)]
         read = Extractor(self._teacher, self._schema.main, links=False).extract(documents)
-        return [
-            replace(
-                d,
-                events=tuple(replace(e, type=None, realis=None) for e in d.events),
-                complete=False,
-            )
-            for d in read
-        ]
+        bare = [tuple(replace(e, type=None, realis=None) for e in each.events) for each in read]
+        return [replace(d, events=own, complete=False) for d, own in zip(read, bare, strict=True)]
 
     def add_soft_targets(self, dataset: Dataset) -> None:
         """Make the old model's predictions the targets wherever `dataset` has none."""
