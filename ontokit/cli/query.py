@@ -13,8 +13,7 @@ from ontokit.errors import QueryError
 
 def query(
     query: Annotated[
-        str | None,
-        typer.Argument(help="SPARQL, a file, a query's name, or - for standard input."),
+        str | None, typer.Argument(help="SPARQL, a file, a query's name, or - for standard input.")
     ] = None,
     param: Annotated[
         list[str] | None, typer.Option(metavar="NAME=VALUE", help="A value for the query's $NAME.")

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -220,27 +221,36 @@ class EventGraph:
 
     def to_rdflib(self, *, inferred: bool | None = None) -> "rdflib.Graph":
         """The triples of an RDF export."""
-        from ontokit.graph.export.adapters import to_rdflib
+        import rdflib
 
-        return self._convert(to_rdflib, inferred)
+        graph = rdflib.Graph(bind_namespaces="core")
+        for prefix, iri in self.prefixes.items():
+            graph.bind(prefix, iri)
+        return graph.parse(self._triples(inferred), format="nt")
 
     def to_networkx(self, *, inferred: bool | None = None) -> Any:
         """A `MultiDiGraph` of the types and mentions, whose edges are keyed by relation."""
-        from ontokit.graph.export.adapters import to_networkx
+        from ontokit.graph.export.graphml import to_networkx
 
         return self._convert(to_networkx, inferred)
 
     def to_owlready(self, *, inferred: bool | None = None) -> Any:
         """An owlready2 ontology, in a world of its own."""
-        from ontokit.graph.export.adapters import to_owlready
+        import owlready2
 
-        return self._convert(to_owlready, inferred)
+        ontology = owlready2.World().get_ontology(self.ontology.namespace)
+        return ontology.load(fileobj=self._triples(inferred), format="ntriples")
 
     def _look(self) -> View:
         """The graph now. It reads only the journal files that the last call did not."""
         view = View(self._folder, self._seen)
         self._seen = view.snapshot
         return view
+
+    def _triples(self, inferred: bool | None) -> BytesIO:
+        from ontokit.graph.export.owl import blocks
+
+        return self._convert(lambda *graph: BytesIO(b"".join(blocks(*graph))), inferred)
 
     def _convert(self, adapter: Callable[[View, Inference | None], T], inferred: bool | None) -> T:
         with self._folder.exporting():

@@ -41,6 +41,7 @@ class View:
         manifest = folder.manifest()
         self.closed, self.correlated = manifest.closed, manifest.correlated
         self.files = folder.journal.files()
+        self.version = self.files, self.ontology.digest, self.closed, self.correlated
         self.selection = EVERYTHING
         self._earlier = earlier
 

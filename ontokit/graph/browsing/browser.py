@@ -30,9 +30,5 @@ class Browser:
         return self._latest
 
     def _catch_up(self) -> None:
-        if _version(view := self._look()) != _version(self._latest.view):
+        if (view := self._look()).version != self._latest.view.version:
             self._latest = SearchableView(view, self._latest)
-
-
-def _version(view: View) -> tuple[object, ...]:
-    return view.files, view.ontology.digest, view.closed, view.correlated

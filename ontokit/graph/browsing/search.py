@@ -68,13 +68,8 @@ def holds(column: str, phrase: str) -> pl.Expr:
     return pl.col(column).str.contains(whole_word(storable(phrase).lower()))
 
 
-def typings(rows: pl.DataFrame) -> Counter[str]:
-    """How many rows have each set of types, written with spaces between them."""
-    return Counter(dict(rows["types"].value_counts().iter_rows()))
-
-
-def of_types(rows: pl.DataFrame, names: Collection[str], present: Counter[str]) -> pl.DataFrame:
-    """The rows with one of `names`, given the `typings` that are present."""
+def of_types(rows: pl.DataFrame, names: Collection[str], present: Collection[str]) -> pl.DataFrame:
+    """The rows with one of `names`, given the sets of types that are `present`."""
     sets = [each for each in present if any(name in names for name in each.split())]
     return rows.filter(pl.col("types").is_in(sets))
 

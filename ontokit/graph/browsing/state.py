@@ -90,7 +90,8 @@ class SearchableView:
     def search(self, wanted: Filter, start: int = 0) -> SearchResult:
         """Newest documents first; in review, the least confident or the latest decided first."""
         rows = search.passing(self._tables.mentions, wanted)
-        present, by_type = search.typings(rows), dict.fromkeys(self._above, 0)
+        present = dict(rows["types"].value_counts().iter_rows())  # A set of types is one string.
+        by_type = dict.fromkeys(self._above, 0)
         for names, count in present.items():
             for name in {above for each in names.split() for above in self._above.get(each, ())}:
                 by_type[name] += count

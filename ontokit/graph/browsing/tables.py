@@ -21,9 +21,7 @@ log = logging.getLogger(__name__)
 _DOCUMENT = pl.Schema({"document": pl.Int64, "date": pl.String, "words": pl.String})
 _MENTION = pl.Schema(
     {
-        "document": pl.Int64,
-        "date": pl.String,
-        "words": pl.String,
+        **_DOCUMENT,
         "start": pl.Int64,
         "end": pl.Int64,
         "trigger": pl.String,

@@ -14,7 +14,7 @@ from ontokit.corpus.formats.tbf import tbf_lines
 from ontokit.errors import GraphError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
-from ontokit.graph.export.graphml import elements, links, write_graphml
+from ontokit.graph.export.graphml import links, write_graphml
 from ontokit.graph.export.inputs import refuse_input
 from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import mention_iri
@@ -101,13 +101,9 @@ def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:
     stream.writelines(line.encode() for line in tbf_lines(documents))
 
 
-def _graphml(view: View, inference: Inference | None, stream: BinaryIO) -> None:
-    write_graphml(elements(view, inference), stream)
-
-
 _WRITERS: dict[str, Callable[[View, Inference | None, BinaryIO], None]] = {
     ".jsonl": _jsonl,
     ".csv": _csv,
     ".tbf": _tbf,
-    ".graphml": _graphml,
+    ".graphml": write_graphml,
 }

@@ -1,9 +1,8 @@
 """A view as a property graph of types and mentions, for networkx and GraphML."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from collections.abc import Iterator
+from typing import Any, BinaryIO, NamedTuple
 from xml.sax.saxutils import escape
 
 from ontokit.corpus import Document, mentions_of
@@ -29,8 +28,7 @@ _KEYS = {
 }
 
 
-@dataclass(frozen=True)
-class Element:
+class Element(NamedTuple):
     """A node (one IRI) or an edge (two), with its attributes."""
 
     ends: tuple[str, ...]
@@ -57,7 +55,20 @@ def links(block: bytes, names: dict[str, str]) -> Iterator[tuple[str, str, str]]
             yield head.decode(), by_iri[relation], tail.decode()
 
 
-def write_graphml(elements: Iterable[Element], stream: BinaryIO) -> None:
+def to_networkx(view: View, inference: Inference | None) -> Any:
+    """The nodes and edges of a GraphML export. An edge's key is its relation."""
+    import networkx
+
+    graph = networkx.MultiDiGraph()
+    for ends, attributes in elements(view, inference):
+        if len(ends) == 1:
+            graph.add_node(*ends, **attributes)
+        else:
+            graph.add_edge(*ends, attributes["relation"], **attributes)
+    return graph
+
+
+def write_graphml(view: View, inference: Inference | None, stream: BinaryIO) -> None:
     """Write GraphML as a stream; networkx would hold it all in memory, and lose CRs."""
     head = '<?xml version="1.0" encoding="UTF-8"?>\n'
     head += '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
@@ -65,7 +76,7 @@ def write_graphml(elements: Iterable[Element], stream: BinaryIO) -> None:
         for name, kind in keys.items():
             head += f'<key id="{tag}_{name}" for="{tag}" attr.name="{name}" attr.type="{kind}"/>\n'
     stream.write(f'{head}<graph edgedefault="directed">\n'.encode())
-    for element in elements:
+    for element in elements(view, inference):
         first, *second = map(_xml, element.ends)
         tag = "edge" if second else "node"
         ends = f'source="{first}" target="{second[0]}"' if second else f'id="{first}"'
@@ -98,12 +109,8 @@ def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
         yield from _edges(inference.of_shared(), relations, inferred=True)
     for found in Correlations(view).kept if view.correlated else ():
         learned = {"relation": f"learned:{local_name(found.relation)}", "inferred": True}
-        evidence = {
-            "support": found.support,
-            "truth": found.truth,
-            "conflict": bool(found.conflict),
-        }
-        yield Element((found.head, found.tail), learned | evidence)
+        learned |= {"support": found.support, "truth": found.truth}
+        yield Element((found.head, found.tail), learned | {"conflict": bool(found.conflict)})
 
 
 def _edges(block: bytes, names: dict[str, str], *, inferred: bool) -> Iterator[Element]:

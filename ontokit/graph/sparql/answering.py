@@ -22,9 +22,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def answer(
-    folder: Folder,
-    query: str | Path | queries.Query,
-    parameters: Mapping[str, object],
+    folder: Folder, query: str | Path | queries.Query, parameters: Mapping[str, object]
 ) -> Iterator[tuple[checking.Results, dict[str, str]]]:
     """As `answer_at_once`, for a caller who may read slowly, or change the graph meanwhile."""
     prefixes: dict[str, str] = {}

@@ -28,18 +28,13 @@ def check(text: str, prefixes: Mapping[str, str]) -> None:
         raise QueryError(
             f"{update[1].upper()} is refused: a query only reads. Add data with `ontokit load`"
         )
-    if fault := _fault(text, prefixes):
-        if not _fault(re.sub(r"(?i)service(\s*silent)?", "GRAPH", text), prefixes):
+    if fault := syntax_error(text, prefixes):
+        if not syntax_error(re.sub(r"(?i)service(\s*silent)?", "GRAPH", text), prefixes):
             raise QueryError("SERVICE is refused: a query never reaches the network")
         raise QueryError(_explained(fault, text, prefixes))
 
 
-def is_well_formed(text: str, prefixes: Mapping[str, str]) -> bool:
-    """Whether the parser accepts `text`."""
-    return not _fault(text, prefixes)
-
-
-def _fault(text: str, prefixes: Mapping[str, str]) -> str | None:
+def syntax_error(text: str, prefixes: Mapping[str, str]) -> str | None:
     """The parser's error for `text`, if any, with SERVICE counted as one.
 
     Every "service" is misspelt first. That breaks the keyword, but no string, name or comment.
@@ -70,8 +65,8 @@ def _explained(fault: str, text: str, prefixes: Mapping[str, str]) -> str:
 def _undeclared(text: str, prefixes: Mapping[str, str]) -> str | None:
     """Names a prefix, if declaring it is what the query lacks."""
     supposed = dict.fromkeys(re.findall(r"(?<![\w-])((?:[A-Za-z][\w-]*)?):", text), "urn:x:")
-    if not _fault(text, {**supposed, **prefixes}):
+    if not syntax_error(text, {**supposed, **prefixes}):
         for name in supposed:
-            if _fault(text, {**{k: v for k, v in supposed.items() if k != name}, **prefixes}):
+            if syntax_error(text, {**{k: v for k, v in supposed.items() if k != name}, **prefixes}):
                 return f"the prefix {name}: is not declared (free ones: {' '.join(prefixes)})"
     return None

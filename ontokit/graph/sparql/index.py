@@ -36,8 +36,7 @@ class _IndexManifest:
     stamps: dict[str, list[int]]
 
     def holds(self, view: View) -> bool:
-        mine = (self.files, self.ontology, self.axioms is not None, self.correlated)
-        return mine == (view.files, view.ontology.digest, view.closed, view.correlated)
+        return view.version == (self.files, self.ontology, self.axioms is not None, self.correlated)
 
 
 @contextmanager

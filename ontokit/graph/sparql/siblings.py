@@ -35,7 +35,7 @@ def with_all_siblings(text: str, view: View) -> str:
     rewritten = text
     for found in reversed(names):
         attempt = f"{rewritten[: found.start()]}{_PATH}{rewritten[found.end() :]}"
-        if checking.is_well_formed(attempt, view.prefixes):
+        if not checking.syntax_error(attempt, view.prefixes):
             rewritten = attempt
     if rewritten == text:
         log.warning("with so many sibling types, only `?a ok:coSuper ?b` in WHERE matches them all")

@@ -87,7 +87,7 @@ def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Documen
             decided = decision.applied_to(mention := read.get(span))
             events += decided.events
             renamed |= {old.id: decided.merged.id for old in (mention.events if mention else ())}
-    relations = (
+    relations = tuple(
         replace(link, head=renamed[link.head], tail=renamed[link.tail])
         for link in document.relations
         if link.head in renamed and link.tail in renamed
@@ -96,6 +96,4 @@ def corrected(document: Document, decisions: Mapping[Span, Decision]) -> Documen
     # Nobody has judged the links of an added event, so a missing link is no longer a negative.
     added = any(decision.verdict == "added" for decision in decisions.values())
     exhaustive = () if added else document.exhaustive
-    return replace(
-        document, events=tuple(events), relations=tuple(relations), exhaustive=exhaustive
-    )
+    return replace(document, events=tuple(events), relations=relations, exhaustive=exhaustive)

@@ -7,11 +7,12 @@ from itertools import pairwise
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.rdf.iris import OWNED, owner
 from ontokit.graph.store.snapshot import Entry
-from ontokit.graph.validation.lines import spell_line, split
+from ontokit.graph.validation.lines import split, term
 from ontokit.graph.validation.report import Finding
 from ontokit.graph.validation.shapes import AcyclicRule
 from ontokit.graph.view import View
 from ontokit.ontology import axioms
+from ontokit.ontology.display import spell
 from ontokit.reasoning.entailment import Entailment
 
 # The cycles listed for one group of nodes that all lead to each other.
@@ -108,6 +109,7 @@ def _search(links: _OrderSteps, lines: dict[bytes, bool], view: View) -> Iterato
             for ends in pairwise(path):
                 uncovered.pop(ends, None)
                 edge = graph.edges[ends]
-                spelt, (_, stated) = spell_line(edge["line"], view.prefixes), edge["rank"]
+                _, stated = edge["rank"]
+                spelt = " ".join(spell(term(text), view.prefixes) for text in split(edge["line"]))
                 steps.append(spelt if stated else f"{spelt}  [inferred]")
             yield Finding("violation", "cycle", links.message, links=tuple(steps))
