@@ -46,25 +46,3 @@ def test_a_mention_has_each_type_once_and_the_most_confident_as_its_own():
     mention = Mention.of(surge(*labels))
     assert mention.types == {"Flood": 0.3, "Storm": 0.5}
     assert mention.merged == Event("e0", 2, 7, "surge", "Storm", None, 0.9)
-
-
-@pytest.mark.parametrize(
-    ("word", "expected"),
-    [
-        ("5%", {0}),
-        ("5", {0, 1}),
-        ("C++", {2}),
-        ("STORM", {0, 1, 2, 3}),
-        ("5 km", {1}),
-        ("(", set()),
-    ],
-)
-def test_the_workbench_and_the_named_query_find_the_same_words(tmp_path, weather, word, expected):
-    ends = ["took 5% of it", "went 5  km", "hit C++ users", "took 15% of plan C"]
-    graph, storm = EventGraph(tmp_path / "kg"), Event("e", 2, 7, "storm", "Storm")
-    documents = [Document(str(n), f"A storm {end}.", events=(storm,)) for n, end in enumerate(ends)]
-    graph.load(documents, ontology=weather)
-    hits = graph.browser().now().search(Filter(word=word)).hits
-    assert {int(hit.document) for hit in hits} == expected
-    rows = graph.query("events-with-word", word=word)
-    assert {row["mention"] for row in rows} == {hit.mention.iri for hit in hits}

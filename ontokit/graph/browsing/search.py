@@ -9,7 +9,7 @@ from typing import Literal
 import polars as pl
 
 from ontokit.graph.browsing.tables import storable
-from ontokit.graph.sparql.queries import whole_word
+from ontokit.graph.sparql.words import whole_word
 
 _MOST_BARS = 120
 
@@ -64,8 +64,7 @@ def passing(mentions: pl.DataFrame, wanted: Filter) -> pl.DataFrame:
 
 def holds(column: str, phrase: str) -> pl.Expr:
     """Whether a column has a whole word or phrase, as the query `events-with-word` sees it."""
-    # The column is in lower case, which is quicker to search than by ignoring case.
-    return pl.col(column).str.contains(whole_word(storable(phrase).lower()))
+    return pl.col(column).str.contains(whole_word(storable(phrase), folded=True))
 
 
 def of_types(rows: pl.DataFrame, names: Collection[str], present: Collection[str]) -> pl.DataFrame:

@@ -89,13 +89,13 @@ def _build(view: View, chunk: list[Entry]) -> Part:
     # A month or a year runs from its `first` day to its `last`, as numbers such as 20240500.
     digits = pl.col("date").str.replace_all("-", "")
     derived = {
-        "words": pl.col("words").str.to_lowercase(),
+        "words": pl.col("words").str.normalize("NFKC").str.to_lowercase(),
         "first": digits.str.pad_end(8, "0").cast(pl.Int32, strict=False),
         "last": digits.str.pad_end(8, "9").cast(pl.Int32, strict=False),
     }
     found = pl.DataFrame(list(rows()), _MENTION, orient="row").with_columns(
         pl.col("types", "realis", "verdict").cast(pl.Categorical),
-        pl.col("trigger").str.to_lowercase(),
+        pl.col("trigger").str.normalize("NFKC").str.to_lowercase(),
         **derived,
     )
     documents = pl.DataFrame(names, _DOCUMENT, orient="row").with_columns(**derived)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from os.path import isfile
 from pathlib import Path
-from unicodedata import east_asian_width
 
 from ontokit.errors import QueryError
 from ontokit.graph.rdf.iris import DOCUMENT, escaped
@@ -14,6 +13,7 @@ from ontokit.graph.rdf.terms import parse_term
 from ontokit.graph.rdf.triples import literal
 from ontokit.graph.sparql.checking import OPAQUE
 from ontokit.graph.sparql.siblings import with_all_siblings
+from ontokit.graph.sparql.words import whole_word
 from ontokit.graph.view import View
 from ontokit.resources import REASONING
 
@@ -107,7 +107,7 @@ def _term(kind: str, value: str, view: View) -> str:
         case "document":
             return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"
         case "word":
-            return literal("(?i)" + whole_word(value))
+            return literal(whole_word(value))
         case "realis":
             if value.lower() not in ("actual", "generic", "other", "all"):
                 raise QueryError(f"{value!r} is not one of actual, generic, other and all")
@@ -119,17 +119,3 @@ def _term(kind: str, value: str, view: View) -> str:
                 raise QueryError(f"{value!r} is not a whole number")
             return value
     return str(parse_term(value, view.prefixes))
-
-
-def whole_word(phrase: str) -> str:
-    """A pattern for a whole phrase, for Oxigraph and Polars, which share a regex library.
-
-    Its punctuation must be there too. Chinese and Japanese mark no word's edge, so none is sought.
-    """
-    if not (words := phrase.split()):
-        raise QueryError("the word to look for is empty")
-    start, end = (
-        r"\b" if edge.isalnum() and east_asian_width(edge) != "W" else ""
-        for edge in (words[0][0], words[-1][-1])
-    )
-    return start + r"\s+".join(map(re.escape, words)) + end
