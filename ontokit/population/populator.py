@@ -84,6 +84,7 @@ class Populator:
         self._links, self._device, self._ray, self._threads = links, device, ray, threads
         self._stages = tuple(stages)
         self._given = Choices.given(ontology, model, examples)
+        self._graph = graph or "kg"
         self._choices = self._given.completed(_as_graph(graph)) if graph else self._given
         self._setup, self.detector = self._load(self._choices)
         self.ontology, self.model_id = self.detector.ontology, self._setup.model_id(self.detector)
@@ -103,13 +104,14 @@ class Populator:
         return self._read(read_corpus(*sources), given=True)
 
     def populate(
-        self, *sources: Source, graph: EventGraph | str | Path = "kg", replace: bool = False
+        self, *sources: Source, graph: EventGraph | str | Path | None = None, replace: bool = False
     ) -> Summary:
         """Read into `graph` whatever it does not hold yet. A bad record is logged and skipped.
 
         Without `replace`, so is a document that would erase another one or the user's labels.
+        The default graph is the one that the populator was made for, or else `kg`.
         """
-        graph, summary = _as_graph(graph), Summary()
+        graph, summary = _as_graph(graph or self._graph), Summary()
         choices = self._given.completed(graph)
         setup, detector = self._setup, self.detector
         if not choices.reads_like(self._choices, self.ontology):
@@ -135,7 +137,7 @@ class Populator:
             except (KeyboardInterrupt, OSError):
                 log.warning("stopped; the graph is whole, and the same command goes on from here")
                 raise
-            admission.report()
+            admission.finish()
         summary.unchanged, summary.replaced = admission.counts["unchanged"], writer.replaced
         return summary
 

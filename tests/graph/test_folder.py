@@ -10,6 +10,7 @@ import pytest
 
 from ontokit import EventGraph, Ontology
 from ontokit.errors import GraphError, OntologyError
+from ontokit.graph.loading.admission import Admission
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?m a ok:EventMention }"
 
@@ -21,16 +22,20 @@ def test_documents_come_back_as_they_went_in(graph, documents):
 def test_a_document_is_current_until_its_content_model_or_ontology_changes(
     graph, documents, weather
 ):
+    def is_current(document):
+        admission = Admission(writer, pytest.fail, replacing=True)
+        return not list(admission.to_read([document], spares=lambda _: False))
+
     bare = replace(documents[0], events=(), relations=())
     with graph.writer(graph.ontology, "model 1") as writer:
-        assert writer.is_current(bare)
+        assert is_current(bare)
         for change in {"text": "x"}, {"date": "2020"}, {"metadata": {}}, {"id": "new"}:
-            assert not writer.is_current(replace(bare, **change))
+            assert not is_current(replace(bare, **change))
     with graph.writer(graph.ontology, "model 2") as writer:
-        assert not writer.is_current(bare)
+        assert not is_current(bare)
     weather.write_text(weather.read_text() + ":Hail rdfs:subClassOf :Hazard .")
     with graph.writer(Ontology.load(weather), "model 1") as writer:
-        assert not writer.is_current(bare)
+        assert not is_current(bare)
 
 
 def test_a_second_model_is_not_mixed_in_silently(graph, documents, caplog):

@@ -9,6 +9,7 @@ import pytest
 
 from ontokit import EventGraph
 from ontokit.errors import GraphError
+from ontokit.graph.loading.admission import Admission
 
 
 @pytest.fixture
@@ -35,7 +36,8 @@ def test_a_graph_of_format_1_opens_whole(stored, documents):
 
 def test_a_graph_of_format_1_can_be_changed_without_reading_it_again(stored, documents):
     with stored.writer(stored.ontology, "model 1") as writer:
-        assert writer.is_current(documents[0])
+        admission = Admission(writer, pytest.fail, replacing=False)
+        assert not list(admission.to_read(documents[:1], spares=lambda _: False))
         writer.add([replace(documents[1], id="d5")])
     stored.remove("d1")
     assert [each.id for each in stored.documents()] == ["d 2/é", "d3", "d5"]

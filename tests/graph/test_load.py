@@ -214,3 +214,16 @@ def test_an_export_with_another_text_for_a_document_is_refused(graph, documents,
     graph.load([{"id": "d3", "text": "A new text."}], replace=True)
     with pytest.raises(GraphError, match="another text for the document 'd3'"):
         graph.load(tmp_path / "old.ttl")
+
+
+@pytest.mark.parametrize("change", ["rejection", "axiom"])
+def test_an_outdated_export_brings_nothing_back(graph, weather, tmp_path, change):
+    graph.infer()
+    graph.export(tmp_path / "old.ttl")
+    if change == "rejection":
+        graph.reject("mention:d1_4-9")
+    else:
+        moved_storm(weather)
+    with pytest.raises(GraphError, match="it is an export with"):
+        graph.load(tmp_path / "old.ttl")
+    assert not graph.query("ASK { mention:d1_4-9 a ev:Hazard }")

@@ -89,3 +89,20 @@ def test_a_reading_of_format_1_stays_until_a_choice_is_made(tmp_path, caplog):
     assert list(graph.documents()) == before
     assert "--no-examples" in caplog.text
     assert Populator(examples=[]).populate(before, graph=graph).documents == 2
+
+
+def test_examples_that_are_written_anew_in_their_file_are_followed(project):
+    record = {"text": "Downtime hurt.", "events": [{"start": 0, "end": 8, "type": "Disruption"}]}
+    (project / "outages.jsonl").write_text(json.dumps(record))
+    assert Populator().populate(project / "news.jsonl", graph=project / "kg").documents == 4
+
+
+def test_a_populator_made_for_a_graph_finds_it_unchanged_and_writes_nothing(project, monkeypatch):
+    def files():
+        found = (x for x in project.rglob("*") if x.is_file() and x.parent.name != "locks")
+        return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in found}
+
+    monkeypatch.chdir(project.parent)
+    before = files()
+    assert Populator(graph=project / "kg").populate(project / "news.jsonl").unchanged == 4
+    assert files() == before

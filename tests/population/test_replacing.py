@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokit import EventGraph
-from ontokit.corpus import Document, Event, Relation
-from ontokit.errors import CorpusError
+from ontokit.corpus import Corpus, Document, Event, Relation
+from ontokit.errors import CorpusError, GraphError
 from ontokit.graph.loading.merging import with_labels
 
 STORY = "Rebels attacked the town on Monday. They killed nine soldiers and fled to the hills."
@@ -108,8 +108,8 @@ def test_a_slice_of_the_graph_changes_nothing(populator, graph, write, tmp_path)
     populator.populate(write("a.jsonl"), graph=graph)
     before = only(graph), graph.info()
     for slice_ in {"types": ["Attack"]}, {"min_confidence": 0.9}:
-        graph.export(tmp_path / "slice.jsonl", **slice_)
-        graph.load(tmp_path / "slice.jsonl")
+        graph.export(path := tmp_path / f"{min(slice_)}.jsonl", **slice_)
+        graph.load(path)
         assert (only(graph), graph.info()) == before
 
 
@@ -149,3 +149,84 @@ def test_merging_keeps_every_label_and_all_that_the_record_is_silent_on(old, new
     assert len(ids) == len(set(ids)) == len(found)
     assert {end for link in merged.relations for end in (link.head, link.tail)} <= set(ids)
     assert with_labels(old, old, same_file=same_file) == old
+
+
+FOOTER = " ".join(f"Clause {n} of this report is meant for staff alone." for n in range(12))
+ROW = "A {} broke out at the {} plant on {} and the whole crew was sent home for the day."
+
+
+def test_reports_from_one_template_are_not_revisions(graph, write):
+    graph.load(write("jan.jsonl", text=(first := f"A fire destroyed the depot. {FOOTER}")))
+    with pytest.raises(CorpusError):
+        graph.load(write("feb.jsonl", text=f"Thieves stole two trucks. {FOOTER}"))
+    assert only(graph).text == first
+
+
+def test_a_report_with_another_date_and_figure_is_not_a_revision(graph, write):
+    graph.load(write("a.jsonl", text=f"We had 3 fires. {FOOTER}", date="2024-01"))
+    with pytest.raises(CorpusError):
+        graph.load(write("a.jsonl", text=f"We had 5 fires. {FOOTER}", date="2024-02"))
+
+
+@pytest.mark.parametrize("ids_per_file", [False, True])
+def test_row_numbers_start_again_in_an_overwritten_file(graph, write, ids_per_file):
+    def load(*words):
+        graph.load(Corpus(write("a.jsonl", id=1, text=ROW.format(*words)), **options))
+
+    options = {"ids_per_file": ids_per_file}
+    load("fire", "nroth", "Monday")
+    load("fire", "north", "Monday")
+    with pytest.raises(CorpusError):
+        load("strike", "south", "Friday")
+    assert only(graph).text == ROW.format("fire", "north", "Monday")
+
+
+@pytest.mark.parametrize("metadata", [{}, {"desk": "war"}])
+def test_replace_reads_a_labelled_text(populator, graph, write, metadata):
+    graph.load(write("labels.jsonl", events=[LABEL]))
+    assert populator.populate(write("a.jsonl", **metadata), graph=graph, replace=True).replaced == 1
+    assert only(graph).events[0].type == "Attack"
+
+
+def test_labels_cost_neither_the_metadata_nor_the_corpus(populator, graph, write):
+    populator.populate(corpus := write("a.jsonl", date="2024-01-01", desk="war"), graph=graph)
+    graph.load(write("labels.jsonl", events=[LABEL]))
+    assert (only(graph).date, only(graph).metadata) == ("2024-01-01", {"desk": "war"})
+    with pytest.raises(GraphError, match="was read from it"):
+        graph.export(corpus)
+
+
+@pytest.mark.parametrize("types", [None, ["Protest"]])
+@pytest.mark.parametrize("is_reviewed", [False, True])
+def test_an_export_does_not_come_back_as_labels(populator, graph, tmp_path, types, is_reviewed):
+    records = [{"id": "d", "text": STORY}, {"id": "quiet", "text": "The hat is red."}]
+    populator.populate(records, graph=graph)
+    before = list(graph.documents()), graph.info()["documents_by_model"]
+    if is_reviewed:
+        graph.retype("mention:d_7-15", "Protest")
+    graph.export(tmp_path / "out.jsonl", types=types and [*types, "Killing"])
+    graph.load(tmp_path / "out.jsonl")
+    if is_reviewed:
+        graph.undo("mention:d_7-15")
+    assert (list(graph.documents()), graph.info()["documents_by_model"]) == before
+
+
+@pytest.mark.parametrize("types", [None, ["Attack"]])
+def test_an_old_export_does_not_undo_later_work(populator, graph, write, tmp_path, types):
+    populator.populate(write("a.jsonl"), graph=graph)
+    graph.export(tmp_path / "old.jsonl", types=types)
+    if types:
+        populator.populate(write("a.jsonl", text=f"Update: {STORY}"), graph=graph)
+    else:
+        graph.load(write("labels.jsonl", events=[LABEL]))
+    before = only(graph)
+    with pytest.raises(CorpusError):
+        graph.load(tmp_path / "old.jsonl")
+    assert only(graph) == before
+
+
+def test_a_renamed_corpus_that_was_read_again_is_not_overwritten(populator, graph, write):
+    populator.populate(path := write("a.jsonl"), graph=graph)
+    populator.populate(path := path.rename(path.with_name("b.jsonl")), graph=graph)
+    with pytest.raises(GraphError, match="was read from it"):
+        graph.export(path)

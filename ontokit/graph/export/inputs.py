@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ontokit.corpus.files import suffix
 from ontokit.errors import GraphError
-from ontokit.graph.store.journal_files import digest
+from ontokit.graph.store.journal_files import digest, read_header
 from ontokit.graph.store.paths import may_have_become, whereabouts
 from ontokit.graph.store.reading_settings import ReadingSettings
 from ontokit.graph.view import View
@@ -40,7 +40,11 @@ def _inputs(view: View, *, is_rdf: bool) -> Iterator[tuple[str, str]]:
         yield from (("the graph's ontology imports it", file) for file in locator.located)
     for file in ReadingSettings(view.folder).files():
         yield "the graph's model or examples are read from it", file
-    sources = {(each.source, each.batch.home) for each in view.snapshot.documents.values()}
+    sources: set[tuple[str, str | None]] = set(manifest.also_read.items())
+    # A corpus still counts after labels or a revision from another file have replaced its records.
+    for name in view.snapshot.files:
+        header = read_header(view.folder.journal.path / name)
+        sources |= {(row[4], header["batch"].get("home")) for row in header.get("documents", ())}
     for each in view.snapshot.statements:
         sources |= {(file, each.home) for file in (each.source, *each.imports)}
     for read, home in sources:

@@ -11,6 +11,7 @@ from ontokit.corpus.names import path_in_id
 from ontokit.errors import CorpusError
 from ontokit.graph.loading.merging import with_heading, with_labels
 from ontokit.graph.loading.revisions import is_revision
+from ontokit.graph.store.decisions import corrected, in_force
 from ontokit.graph.store.journal import content_hash, read_documents
 from ontokit.graph.store.snapshot import Batch, Entry
 from ontokit.graph.store.writer import Writer
@@ -31,12 +32,14 @@ class Admission:
         self._writer, self._refuse, self._replacing = writer, refuse, replacing
         self.counts: Counter[str] = Counter()
         self._notes: Counter[str] = Counter()
+        self._files: dict[tuple[Batch, str | None], str | None] = {}
+        self._other_sources: set[str] = set()
 
     @cached_property
     def _paths_in_ids(self) -> dict[str | None, str]:
         entries = self._writer.snapshot.documents.values()
         paths = ((each, each.source and path_in_id(each.id, each.source)) for each in entries)
-        return {entry.file: path for entry, path in paths if path}
+        return {self._file(entry): path for entry, path in paths if path}
 
     def to_read(
         self, documents: Iterable[Document], spares: Callable[[Batch], bool]
@@ -47,7 +50,7 @@ class Admission:
         for document in map(self._named, documents):
             entry = self._entry(document)
             if entry and entry.content == content_hash(document):
-                if not self._is_settled(entry, document, spares):
+                if not self._is_settled(entry, spares):
                     self._notes["again"] += bool(entry.batch.model)
                     yield document
             elif entry or waiting:  # The others wait their turn, to keep the corpus's order.
@@ -63,32 +66,42 @@ class Admission:
     def to_store(self, records: list[Document], *, has_events: bool) -> list[Document]:
         """What `load` is to write for `records`. Without `has_events`, they are all plain text."""
         changed = []
+        # Beside a model's events, `"events": []` is what that model found, and not a label.
+        is_export = any(event.confidence is not None for each in records for event in each.events)
         for record, entry, old in self._with_stored(list(map(self._named, records))):
             new = record
             if entry and old:
-                if not self._may_replace(entry, old, record):
-                    continue
-                new = self._merged(entry, old, record, has_events=has_events)
-                if new == old and new.labelled == entry.labelled:
+                if old.events and not has_events and not self._replacing:
+                    record = replace(record, labelled=False, complete=False)
+                new = self._merged(old, record)
+                is_same = new == old and (is_export or new.labelled == entry.labelled)
+                if is_export and not is_same and (decided := in_force(entry.decisions, old.text)):
+                    # Decisions that came back in an export as labels could never be undone.
+                    shown = corrected(old, decided)
+                    is_same = shown == self._merged(shown, record)
+                if is_same:
                     self.counts["unchanged"] += 1
+                if is_same or not self._may_replace(old, record):
                     continue
             self.counts["replaced" if entry else "new"] += 1
             changed.append(new)
         return changed
 
-    def report(self) -> None:
-        """Say why some documents were read again, and why others were not."""
+    def finish(self) -> None:
+        """Note the files that no record names, and say why documents were read again or not."""
+        folder = self._writer.folder
+        # No export is a .txt file, and a corpus may have millions of those.
+        files = {file: folder.home for file in self._other_sources if not file.endswith(".txt")}
+        folder.update(also_read=folder.manifest().also_read | files)
         for name, (level, message) in _NOTES.items():
             if count := self._notes[name]:
                 log.log(level, message, counted(count, "document"))
 
-    def _is_settled(
-        self, entry: Entry, document: Document, spares: Callable[[Batch], bool]
-    ) -> bool:
+    def _is_settled(self, entry: Entry, spares: Callable[[Batch], bool]) -> bool:
         """Whether an unchanged document stays as it is."""
-        if entry.labelled:
+        if entry.labelled and not self._replacing:
             self._notes["labelled"] += 1
-        elif not self._writer.is_current(document):
+        elif not self._writer.reads_like(entry.batch):
             if not spares(entry.batch):
                 return False
             self._notes["spared"] += 1
@@ -101,9 +114,9 @@ class Admission:
         for document, entry, old in self._with_stored(documents):
             if not (entry and old):
                 yield document
-            elif not self._may_replace(entry, old, replace(document, labelled=False)):
+            elif not self._may_replace(old, replace(document, labelled=False)):
                 continue
-            elif entry.labelled and old.text == document.text:
+            elif entry.labelled and old.text == document.text and not self._replacing:
                 self._notes["labelled"] += 1
                 self.counts["unchanged"] += 1
                 if (new := with_heading(old, document)) != old:
@@ -113,34 +126,38 @@ class Admission:
         writer = self._writer
         Writer(writer.folder, writer.snapshot, writer.ontology, None).add(relabelled)
 
-    def _merged(self, entry: Entry, old: Document, new: Document, *, has_events: bool) -> Document:
+    def _merged(self, old: Document, new: Document) -> Document:
         if self._replacing or old.text != new.text:
             return new
-        if not new.events and not (
-            new.labelled and new.complete and (has_events or not old.events)
-        ):
+        if not new.events and not (new.labelled and new.complete):
             self._notes["plain"] += bool(old.events)
             return with_heading(old, new)
         if new.complete:
-            return new
-        merged = with_labels(old, new, same_file=bool(new.source) and entry.file == new.source)
+            return new if new == old else with_heading(new, with_heading(old, new))
+        merged = with_labels(old, new, same_file=bool(new.source) and old.source == new.source)
         return old if merged == old else replace(merged, labelled=True)
 
-    def _may_replace(self, entry: Entry, old: Document, new: Document) -> bool:
+    def _may_replace(self, old: Document, new: Document) -> bool:
         if self._replacing:
             return True
         # Records in memory have no file to tell them apart by.
-        same_file = not (entry.file and new.source) or entry.file == new.source
+        same_file = not (old.source and new.source) or old.source == new.source
         if not is_revision(old, new, same_file=same_file):
-            origin = f", from {entry.file}" if entry.file else ""
+            origin = f", from {old.source}" if old.source else ""
+            rename = "rename the file and " if new.source and same_file else ""
             cause = (
-                f"the graph has a different document {new.id!r}{origin}; add --ids-per-file to "
-                "keep both, or --replace to keep only the new one"
+                f"the graph has a different document {new.id!r}{origin}; {rename}add "
+                "--ids-per-file to keep both, or --replace to keep only the new one"
             )
-        elif entry.labelled and old.text != new.text and not (new.events or new.labelled):
+        elif old.text != new.text and _leaves_out(old, new, same_file):
             cause = (
-                f"the text of {new.id!r} has changed, and the graph has labels for the old one; "
-                "`ontokit load` labels for the new text, or add --replace to drop them"
+                f"the text of {new.id!r} has changed, and the graph has labels or events for "
+                "the old one; `ontokit load` complete labels for the new text, or add --replace"
+            )
+        elif old.labelled and _overrules(old, new):
+            cause = (
+                f"{new.id!r} has a model's events, and lacks labels that the graph has; add "
+                "--replace to drop those"
             )
         else:
             return True
@@ -153,7 +170,7 @@ class Admission:
         entries = list(map(self._entry, documents))
         in_order = sorted(filter(None, entries), key=lambda entry: entry.position)
         stored = {
-            entry.id: replace(document, source=entry.file, labelled=entry.labelled)
+            entry.id: replace(document, source=self._file(entry), labelled=entry.labelled)
             for entry, (document, _) in zip(in_order, read_documents(in_order), strict=True)
         }
         return [(d, entry, stored.get(d.id)) for d, entry in zip(documents, entries, strict=True)]
@@ -168,7 +185,32 @@ class Admission:
         return document
 
     def _entry(self, document: Document) -> Entry | None:
-        return self._writer.snapshot.documents.get(document.id)
+        entry = self._writer.snapshot.documents.get(document.id)
+        if entry and document.source and document.source != entry.source:
+            self._other_sources.add(document.source)
+        return entry
+
+    def _file(self, entry: Entry) -> str | None:
+        """`entry.file`, which asks the disk, once for each file."""
+        if (key := (entry.batch, entry.source)) not in self._files:
+            self._files[key] = entry.file
+        return self._files[key]
+
+
+def _leaves_out(old: Document, new: Document, same_file: bool) -> bool:
+    """Whether `new`, for a revised text, has nothing to take the place of some events of `old`."""
+    if not new.events and not new.labelled:
+        return old.labelled
+    return bool(old.events) and not new.complete and (old.complete or not same_file)
+
+
+def _overrules(old: Document, new: Document) -> bool:
+    """Whether `new` would put a model's guesses in place of the user's labels in `old`."""
+    if not new.complete or all(event.confidence in (None, 1) for event in new.events):
+        return False
+    kept = {(event.trigger, event.type) for event in new.events}
+    labels = {(event.trigger, event.type) for event in old.events if event.confidence is None}
+    return not old.events or not labels <= kept
 
 
 _NOTES = {

@@ -121,7 +121,7 @@ def _add_records(
     while batch := list(islice(documents, _BATCH)):
         writer.add(admission.to_store(batch, has_events=has_events))
         relations.update(link.type for each in batch for link in each.relations)
-    admission.report()
+    admission.finish()
     counts = (f"{count} {how}" for how, count in admission.counts.items())
     log.info("documents: %s", ", ".join(counts) or "none")
     # `none` is a pair judged unrelated.

@@ -5,6 +5,7 @@ inferences too. Stored as statements, such a copy would outlive every change to 
 """
 
 import logging
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from pyoxigraph import RdfFormat, serialize
 from ontokit.errors import GraphError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
+from ontokit.graph.rdf.iris import OWNED, owner
 from ontokit.graph.selection import Selection
 from ontokit.graph.store.journal_files import digest
-from ontokit.graph.store.ontology_copy import schema, without_ontologies
+from ontokit.graph.store.ontology_copy import every_version, schema, without_ontologies
 from ontokit.graph.store.snapshot import Statements
 from ontokit.graph.store.statements import add_statements, documents_in, loaded_from
 from ontokit.graph.store.subtraction import subtract
@@ -23,8 +25,13 @@ from ontokit.graph.store.writer import Writer
 from ontokit.graph.view import View, quads
 from ontokit.ontology import read_with_imports
 from ontokit.ontology.files.locator import Locator
+from ontokit.ontology.vocabulary import NIF, OK, PROV, SEM
 
 log = logging.getLogger(__name__)
+
+# An export that differs from the graph in these is out of date: editors have no reason to add them.
+_OURS = "|".join(map(str, (NIF.isString, OK.confidence, PROV.wasAttributedTo, SEM.eventType)))
+_READING = re.compile(rb"(?m)^(%s) (?:%s) " % (OWNED.pattern, _OURS.encode()))
 
 
 @dataclass(frozen=True)
@@ -91,10 +98,13 @@ def _additions(file: RdfFile, held: set[str], view: View) -> bytes:
     # The file has been through the serialiser, which has its own way to escape characters.
     respelt = (serialize(quads([form]), format=RdfFormat.N_TRIPLES) or b"" for form in forms)
     rest = subtract(file.triples, respelt)
-    if other := held & documents_in(rest):
-        raise GraphError(
-            f"cannot load {file.path}: it has another text for the document {min(other)!r} than "
-            "the graph has; `ontokit remove` that document first, or load the file into another "
-            "graph"
-        )
-    return rest
+    if other := held.intersection(map(owner, _READING.findall(rest))):
+        cause = f"another text for the document {min(other)!r}, or other events"
+    elif rest != subtract(rest, every_version(view.folder)):
+        cause = "an earlier version of the ontology"
+    else:
+        return rest
+    raise GraphError(
+        f"cannot load {file.path}: it is an export with {cause}. Put your own statements in a file "
+        "of their own or in a new export, or load this one into another graph"
+    )

@@ -34,6 +34,8 @@ class Manifest:
     model: dict[str, Any] | None = None  # See `ontokit.graph.store.reading_settings`.
     examples: dict[str, Any] | None = None  # Likewise.
     reviewed_export: str | None = None  # The hash of the last export of reviewed sentences.
+    # Corpora that only repeated the graph's ids, each with the graph's path at the time.
+    also_read: dict[str, str] = field(default_factory=dict)
 
 
 def read_manifest(graph: Path) -> Manifest:

@@ -52,7 +52,9 @@ class ReadingSettings:
             return stored, None
         source = Path(self._whereabouts(noted))
         current = list(read_corpus(source)) if source.exists() else []
-        if {each.text for each in stored}.isdisjoint(each.text for each in current):
+        is_related = not {each.text for each in stored}.isdisjoint(each.text for each in current)
+        # After a move, a file that shares no example may only happen to have the same name.
+        if not current or not (is_related or str(source) == noted["source"]):
             log.warning("%s is gone or has other examples; using the graph's copy", source)
             return stored, None
         return current, source
@@ -78,7 +80,10 @@ class ReadingSettings:
             records = b"".join(encode(each.to_record()) for each in examples)
             noted = self._note(source, sorted({each.source for each in examples if each.source}))
             noted["copy"] = f"{digest(records)}.jsonl"
-            write_file(self._copies / noted["copy"], {}, records)
+            try:
+                read_file(self._copies / noted["copy"])
+            except (FileNotFoundError, GraphError):
+                write_file(self._copies / noted["copy"], {}, records)
         self._folder.update(examples=noted)
         for path in self._copies.glob("*.jsonl"):
             if not noted or path.name != noted["copy"]:

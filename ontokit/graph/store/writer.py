@@ -37,15 +37,12 @@ class Writer:
         self, folder: Folder, snapshot: Snapshot, ontology: Ontology, model: str | None
     ) -> None:
         self.folder, self.snapshot, self.ontology, self.model = folder, snapshot, ontology, model
-        self.replaced = 0  # How many documents took the place of one with other content.
+        self.replaced = 0  # How many documents took the place of other content or of labels.
         self._first_replaced: list[str] = []
 
-    def is_current(self, document: Document) -> bool:
-        """Whether this model has read `document` as it is, under this ontology."""
-        entry = self.snapshot.documents.get(document.id)
-        if entry is None or entry.content != content_hash(document):
-            return False
-        return (entry.batch.model, entry.batch.ontology) == (self.model, self.ontology.digest)
+    def reads_like(self, batch: Batch) -> bool:
+        """Whether `batch` was read with this model and this ontology."""
+        return (batch.model, batch.ontology) == (self.model, self.ontology.digest)
 
     def add(self, documents: Iterable[Document]) -> None:
         """Store all of `documents` or none. Each replaces any document with the same id."""
@@ -65,7 +62,11 @@ class Writer:
             "documents": (rows := list(map(self._row, documents))),
         }
         olds = ((self.snapshot.documents.get(row[0]), row[1]) for row in rows)
-        replaced = [old for old, content in olds if old and old.content != content]
+        replaced = [
+            old
+            for old, content in olds
+            if old and (old.content != content or (old.labelled and self.model))
+        ]
         erase_copies(self.folder, self.snapshot, {old.id for old in replaced})
         self.folder.journal.append(self.snapshot, header, b"".join(map(_line, documents)))
         self.replaced += len(replaced)
