@@ -82,11 +82,18 @@ class Choices:
         if self.examples is not None and not self.examples_recalled:
             settings.keep_examples(self.examples, self.examples_file)
 
-    def spares(self, batch: Batch) -> bool:
-        """Whether to keep a reading of format 1, which did not record its model or examples."""
-        if batch.home or not batch.model or self.model or self.examples is not None:
-            return False
-        return not _PLAIN_IN_FORMAT_1.fullmatch(batch.model)
+    def spares(self, batch: Batch, *, stages_chosen: bool) -> str | None:
+        """Why a batch is not to be read again: it owes something to a choice that is not known."""
+        if batch.model and "+" in batch.model and not stages_chosen:
+            return "they were read with stages; give those again, or `stages=[]` to drop them"
+        if batch.home or self.model or self.examples is not None:
+            return None
+        if batch.model and not _PLAIN_IN_FORMAT_1.fullmatch(batch.model):
+            return (
+                "an earlier release may have read them with --model or --examples, and did not "
+                "record those; name them once, or read again with --no-examples"
+            )
+        return None
 
 
 def _read(examples: Source) -> list[Document]:

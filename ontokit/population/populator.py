@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -77,12 +78,12 @@ class Populator:
         ray: str | None = None,
         threads: int | None = None,
         graph: EventGraph | str | Path | None = None,
-        stages: Sequence[Stage] = (),
+        stages: Sequence[Stage] | None = None,
     ) -> None:
         if threads is not None and threads < 1:
             raise OntokitError(f"the number of threads must be at least 1, not {threads}")
         self._links, self._device, self._ray, self._threads = links, device, ray, threads
-        self._stages = tuple(stages)
+        self._stages, self._stages_chosen = tuple(stages or ()), stages is not None
         self._given = Choices.given(ontology, model, examples)
         self._graph = graph or "kg"
         self._choices = self._given.completed(_as_graph(graph)) if graph else self._given
@@ -129,8 +130,9 @@ class Populator:
         ):
             choices.remember(graph)
             admission = Admission(writer, report, replacing=replace)
+            spares = partial(choices.spares, stages_chosen=self._stages_chosen)
             try:
-                for chunk in run(workers, admission.to_read(documents, choices.spares)):
+                for chunk in run(workers, admission.to_read(documents, spares)):
                     writer.add(chunk)
                     summary.count(chunk)
                     bar.update(len(chunk))

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -106,3 +107,19 @@ def test_a_populator_made_for_a_graph_finds_it_unchanged_and_writes_nothing(proj
     before = files()
     assert Populator(graph=project / "kg").populate(project / "news.jsonl").unchanged == 4
     assert files() == before
+
+
+class Doubt:
+    id = "doubt"
+
+    def apply(self, document):
+        return replace(document, events=tuple(replace(e, realis="other") for e in document.events))
+
+
+def test_what_a_stage_found_stays_until_other_stages_are_chosen(tmp_path, populator, stories):
+    graph = EventGraph(tmp_path / "kg")
+    Populator(stages=[Doubt()]).populate(stories(2), graph=graph)
+    assert populator.populate(stories(2), graph=graph).unchanged == 2
+    assert not graph.query("ASK { ?m ok:realis 'actual' }")
+    assert Populator(stages=[]).populate(stories(2), graph=graph).documents == 2
+    assert graph.query("ASK { ?m ok:realis 'actual' }")

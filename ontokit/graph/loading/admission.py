@@ -32,6 +32,7 @@ class Admission:
         self._writer, self._refuse, self._replacing = writer, refuse, replacing
         self.counts: Counter[str] = Counter()
         self._notes: Counter[str] = Counter()
+        self._spared: Counter[str] = Counter()
         self._files: dict[tuple[Batch, str | None], str | None] = {}
         self._other_sources: set[str] = set()
 
@@ -42,9 +43,9 @@ class Admission:
         return {self._file(entry): path for entry, path in paths if path}
 
     def to_read(
-        self, documents: Iterable[Document], spares: Callable[[Batch], bool]
+        self, documents: Iterable[Document], spares: Callable[[Batch], str | None]
     ) -> Iterator[Document]:
-        """The documents that the model is to read. Those of a batch that is spared are not."""
+        """The documents that the model is to read. `spares` may say why a batch is to stay."""
         waiting: list[Document] = []
         size = 0
         for document in map(self._named, documents):
@@ -96,15 +97,17 @@ class Admission:
         for name, (level, message) in _NOTES.items():
             if count := self._notes[name]:
                 log.log(level, message, counted(count, "document"))
+        for reason, count in self._spared.items():
+            log.warning("kept the events of %s: %s", counted(count, "document"), reason)
 
-    def _is_settled(self, entry: Entry, spares: Callable[[Batch], bool]) -> bool:
+    def _is_settled(self, entry: Entry, spares: Callable[[Batch], str | None]) -> bool:
         """Whether an unchanged document stays as it is."""
         if entry.labelled and not self._replacing:
             self._notes["labelled"] += 1
         elif not self._writer.reads_like(entry.batch):
-            if not spares(entry.batch):
+            if not (reason := spares(entry.batch)):
                 return False
-            self._notes["spared"] += 1
+            self._spared[reason] += 1
         self.counts["unchanged"] += 1
         return True
 
@@ -223,10 +226,5 @@ _NOTES = {
         logging.WARNING,
         "some records have no events, so those of %s are kept: `ontokit populate` reads plain "
         "text, and --replace takes the records as they are",
-    ),
-    "spared": (
-        logging.WARNING,
-        "kept the events of %s, which an earlier release may have read with --model or --examples "
-        "and did not record them: name them once, or read again with --no-examples",
     ),
 }
