@@ -1,7 +1,8 @@
 """What the page asks for, as JSON: thin calls to the graph."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
@@ -11,32 +12,16 @@ from fastapi import Query as Parameter
 
 from ontokit.graph import EventGraph, Query, named_queries
 from ontokit.graph.browsing import Filter, ShownMention, read_text
-from ontokit.web.jobs import Asking, Learning
+from ontokit.web.jobs import asking, learning
 from ontokit.web.pool import Pool
 from ontokit.web.trial import LONGEST_TEXT, Trial
 
 Start = Annotated[int, Parameter(ge=0, lt=2**31)]
-
-
-@dataclass
-class DecisionRequest:
-    mention: str
-    action: Literal["accept", "reject", "retype", "undo"]
-    types: list[str] = field(default_factory=list)
-
-
-@dataclass
-class Addition:
-    document: str
-    start: int
-    end: int
-    type: str
-
-
-@dataclass
-class Question:
-    query: str
-    parameters: dict[str, str]
+# Fields of a request's JSON body.
+Text = Annotated[str, Body()]
+Number = Annotated[int, Body()]
+Types = Annotated[tuple[str, ...], Body()]
+Action = Annotated[Literal["accept", "reject", "retype", "undo"], Body()]
 
 
 def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
@@ -87,25 +72,24 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
             return Response(path.read_bytes(), media_type="application/jsonl")
 
     @router.post("/decide")
-    def decide(asked: DecisionRequest) -> Response:
-        types = asked.types if asked.action == "retype" else []
-        decision = getattr(graph, asked.action)(asked.mention, *types)
+    def decide(mention: Text, action: Action, types: Types = ()) -> Response:
+        decision = getattr(graph, action)(mention, *(types if action == "retype" else ()))
         browser.now(exactly=True)
         return _json(decision=decision)
 
     @router.post("/add")
-    def add(event: Addition) -> Response:
-        decision = graph.add(event.document, event.start, event.end, event.type)
+    def add(document: Text, start: Number, end: Number, type: Text) -> Response:
+        decision = graph.add(document, start, end, type)
         browser.now(exactly=True)
         return _json(decision=decision)
 
     @router.post("/learn")
     async def learn(request: Request) -> Response:
-        return _json(links=await pool.run(Learning(), request.is_disconnected))
+        return _json(links=await pool.run(learning, request.is_disconnected))
 
     @router.post("/query")
-    async def query(question: Question, request: Request) -> Response:
-        job = Asking(Query(question.query), question.parameters)
+    async def query(query: Text, parameters: dict[str, str], request: Request) -> Response:
+        job = partial(asking, Query(query), parameters, None)
         preview, behind = await pool.run(job, request.is_disconnected)
         return _json(**preview, behind=behind)
 

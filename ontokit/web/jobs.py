@@ -1,9 +1,8 @@
 """What runs in a worker's process: queries, with their results written out, and learning."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any
 
 from pyoxigraph import Literal, QueryTriples
 
@@ -15,38 +14,29 @@ PREVIEW_ROWS = 500
 _PREVIEW_CHARACTERS = 1000
 
 Clock = Callable[[bool], None]
+# A job gives its answer. The limits apply from `clock(True)` until `clock(False)`.
+Job = Callable[[EventGraph, Clock], Any]
 
 
-class Job(Protocol):
-    def run(self, graph: EventGraph, clock: Clock) -> Any:
-        """The answer. The limits apply from `clock(True)` until `clock(False)`."""
-
-
-@dataclass(frozen=True)
-class Learning:
+def learning(graph: EventGraph, clock: Clock) -> int:
     """Learn the links between types again."""
-
-    def run(self, graph: EventGraph, clock: Clock) -> int:
-        return len(graph.correlate())
+    return len(graph.correlate())
 
 
-@dataclass(frozen=True)
-class Asking:
-    """A query. Its answer is a file that suits the header `accept`, or else a preview."""
+def asking(
+    query: Query, parameters: Mapping[str, str], accept: str | None, graph: EventGraph, clock: Clock
+) -> tuple[Any, int]:
+    """The answer, and how many documents of a running `populate` it lacks.
 
-    query: Query
-    parameters: Mapping[str, str]
-    accept: str | None = None
-
-    def run(self, graph: EventGraph, clock: Clock) -> tuple[Any, int]:
-        """The answer, and how many documents of a running `populate` it lacks."""
-        clock(True)
-        missing: list[int] = []
-        with graph.results_at_once(
-            self.query, self.parameters, indexing=lambda on: clock(not on), behind=missing.append
-        ) as found:
-            answer = _preview(*found) if self.accept is None else written(*found, self.accept)
-        return answer, sum(missing)
+    The answer is a file that suits the header `accept`, or else a preview.
+    """
+    clock(True)
+    missing: list[int] = []
+    with graph.results_at_once(
+        query, parameters, indexing=lambda on: clock(not on), behind=missing.append
+    ) as found:
+        answer = _preview(*found) if accept is None else written(*found, accept)
+    return answer, sum(missing)
 
 
 def _preview(results: Results, prefixes: dict[str, str]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The query operation of the SPARQL 1.1 Protocol (section 2.1). Updates are refused."""
 
+from functools import partial
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -7,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from ontokit.errors import QueryError
 from ontokit.graph import Query, named_queries
 from ontokit.web.formats import NotAcceptable
-from ontokit.web.jobs import Asking
+from ontokit.web.jobs import asking
 from ontokit.web.pool import Pool
 
 
@@ -22,7 +23,8 @@ def routes(pool: Pool) -> APIRouter:
             raise HTTPException(403, "updates are refused: this endpoint only reads")
         if len(texts := [value for name, value in fields if name == "query"]) != 1:
             raise QueryError("give one query, as in /sparql?query=ASK+%7B%7D")
-        job = Asking(
+        job = partial(
+            asking,
             named_queries().get(texts[0]) or Query(texts[0]),
             {name[1:]: value for name, value in fields if name.startswith("$")},
             ",".join(request.headers.getlist("accept")) or "*/*",

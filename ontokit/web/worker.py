@@ -38,7 +38,7 @@ def work(graph: EventGraph, seconds: float) -> None:
     send(sys.stdout.buffer, ("pid", os.getpid()))
     while job := receive(sys.stdin.buffer):
         try:
-            answer = job.run(graph, clock)
+            answer = job(graph, clock)
         except (OntokitError, OSError) as error:
             answer = error
         clock(False)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
@@ -20,7 +21,7 @@ from starlette.exceptions import HTTPException
 from ontokit.corpus import Document
 from ontokit.graph import Query
 from ontokit.web.formats import TABLES, acceptable
-from ontokit.web.jobs import Asking
+from ontokit.web.jobs import asking
 from ontokit.web.pool import Limits, Pool
 
 TRIGGERS = "SELECT ?word { ?m ok:triggerIs ?word } ORDER BY ?word"
@@ -146,10 +147,10 @@ def test_the_memory_limit_holds_behind_a_launcher(site, tmp_path, monkeypatch):
 
     async def ask():
         with (pool := Pool(site.graph.path, Limits(seconds=30, megabytes=100))):
-            await pool.run(Asking(Query("ASK {}"), {}), stays)
+            await pool.run(partial(asking, Query("ASK {}"), {}, None), stays)
             [python] = pool._idle[0].process.children()
             with pytest.raises(HTTPException, match="100 MB"):
-                await pool.run(Asking(Query(HUNGRY), {}), stays)
+                await pool.run(partial(asking, Query(HUNGRY), {}, None), stays)
         while python.is_running() and python.status() != psutil.STATUS_ZOMBIE:
             await asyncio.sleep(0.05)
 
