@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 from typing import TypeVar
 
@@ -46,12 +46,8 @@ class Index:
 
     def both_ways(self, predicate: NamedNode) -> defaultdict[str, set[str]]:
         """The IRIs that `predicate` joins to each IRI, in either direction."""
-        joined = defaultdict(set)
-        for iri in self.subjects(predicate):
-            for other in self.links(iri, predicate):
-                joined[iri].add(other)
-                joined[other].add(iri)
-        return joined
+        starts = self.subjects(predicate)
+        return _undirected((iri, other) for iri in starts for other in self.links(iri, predicate))
 
     def operands(self, iri: str, predicate: NamedNode, operator: NamedNode) -> set[str]:
         """The IRIs listed in expressions such as `iri predicate [ operator (A B) ]`."""
@@ -93,6 +89,22 @@ def reach(starts: Iterable[T], step: Callable[[T], Iterable[T]]) -> set[T]:
     """`starts` and all that repeated steps lead to."""
     seen = set(starts)
     frontier = set(seen)
-    while frontier := {found for node in frontier for found in step(node)} - seen:
+    while frontier := set().union(*map(step, frontier)) - seen:
         seen |= frontier
     return seen
+
+
+def components(edges: Iterable[tuple[T, T]]) -> Iterator[set[T]]:
+    """The groups of nodes that `edges` join, whatever their direction."""
+    joined = _undirected(edges)
+    for node in list(joined):
+        if node in joined:
+            yield reach([node], joined.pop)
+
+
+def _undirected(edges: Iterable[tuple[T, T]]) -> defaultdict[T, set[T]]:
+    joined = defaultdict(set)
+    for one, other in edges:
+        joined[one].add(other)
+        joined[other].add(one)
+    return joined

@@ -8,6 +8,7 @@ import msgspec
 
 from ontokit.corpus.formats.links import link_name, vocabulary
 from ontokit.corpus.formats.tokens import token_span
+from ontokit.ontology.index import reach
 
 
 class _Sentence(msgspec.Struct):
@@ -80,7 +81,8 @@ class _Timeline:
         if frozenset((first, second)) in self._overlapping:
             return False
         return (first, second) in self._before or not (
-            _leads(self._starts_by, second, first) or _leads(self._contains, first, second)
+            first in reach([second], self._starts_by.__getitem__)
+            or second in reach([first], self._contains.__getitem__)
         )
 
 
@@ -153,12 +155,3 @@ def _relations(article: _MavenArticle) -> list[dict[str, Any]]:
         for name, a, b in dict.fromkeys(links)
         for head, tail in product(chains.get(a, [a]), chains.get(b, [b]))
     ]
-
-
-def _leads(edges: dict[_Id, set[_Id]], start: _Id, goal: _Id) -> bool:
-    reached, waiting = {start}, [start]
-    while waiting and goal not in reached:
-        new = edges.get(waiting.pop(), set()) - reached
-        reached |= new
-        waiting += new
-    return goal in reached

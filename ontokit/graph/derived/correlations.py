@@ -7,7 +7,6 @@ for a statement. They are cached under a hash of the whole graph, and so cannot 
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cached_property, partial
 
 import msgspec
@@ -18,7 +17,7 @@ from ontokit.graph.derived.closure import Inference
 from ontokit.graph.rdf.iris import CORRELATION, DOCUMENT, OWNED, escaped, mention_iri, owner
 from ontokit.graph.store.journal_files import digest, encode
 from ontokit.graph.view import View, quads
-from ontokit.ontology.index import reach
+from ontokit.ontology.index import components
 from ontokit.ontology.vocabulary import OK, PROV, RDF, RDFS, XSD, local_name
 from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.counts import Correlation, Mentions, Tally
@@ -42,7 +41,7 @@ class Correlations:
         learn = learn or not view.folder.writable
         self.current = learn or held == key
         if learn and held != key:
-            records = json.loads(encode(list(map(asdict, self._learn()))))
+            records = msgspec.to_builtins(self._learn())
             write_cache(cache, encode([cache_key(), key, records]))
         self.kept = msgspec.convert(records, list[Correlation])
 
@@ -100,18 +99,13 @@ def _stated_mentions(view: View) -> dict[str, Mentions]:
     typings = [each for each in typings if each.tail in types]
     links = links_among(triples, set(view.ontology.relations.values()))
     homes = {each.head: each.tail for each in links_among(triples, {PROV.wasDerivedFrom.value})}
-    neighbours: dict[str, set[str]] = defaultdict(set)
-    for head, _, tail in links:
-        neighbours[head].add(tail)
-        neighbours[tail].add(head)
+    for group in components((link.head, link.tail) for link in links):
+        homes |= dict.fromkeys(group.difference(homes), min(group))
 
     def home(mention: str) -> str:
         if OWNED.fullmatch(node := f"<{mention}>".encode()):
             return DOCUMENT + escaped(owner(node))
-        if mention not in homes:
-            for other in reach([mention], neighbours.__getitem__):
-                homes.setdefault(other, mention)
-        return homes[mention]
+        return homes.get(mention, mention)
 
     found: dict[str, Mentions] = defaultdict(Mentions)
     for mention, _, iri in typings:

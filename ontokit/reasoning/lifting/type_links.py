@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode, Quad, QueryTriples, Store, Triple
 
 from ontokit.ontology import Ontology
 from ontokit.ontology.axioms import Node
-from ontokit.ontology.index import reach
+from ontokit.ontology.index import components
 from ontokit.ontology.vocabulary import OK, RDF
 from ontokit.resources import REASONING
 
@@ -49,15 +49,17 @@ class TreeLinks:
         for link in self._vertical:
             if link.predicate == OK.subSuper:
                 children[link.object].append(link.subject)
-        stated = store.quads_for_pattern(None, OK.coSuper, None)
-        self._stated = [[q.subject, q.object] for q in stated if isinstance(q.object, Node)]
+        quads = store.quads_for_pattern(None, OK.coSuper, None)
+        stated = [[q.subject, q.object] for q in quads if isinstance(q.object, Node)]
         self._siblings = [sorted(group, key=str) for group in children.values()]
         # Each type of a wide family, with that family.
         self.wide: dict[Node, frozenset[Node]] = {}
         pairs = 0
-        for family in self._families():
+        # A type with two parents joins the siblings on either side.
+        families = components(chain.from_iterable(map(_star, self._siblings + stated)))
+        for family in sorted(families, key=lambda each: (len(each), min(map(str, each)))):
             if (pairs := pairs + len(family) ** 2) > most_pairs:
-                self.wide |= dict.fromkeys(family, family)
+                self.wide |= dict.fromkeys(family, frozenset(family))
 
     def __iter__(self) -> Iterator[Triple]:
         yield from self._vertical
@@ -71,19 +73,6 @@ class TreeLinks:
             members = sorted(family, key=str)
             yield from (Triple(one, OK.coSuper, other) for one, other in _star(members))
             yield from (Triple(member, RDF.type, OK.EventType) for member in members)
-
-    def _families(self) -> list[frozenset[Node]]:
-        """The smallest first. A type with two parents joins the siblings on either side."""
-        neighbours: dict[Node, set[Node]] = defaultdict(set)
-        for one, other in chain.from_iterable(map(_star, self._siblings + self._stated)):
-            neighbours[one].add(other)
-        families: list[frozenset[Node]] = []
-        seen: set[Node] = set()
-        for node in sorted(neighbours, key=str):
-            if node not in seen:
-                families.append(frozenset(reach([node], neighbours.__getitem__)))
-                seen |= families[-1]
-        return sorted(families, key=len)
 
 
 def _star(group: list[Node]) -> Iterator[tuple[Node, Node]]:
