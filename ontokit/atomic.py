@@ -38,6 +38,13 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def write_whole(path: Path, *parts: bytes) -> None:
+    """Write a file of our own whole or not at all, making its folder if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as stream:
+        stream.writelines(parts)
+
+
 def remove_abandoned(drafts: Iterable[Path]) -> None:
     """Delete those of the `.part` files that no live process is writing."""
     for draft in drafts:

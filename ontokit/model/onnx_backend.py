@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from ontokit.atomic import replacing
+from ontokit.atomic import write_whole
 from ontokit.errors import ModelError
 from ontokit.extras import missing_extra
 from ontokit.model.encoding import Backend
@@ -50,9 +50,7 @@ def cache_folder() -> Path:
 def keep(path: Path, tensors: Tensors, what: str) -> None:
     """Write a file to the cache. If that fails, warn and go on without it."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as stream:
-            stream.write(save(tensors | {_CHECKSUM: _checksum(path, tensors)}))
+        write_whole(path, save(tensors | {_CHECKSUM: _checksum(path, tensors)}))
     except OSError as error:
         log.warning("%s could not be cached (%s); set ONTOKIT_CACHE to a folder", what, error)
 

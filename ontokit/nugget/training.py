@@ -12,8 +12,8 @@ from random import Random
 import msgspec
 from safetensors.numpy import save
 
-from ontokit.atomic import replacing
-from ontokit.corpus import Document, Source, read_corpus
+from ontokit.atomic import write_whole
+from ontokit.corpus import Document, Source
 from ontokit.errors import ModelError
 from ontokit.model.folder import CONFIG, FILES, ONTOLOGY, Model
 from ontokit.nugget.examples import Tagged, combinations, examples
@@ -36,6 +36,7 @@ from ontokit.nugget.vectors import read_vectors
 from ontokit.nugget.voting import Rules
 from ontokit.nugget.wordnet import wordnet
 from ontokit.ontology import Ontology
+from ontokit.population.new_types.examples import read_labelled
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,8 @@ def fit(
     _check(output)
     pipeline(), wordnet()
     ontoed = Model(settings.ontoed) if settings.ontoed else None
-    train, held_out = _read(sources, ontology), _read(dev, ontology)
+    train = [document for source in sources for document in read_labelled(source, ontology)]
+    held_out = [document for source in dev for document in read_labelled(source, ontology)]
     if not dev:
         Random(settings.seed).shuffle(train)
         held_out, train = train[: len(train) // 10], train[len(train) // 10 :]
@@ -64,7 +66,7 @@ def fit(
         config = replace(config, ontoed=f"{METHOD}-{ONTOED}-{ontoed.digest}")
         for name in FILES:
             if (ontoed.folder / name).is_file():
-                _write(output / str(config.ontoed) / name, (ontoed.folder / name).read_bytes())
+                write_whole(output / str(config.ontoed) / name, (ontoed.folder / name).read_bytes())
 
     tagged = _tagged(held_out)
     dev_examples, train_examples = examples(tagged, config.labels), None
@@ -72,10 +74,8 @@ def fit(
         if not (path := member_file(output, config, stage, name)).exists():
             train_examples = train_examples or examples(_tagged(train), config.labels)
             log.info("training the %s member %s", stage, name)
-            _write(
-                path,
-                save(ROSTER[stage][name][0].fit(task, train_examples[stage], dev_examples[stage])),
-            )
+            learner, _ = ROSTER[stage][name]
+            write_whole(path, save(learner.fit(task, train_examples[stage], dev_examples[stage])))
 
     log.info("tuning the ensemble")
     ensemble = read_ensemble(output, config, ontology)
@@ -92,17 +92,6 @@ def _check(output: Path) -> None:
     path = output / CONFIG
     if path.exists() and f'"method": "{METHOD}"'.encode() not in path.read_bytes():
         raise ModelError(f"{output} has a {CONFIG} that is no nugget model's; name another folder")
-
-
-def _read(sources: Sequence[Source], ontology: Ontology) -> list[Document]:
-    def check(document: Document) -> Document:
-        events = (
-            replace(each, type=each.type and ontology.mention_type(each.type).name)
-            for each in document.events
-        )
-        return replace(document, events=tuple(events))
-
-    return [document for source in sources for document in read_corpus(source, check=check)]
 
 
 def _tagged(documents: list[Document]) -> Tagged:
@@ -127,10 +116,10 @@ def _prepare(
     records = [[(each.text, each.events, each.complete) for each in part] for part in (train, dev)]
     job = repr((FORMAT, settings, templates, ontology.types, records)).encode() + vectors
     members = f"{METHOD}-{sha256(job).hexdigest()[:12]}"
-    _write(output / members / VECTORS, vectors)
+    write_whole(output / members / VECTORS, vectors)
     if not isinstance(source := ontology.source, str):
         source = f"{members}/{ONTOLOGY}"
-        _write(output / source, "".join(f"{triple} .\n" for triple in ontology.triples).encode())
+        write_whole(output / source, *(f"{triple} .\n".encode() for triple in ontology.triples))
     return NuggetConfig(members, source, ontology.root, labels, templates, Rules({}), settings)
 
 
@@ -139,13 +128,8 @@ def _finish(output: Path, config: NuggetConfig) -> None:
     own = [output / name for name in (config.members, config.ontoed) if name]
     paths = sorted(path for folder in own for path in folder.glob("[!.]*"))
     files = {path.relative_to(output).as_posix(): checksum(path) for path in paths}
-    _write(output / CONFIG, msgspec.json.format(msgspec.json.encode(replace(config, files=files))))
+    stated = msgspec.json.encode(replace(config, files=files))
+    write_whole(output / CONFIG, msgspec.json.format(stated))
     for folder in output.iterdir():
         if _SUBFOLDER.fullmatch(folder.name) and folder not in own:
             shutil.rmtree(folder)
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as stream:
-        stream.write(content)

@@ -14,7 +14,7 @@ from pathlib import Path
 import pyoxigraph
 
 import ontokit
-from ontokit.atomic import replacing
+from ontokit.atomic import write_whole
 
 # All the code that has a say in what a graph derives.
 _PACKAGES = ("corpus", "graph", "ontology", "reasoning")
@@ -44,10 +44,7 @@ def read_cache(path: Path) -> bytes | None:
 
 def write_cache(path: Path, content: bytes) -> None:
     """Keep `content` after a line with its checksum."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as stream:
-        stream.write(_checksum(path, content))
-        stream.write(content)
+    write_whole(path, _checksum(path, content), content)
 
 
 def _checksum(path: Path, content: bytes) -> bytes:

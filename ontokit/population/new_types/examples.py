@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ontokit.corpus import Document, Event, Source, read_corpus
@@ -27,15 +27,18 @@ def labelled_types(document: Document) -> set[str]:
     return {type_key(name) for name in names if name and isinstance(name, str)}
 
 
-def read_examples(source: Source, ontology: Ontology) -> list[Document]:
+def read_labelled(source: Source, ontology: Ontology) -> Iterator[Document]:
     """The records, with the ontology's names for their types."""
 
     def named(event: Event) -> Event:
         return replace(event, type=event.type and ontology.mention_type(event.type).name)
 
-    documents = within_limit(
-        read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events))))
-    )
+    return read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events))))
+
+
+def read_examples(source: Source, ontology: Ontology) -> list[Document]:
+    """As `read_labelled`, for records that are few and name some type."""
+    documents = within_limit(read_labelled(source, ontology))
     if not any(map(labelled_types, documents)):
         raise CorpusError('no record among the examples has an event with a "type"')
     return documents
