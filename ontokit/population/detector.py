@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Protocol
 
 from ontokit.corpus import Document, Source
@@ -14,8 +14,11 @@ from ontokit.model.encoding import Mapper
 from ontokit.model.folder import CONFIG, SHIPPED
 from ontokit.ontology import Ontology
 
-# Each module has `load_detector(setup) -> Detector`, and is imported only for a model of its own.
-_METHODS = {"ontoed": "ontokit.population.ontoed", "nugget": "ontokit.nugget"}
+# Each makes a `Detector` from a `Setup`, and is imported only for a model of its own.
+_METHODS = {
+    "ontoed": "ontokit.population.ontoed:OntoedDetector",
+    "nugget": "ontokit.nugget:load_detector",
+}
 
 
 class Detector(Protocol):
@@ -65,5 +68,5 @@ class Setup:
             method = str(json.loads((self.folder / CONFIG).read_bytes())["method"])
         if method not in _METHODS:
             raise ModelError(f"{self.folder / CONFIG} names the unknown method {method!r}")
-        detector: Detector = import_module(_METHODS[method]).load_detector(self)
+        detector: Detector = resolve_name(_METHODS[method])(self)
         return detector

@@ -8,13 +8,13 @@ from ontokit.model.onnx_backend import open_backend
 from ontokit.ontology import Ontology
 from ontokit.ontology.event_types import by_key, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
-from ontokit.population.detector import Detector, Setup
+from ontokit.population.detector import Setup
 from ontokit.population.extractor import Extractor
 
 log = logging.getLogger(__name__)
 
 
-class _Ontoed(Extractor):
+class OntoedDetector(Extractor):
     def __init__(self, setup: Setup) -> None:
         model = Model(setup.folder)
         self.ontology = ontology = setup.ontology or model.ontology()
@@ -24,15 +24,14 @@ class _Ontoed(Extractor):
         edited = setup.ontology is not None and not isinstance(ontology.source, str)
         if edited:
             _check_known(ontology, known, model)
-        new = revise = None
+        new = None
         if edited or setup.examples is not None or len(known) < len(ontology.types):
             from ontokit.population.new_types import learn_types
-            from ontokit.population.new_types.blocks import in_blocks
 
-            if new := learn_types(model, backend, ontology, setup.examples):
-                revise = in_blocks(new.revise, len(new.names))
+            new = learn_types(model, backend, ontology, setup.examples)
         parts = ["ontoed", model.digest, new and new.digest, None if setup.links else "no-links"]
         self.id = "-".join(map(str, filter(None, parts)))
+        revise = new.revise if new else None
         super().__init__(backend, ontology, setup.links, revise, model.lexicon())
 
 
@@ -52,8 +51,3 @@ def _check_known(ontology: Ontology, known: Iterable[str], model: Model) -> None
                 each.name,
                 each.label,
             )
-
-
-def load_detector(setup: Setup) -> Detector:
-    """The detector for the model in `setup.folder`."""
-    return _Ontoed(setup)

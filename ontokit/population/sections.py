@@ -23,8 +23,6 @@ def cut(document: Document) -> Iterator[Document]:
 
 def join(sections: Sequence[Document]) -> Document:
     """The inverse of `cut`, with the events and links that were found in each section."""
-    if len(sections) == 1:
-        return sections[0]
     events: list[Event] = []
     links: list[Relation] = []
     shift = 0

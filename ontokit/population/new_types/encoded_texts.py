@@ -68,14 +68,8 @@ class EncodedTexts:
             for event in document.events:
                 if rows := found.rows(pieces.words(number, event)).tolist():
                     content_rows = [row for row in rows if content[row]] or rows
-                    passage.marks.append(
-                        Mark(
-                            event.type,
-                            rows,
-                            content_rows,
-                            content_rows[trigger_scores[content_rows].argmax()],
-                        )
-                    )
+                    main = content_rows[trigger_scores[content_rows].argmax()]
+                    passage.marks.append(Mark(event.type, rows, content_rows, main))
 
     def resembling(self, rows: Sequence[int], others: Sequence[int], least: float) -> Bools:
         """Which of `rows` have the stem of one of `others`, or an embedding that close to one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from ontokit.population.new_types.heads import (
 )
 from ontokit.population.triggers import Trigger
 
+_CELLS = 6_000_000  # scores at a time: words times types
 _PHRASE_SCORE = 0.5
 _LONGEST_REACH = 4  # words on each side of the main one
 # A new type takes a word from a known one with this confidence, if the user gave the word as its
@@ -59,10 +61,20 @@ class NewTypes:
     def revise(self, pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
         """The `known` triggers and the new types' together, with no two on one word.
 
-        Given triggers only have their types revised, and none is added to them.
+        Given triggers only have their types revised, and none is added to them. It reads a few
+        sentences at a time, so that thousands of types do not fill the memory.
         """
-        if not len(words.positions):
-            return known
+        sentences = pieces.sentence_of[words.positions]
+        starts = np.unique(np.searchsorted(sentences, sentences[:: _CELLS // len(self.names)]))
+        found: list[Trigger] = []
+        for start, end in pairwise([*starts.tolist(), len(sentences)]):
+            rows = slice(start, end)
+            some = Words(words.positions[rows], words.scores[rows], words.vectors[rows])
+            own = [_moved(each, -start) for each in known if start <= each.main < end]
+            found += (_moved(each, start) for each in self._revise_block(pieces, some, own))
+        return found
+
+    def _revise_block(self, pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
         features = Features(pieces, words, self._space)
         scores, stems, phrases = self._read(features)
         if any(each.given for each in known):
@@ -193,3 +205,8 @@ class NewTypes:
                 break
             edge = row
         return edge
+
+
+def _moved(trigger: Trigger, by: int) -> Trigger:
+    rows = range(trigger.rows.start + by, trigger.rows.stop + by)
+    return replace(trigger, rows=rows, main=trigger.main + by) if by else trigger

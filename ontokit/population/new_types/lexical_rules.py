@@ -7,9 +7,8 @@ import numpy as np
 from ontokit.population.english.background import LIGHT
 from ontokit.population.new_types.encoded_texts import EncodedTexts, Mark
 
-_LAST = (
-    0.3  # In a label, the last word has this bonus in the choice of the one that names the event.
-)
+# In a label, the last word has this bonus in the choice of the one that names the event.
+_LAST = 0.3
 _VERB = 0.9  # A word of a label with this share of events may be a trigger by itself.
 
 
