@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -96,27 +96,19 @@ def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Ra
                 return
             if not corpus.format and format in (None, "txt"):
                 format = _recognise(head[-1], path, corpus)
-            yield from _from_text(chain(head, pieces), format, path, name, corpus, labels)
+            text = chain(head, pieces)
+            if format == "json":
+                values = read_json(text, name, indented=suffix(path) == ".json")
+                yield from unpack(values, corpus, labels, path)
+            elif format in ("csv", "tsv"):
+                from ontokit.corpus.formats.tables import read_table
 
-
-def _from_text(
-    pieces: Iterator[str],
-    format: Format | None,
-    path: Path,
-    name: str,
-    corpus: Corpus,
-    labels: bool,
-) -> Iterable[RawRecord]:
-    if format == "json":
-        return unpack(read_json(pieces, name, suffix(path) == ".json"), corpus, labels, path)
-    if format in ("csv", "tsv"):
-        from ontokit.corpus.formats.tables import read_table
-
-        return read_table(pieces, name, corpus.text_field, tabs=format == "tsv")
-    record = {corpus.text_field: whole(pieces).rstrip()}
-    if is_named(path):
-        record[corpus.id_field] = text_id(path, corpus)
-    return [RawRecord(name, record)]
+                yield from read_table(text, name, corpus.text_field, tabs=format == "tsv")
+            else:
+                record = {corpus.text_field: whole(text).rstrip()}
+                if is_named(path):
+                    record[corpus.id_field] = text_id(path, corpus)
+                yield RawRecord(name, record)
 
 
 def _recognise(line: str, path: Path, corpus: Corpus) -> Format:

@@ -21,6 +21,7 @@ from ontokit.corpus.sources import Corpus, RawRecord, Source
 from ontokit.corpus.streams import is_named
 from ontokit.disk_dict import DiskDict
 from ontokit.errors import CorpusError, OntokitError
+from ontokit.ontology.display import printable
 
 log = logging.getLogger(__name__)
 
@@ -145,10 +146,10 @@ class _CorpusReader:
         metadata = json.dumps(document.metadata, sort_keys=True) if document.metadata else ""
         content = hash((main, metadata, document.events, document.relations))
         name = document.id or _digest(main)
-        earlier = seen.add(name, (content, _printable(place)))
+        earlier = seen.add(name, (content, printable(place)))
         if earlier and earlier[0] != content and not document.id:
             name = _digest(replace(document, id=name).to_record())
-            earlier = seen.add(name, (content, _printable(place)))
+            earlier = seen.add(name, (content, printable(place)))
         if earlier is None:
             return name
         if earlier[0] == content:
@@ -167,7 +168,7 @@ class _CorpusReader:
             self._report(f"{place}: {cause}")
 
     def _report(self, message: str) -> None:
-        error = CorpusError(_printable(message))
+        error = CorpusError(printable(message))
         if self.on_error is None:
             raise error from None
         self.on_error(error)
@@ -175,13 +176,8 @@ class _CorpusReader:
     def _notice(self, place: str, what: str) -> None:
         self.notices[what] += 1
         if self.notices[what] <= _NOTICES_SHOWN:
-            log.warning("%s: %s", _printable(place), what)
+            log.warning("%s: %s", printable(place), what)
 
 
 def _digest(content: object) -> str:
     return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _printable(message: str) -> str:
-    """File names and fields are users' text too, and must not steer a terminal."""
-    return message if message.isprintable() else repr(message)[1:-1]

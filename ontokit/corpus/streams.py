@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader, TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ def open_text(
             first = text.readline(_PIECE).removeprefix("\ufeff")
             if first[:100].count("\0") > 2 or first.startswith(("%PDF-", "PK\3\4")):
                 raise ValueError("this is a binary file, not text; save it as text, CSV or JSON")
-            yield _pieces(first, text)
+            yield chain([first], iter(lambda: text.readline(_PIECE), ""))
         except UnicodeDecodeError as error:  # UTF-16 and UTF-32 have no way to keep a bad byte.
             cut = error.reason in ("truncated data", "unexpected end of data")
             cause = _CUT if cut else f"the file is damaged, or is not in {encoding}"
@@ -110,8 +111,3 @@ def undecoded(text: str) -> ValueError | None:
         f"{cause} at {near!r}: save the file as UTF-8, or name its encoding "
         "(a spreadsheet's is often --encoding cp1252)"
     )
-
-
-def _pieces(first: str, text: TextIOWrapper) -> Iterator[str]:
-    yield first
-    yield from iter(lambda: text.readline(_PIECE), "")

@@ -14,6 +14,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 from ontokit.corpus import Document, Span
 from ontokit.errors import GraphError
 from ontokit.graph.rdf.iris import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
+from ontokit.graph.rdf.terms import Term
 from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
 from ontokit.graph.selection import EVERYTHING, Selection
 from ontokit.graph.store import ontology_copy
@@ -163,3 +164,13 @@ class View:
 def quads(lines: Iterable[bytes]) -> Iterator[Quad]:
     """Parse the graph's own N-Triples. Blank nodes keep their labels."""
     return parse(b"".join(lines), RdfFormat.N_TRIPLES, lenient=True)
+
+
+def term(text: bytes) -> Term:
+    """The term that `text` spells in N-Triples."""
+    return next(quads([b"<urn:s> <urn:p> ", text, b" .\n"])).object
+
+
+def split(line: bytes) -> list[bytes]:
+    """A line's subject, predicate and object."""
+    return line.removesuffix(b" .\n").split(b" ", 2)

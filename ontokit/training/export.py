@@ -5,6 +5,7 @@ import logging
 import warnings
 from copy import deepcopy
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -123,21 +124,15 @@ def _input_ranges(network: Network, dataset: Dataset) -> dict[str, tuple[float, 
     """For each large linear layer, the range that holds its input on nearly all sentences."""
     seen: dict[str, list[tuple[float, float]]] = {}
 
-    def watch(name: str, layer: nn.Module) -> Any:
-        def record(_: nn.Module, inputs: tuple[Tensor]) -> None:
-            seen.setdefault(name, []).append((inputs[0].min().item(), inputs[0].max().item()))
+    def record(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+        seen.setdefault(name, []).append((inputs[0].min().item(), inputs[0].max().item()))
 
-        return layer.register_forward_pre_hook(record)
-
-    hooks = [
-        watch(name, layer)
-        for name, layer in network.named_modules()
-        if isinstance(layer, nn.Linear) and name.startswith(("encoder.", "project"))
-    ]
+    # The hooks go with their layers, which the caller replaces.
+    for name, layer in network.named_modules():
+        if isinstance(layer, nn.Linear) and name.startswith(("encoder.", "project")):
+            layer.register_forward_pre_hook(partial(record, name))
     for window in np.random.default_rng(0).permutation(dataset.windows)[:_CALIBRATION_SENTENCES]:
         network(torch.from_numpy(dataset.pieces.batch(window[None])[0]))
-    for hook in hooks:
-        hook.remove()
     limits = {name: np.quantile(ranges, [0.02, 0.98], axis=0) for name, ranges in seen.items()}
     return {name: (min(0, float(q[0, 0])), max(0, float(q[1, 1]))) for name, q in limits.items()}
 

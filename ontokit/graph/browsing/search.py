@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -65,12 +64,6 @@ def passing(mentions: pl.DataFrame, wanted: Filter) -> pl.DataFrame:
 def holds(column: str, phrase: str) -> pl.Expr:
     """Whether a column has a whole word or phrase, as the query `events-with-word` sees it."""
     return pl.col(column).str.contains(whole_word(storable(phrase), folded=True))
-
-
-def of_types(rows: pl.DataFrame, names: Collection[str], present: Collection[str]) -> pl.DataFrame:
-    """The rows with one of `names`, given the sets of types that are `present`."""
-    sets = [each for each in present if any(name in names for name in each.split())]
-    return rows.filter(pl.col("types").is_in(sets))
 
 
 def page(rows: pl.DataFrame, wanted: Filter, start: int, size: int) -> list[tuple[int, int, int]]:

@@ -15,6 +15,7 @@ from ontokit.graph.browsing.tables import Tables
 from ontokit.graph.browsing.type_links import TypeLink
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.proofs import proof_of, statement_of
+from ontokit.graph.export.graphml import links
 from ontokit.graph.rdf.iris import mention_span
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.summary import summarise
@@ -97,7 +98,9 @@ class SearchableView:
                 by_type[name] += count
         if wanted.type:
             chosen = self.ontology.type(wanted.type).name
-            rows = search.of_types(rows, {chosen, *self.ontology.descendants(chosen)}, present)
+            below = {chosen, *self.ontology.descendants(chosen)}
+            sets = [each for each in present if not below.isdisjoint(each.split())]
+            rows = rows.filter(pl.col("types").is_in(sets))
         hits = self._hits(
             (self._entries[at], a, b) for at, a, b in search.page(rows, wanted, start, PAGE)
         )
@@ -134,11 +137,10 @@ class SearchableView:
         loaded, inferred = b"", inference.of_chunk([entry])
         if entry in inference.linked:
             loaded, inferred = b"".join(self.view.statements), inferred + inference.of_shared()
-        links = (
-            type_links.links_in(block, self.ontology.relations.values())
-            for block in (loaded, inferred)
+        relations = {iri: iri for iri in self.ontology.relations.values()}
+        return self._reader.read(
+            found, decided, links(loaded, relations), links(inferred, relations)
         )
-        return self._reader.read(found, decided, *links)
 
     def type_links(self, name: str | None = None) -> tuple[list[TypeLink], bool]:
         """A type's links, or all that are not entailed, and whether those learned are current."""

@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -18,20 +18,18 @@ from ontokit.graph.view import View
 
 log = logging.getLogger(__name__)
 
-_DOCUMENT = pl.Schema({"document": pl.Int64, "date": pl.String, "words": pl.String})
-_MENTION = pl.Schema(
-    {
-        **_DOCUMENT,
-        "start": pl.Int64,
-        "end": pl.Int64,
-        "trigger": pl.String,
-        "types": pl.String,
-        "realis": pl.String,
-        "confidence": pl.Float64,
-        "verdict": pl.String,
-        "decided": pl.String,
-    }
-)
+_DOCUMENT: dict[str, Any] = {"document": pl.Int64, "date": pl.String, "words": pl.String}
+_MENTION = {
+    **_DOCUMENT,
+    "start": pl.Int64,
+    "end": pl.Int64,
+    "trigger": pl.String,
+    "types": pl.String,
+    "realis": pl.String,
+    "confidence": pl.Float64,
+    "verdict": pl.String,
+    "decided": pl.String,
+}
 
 
 class Part(NamedTuple):

@@ -1,6 +1,5 @@
 """The links between event types: asserted, entailed by the axioms, or learned from documents."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +12,7 @@ from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK
 from ontokit.reasoning.entailment import Entailment
 from ontokit.reasoning.lifting.counts import Correlation
-from ontokit.reasoning.lifting.type_links import Link, type_relations
+from ontokit.reasoning.lifting.type_links import type_relations
 
 
 @dataclass(frozen=True)
@@ -28,18 +27,13 @@ class TypeLink:
     truth: float | None = None
 
 
-def links_in(block: bytes, relations: Iterable[str]) -> list[Link]:
-    """The triples of some N-Triples that have one of `relations`."""
-    return [Link(*link) for link in links(block, {iri: iri for iri in relations})]
-
-
 def given_links(view: View, inference: Inference) -> list[TypeLink]:
     """The asserted links as they are written, and each other entailed link in canonical form."""
-    relations = type_relations(view.ontology)
+    relations = {iri: iri for iri in type_relations(view.ontology)}
     types = {each.iri for each in view.ontology.classes}
     entailment = Entailment(inference.axioms, relations)
     asserted, entailed = (
-        sorted(link for link in links_in(block, relations) if {link.head, link.tail} <= types)
+        sorted(link for link in links(block, relations) if {link.head, link.tail} <= types)
         for block in (b"".join(view.shared), inference.of_shared())
     )
     new = sorted({*map(entailment.canonical, entailed)} - {*map(entailment.canonical, asserted)})

@@ -13,6 +13,7 @@ from ontokit.graph.rdf.iris import mention_iri
 from ontokit.graph.store.snapshot import Batch
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK, RDFS, XSD, local_name
+from ontokit.reasoning.lifting.type_links import Link
 from ontokit.xml_text import mended
 
 _LINK = re.compile(rb"^<([^>]*)> <([^>]*)> <([^>]*)> \.$", re.MULTILINE)
@@ -47,12 +48,12 @@ def elements(view: View, inference: Inference | None) -> Iterator[Element]:
         yield Element(element.ends, {k: v for k, v in element.attributes.items() if v is not None})
 
 
-def links(block: bytes, names: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+def links(block: bytes, names: dict[str, str]) -> Iterator[Link]:
     """The head, name and tail of each triple whose property has a name, but for self-links."""
     by_iri = {iri.encode(): name for name, iri in names.items()}
     for head, relation, tail in _LINK.findall(block):
         if relation in by_iri and head != tail:
-            yield head.decode(), by_iri[relation], tail.decode()
+            yield Link(head.decode(), by_iri[relation], tail.decode())
 
 
 def to_networkx(view: View, inference: Inference | None) -> Any:
@@ -115,13 +116,11 @@ def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
 
 def _edges(block: bytes, names: dict[str, str], *, inferred: bool) -> Iterator[Element]:
     for head, name, tail in links(block, names):
-        yield _edge(head, name, tail, None, inferred=inferred)
+        yield Element((head, tail), {"relation": name, "inferred": inferred})
 
 
-def _edge(
-    head: str, name: str, tail: str, confidence: float | None, *, inferred: bool = False
-) -> Element:
-    return Element((head, tail), {"relation": name, "confidence": confidence, "inferred": inferred})
+def _edge(head: str, name: str, tail: str, confidence: float | None) -> Element:
+    return Element((head, tail), {"relation": name, "confidence": confidence, "inferred": False})
 
 
 def _of_document(document: Document, batch: Batch) -> Iterator[Element]:

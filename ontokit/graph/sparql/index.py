@@ -5,7 +5,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -48,10 +48,10 @@ def open_index(
     Writers wait for the block, so it must not wait for the user's code or output.
     """
     folder, updated = view.folder, False
-    home = folder.cache / "index"
+    home, waiting_for = folder.cache / "index", f"another process to index {folder.path}"
     while True:
         # Oxigraph reports corruption to a reader that opens a store while it is being written.
-        with _lock(folder, "index", "another process to index", shared=True):
+        with hold(_locks(folder) / "index", waiting_for, shared=True):
             # A writer may never pause: one update is enough, however old it is by now.
             found = _open(home)
             if found and (updated or found[0].holds(view) or will_do(found[0].files)):
@@ -72,8 +72,8 @@ def open_index(
 def sole_use_of_index(folder: Folder) -> Iterator[None]:
     """Wait until no query reads the index, letting those in progress know that someone waits."""
     with (
-        _lock(folder, "queue", "a query in", shared=True),
-        _lock(folder, "index", "queries to finish with"),
+        hold(_locks(folder) / "queue", f"a query in {folder.path}", shared=True),
+        hold(_locks(folder) / "index", f"queries to finish with {folder.path}"),
     ):
         yield
 
@@ -93,12 +93,6 @@ def drop_index(folder: Folder) -> None:
 def _locks(folder: Folder) -> Path:
     """Several threads may share the temporary index of a read-only graph."""
     return (folder.path if folder.writable else folder.cache) / "locks"
-
-
-def _lock(
-    folder: Folder, name: str, waiting_for: str, *, shared: bool = False
-) -> AbstractContextManager[None]:
-    return hold(_locks(folder) / name, f"{waiting_for} {folder.path}", shared=shared)
 
 
 @contextmanager

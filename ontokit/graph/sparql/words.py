@@ -31,7 +31,7 @@ def whole_word(phrase: str, *, folded: bool = False) -> str:
     gaps = [f"{gap}+" if pair == ("word", "word") else f"{gap}*" for pair in pairwise(kinds)]
     start = f"(?:^|{_EDGE})" if kinds[0] == "word" else ""
     end = f"(?:{_EDGE}|$)" if kinds[-1] == "word" else ""
-    spelt = map(re.escape if folded else _in_any_form, texts)
+    spelt = [re.escape(text) if folded else _in_any_form(text) for text in texts]
     body = "".join(text + after for text, after in zip(spelt, [*gaps, ""], strict=True))
     return f"{start}{body}{end}" if folded else f"(?i){start}(?:{body}|{typed}){end}"
 

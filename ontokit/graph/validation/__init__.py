@@ -2,24 +2,20 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ontokit.graph.derived.closure import Inference
+from ontokit.graph.validation.cycles import find_cycles
+from ontokit.graph.validation.hermit import check_consistency
 from ontokit.graph.validation.report import Finding, Report
-
-if TYPE_CHECKING:
-    from ontokit.graph.view import View
+from ontokit.graph.validation.shacl import check_shapes
+from ontokit.graph.validation.shapes import Shapes
+from ontokit.graph.view import View
 
 __all__ = ["Finding", "Report", "validate"]
 
 
-def validate(view: "View", shapes: Iterable[str | Path] = (), *, dl: bool = False) -> Report:
+def validate(view: View, shapes: Iterable[str | Path] = (), *, dl: bool = False) -> Report:
     """Check `view` against the built-in shapes and those in the files `shapes`."""
-    from ontokit.graph.derived.closure import Inference
-    from ontokit.graph.validation.cycles import find_cycles
-    from ontokit.graph.validation.hermit import check_consistency
-    from ontokit.graph.validation.shacl import check_shapes
-    from ontokit.graph.validation.shapes import Shapes
-
     loaded = Shapes([shapes] if isinstance(shapes, str | Path) else shapes)
     inference = Inference(view)
     # HermiT goes first, so that a missing Java is known before the long wait.

@@ -7,10 +7,9 @@ from itertools import pairwise
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.rdf.iris import OWNED, owner
 from ontokit.graph.store.snapshot import Entry
-from ontokit.graph.validation.lines import split, term
 from ontokit.graph.validation.report import Finding
 from ontokit.graph.validation.shapes import AcyclicRule
-from ontokit.graph.view import View
+from ontokit.graph.view import View, split, term
 from ontokit.ontology import axioms
 from ontokit.ontology.display import spell
 from ontokit.reasoning.entailment import Entailment

@@ -15,9 +15,8 @@ from pyoxigraph import NamedNode
 
 from ontokit.errors import GraphError
 from ontokit.graph.export.owl import blocks, fit_for_xml
-from ontokit.graph.validation.lines import split
 from ontokit.graph.validation.report import Finding
-from ontokit.graph.view import View
+from ontokit.graph.view import View, split
 from ontokit.ontology.display import printable, spell
 from ontokit.ontology.vocabulary import OWL
 from ontokit.reasoning.closure.output import write_rdf

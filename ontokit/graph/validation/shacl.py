@@ -11,12 +11,11 @@ from rdflib.term import Node
 
 from ontokit.errors import GraphError, OntokitError
 from ontokit.graph.derived.closure import Inference
-from ontokit.graph.validation.lines import split
 from ontokit.graph.validation.parts import CrossesDocuments, Partition
 from ontokit.graph.validation.report import Finding
 from ontokit.graph.validation.shapes import Shapes
 from ontokit.graph.validation.store import DataGraph, new_graph, to_oxigraph, to_rdflib
-from ontokit.graph.view import View
+from ontokit.graph.view import View, split
 from ontokit.ontology.display import printable, spell
 
 _LONGEST_VALUE = 200

@@ -1,5 +1,6 @@
 """The built-in shapes and the user's, read as one shapes graph."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,17 +59,15 @@ class Shapes:
         self.inverted = _inverted(graph)
         self.orders = []
         for rule, _, strict, _ in sorted(graph.quads_for_predicate(OK.acyclic), key=str):
-            said = sorted(graph.quads_for_subject(rule), key=str)
+            said = defaultdict(list)
+            for _, predicate, value, _ in sorted(graph.quads_for_subject(rule), key=str):
+                said[predicate].append(value)
             if not isinstance(strict, NamedNode):
                 raise GraphError(f"ok:acyclic takes a property's IRI, not {strict}")
-            ties = tuple(o for _, p, o, _ in said if p == OK.ties and isinstance(o, NamedNode))
-            messages = [
-                o.value for _, p, o, _ in said if p == SH.message and isinstance(o, Literal)
-            ]
-            if not any(p == SH.deactivated and o == Literal(True) for _, p, o, _ in said):
-                self.orders.append(
-                    AcyclicRule(strict, ties, " ".join(messages) or f"a cycle of {strict}")
-                )
+            ties = tuple(each for each in said[OK.ties] if isinstance(each, NamedNode))
+            message = " ".join(x.value for x in said[SH.message] if isinstance(x, Literal))
+            if Literal(True) not in said[SH.deactivated]:
+                self.orders.append(AcyclicRule(strict, ties, message or f"a cycle of {strict}"))
 
 
 def _inverted(shapes: Dataset) -> set[NamedNode]:

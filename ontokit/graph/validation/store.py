@@ -10,7 +10,7 @@ import rdflib
 from rdflib.store import Store
 from rdflib.term import Node
 
-from ontokit.graph.validation.lines import term
+from ontokit.graph.view import term
 from ontokit.ontology.vocabulary import XSD
 
 Table = dict[Node, list[Node]]

@@ -67,7 +67,10 @@ def _statements(
         # An editor that changes a file's encoding leaves its XML declaration as it was.
         xml = PlainXml(chain([head.lstrip()], chunks), None if encoding == "utf-8" else "utf-8")
         if syntax == RdfFormat.RDF_XML:
-            yield from _with_lines(_parse(xml, RdfFormat.RDF_XML, base), xml)
+            try:
+                yield from _parse(xml, RdfFormat.RDF_XML, base)
+            except SyntaxError as error:
+                raise ValueError(f"{xml.position}: {error.msg}") from None
             declared += xml.prefixes.items()
             return
         chunks = iter(xml)
@@ -90,13 +93,6 @@ def _statements(
 
 def _parse(chunks: Iterable[bytes], syntax: RdfFormat, base: str) -> QuadParser:
     return parse(cast(IO[bytes], _Stream(chunks)), syntax, base_iri=base, rename_blank_nodes=True)
-
-
-def _with_lines(quads: Iterator[Quad], xml: PlainXml) -> Iterator[Quad]:
-    try:
-        yield from quads
-    except SyntaxError as error:
-        raise ValueError(f"{xml.position}: {error.msg}") from None
 
 
 class _Stream:
