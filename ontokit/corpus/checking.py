@@ -110,8 +110,6 @@ def _check_links(document: Document) -> None:
     for link in document.relations:
         if unknown := {link.head, link.tail} - ids:
             raise ValueError(f"a {link.type!r} link names {min(unknown)!r}, which is no event here")
-    confidences = [e.confidence for e in document.events] + [
-        link.confidence for link in document.relations
-    ]
-    if any(value is not None and not 0 <= value <= 1 for value in confidences):
+    labels: list[Event | Relation] = [*document.events, *document.relations]
+    if not all(0 <= (each.confidence or 0) <= 1 for each in labels):
         raise ValueError("a confidence must be between 0 and 1")

@@ -80,6 +80,12 @@ class Correlations:
         return tally.lift(links_among(quads(view.shared), type_relations(view.ontology)))
 
 
+def shared_and_derived(view: View, inference: Inference) -> list[bytes]:
+    """The triples that queries see, apart from those of the chunks."""
+    inferred = inference.of_shared().splitlines(True) if view.closed else ()
+    return [*view.shared, *inferred, *(Correlations(view).lines() if view.correlated else ())]
+
+
 def correlation_iri(found: Correlation) -> str:
     """An IRI that depends on the link alone, and not on its counts."""
     return CORRELATION + digest(encode(found.link))

@@ -10,7 +10,6 @@ from ontokit.graph.derived.correlations import Correlations, conflict_note, corr
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK, RDF
 from ontokit.reasoning import Proof
-from ontokit.reasoning.lifting.counts import Correlation
 from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
 
@@ -33,16 +32,13 @@ def with_evidence(view: View, statement: Triple, prove: Callable[[Triple], Proof
         return proof
     examples = tuple(prove(Triple(*map(NamedNode, example))) for example in found.examples)
     flag = f" It {conflict_note(found)}." if found.conflict else ""
-    source = f"truth {found.truth:.2f}: {_counts(found)}.{flag} For example:"
+    source = (
+        f"truth {found.truth:.2f}: support in {found.support} of {found.together} documents with "
+        f"both types, {found.against} against; chance gives {found.expected:.1f} "
+        f"(p = {found.p_value:.1g}).{flag} For example:"
+    )
     if not proof:
         terms = statement.subject, statement.predicate, statement.object
         return Proof(terms, "learned, not entailed", examples, source)
     node = NamedNode(correlation_iri(found)), RDF.type, OK.Correlation
     return replace(proof, premises=(*proof.premises, Proof(node, "also learned", examples, source)))
-
-
-def _counts(found: Correlation) -> str:
-    return (
-        f"support in {found.support} of {found.together} documents with both types, "
-        f"{found.against} against; chance gives {found.expected:.1f} (p = {found.p_value:.1g})"
-    )

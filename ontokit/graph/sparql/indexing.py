@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from ontokit.cores import core_count
 from ontokit.graph.derived.closure import Inference
-from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.derived.correlations import shared_and_derived
 from ontokit.graph.rdf.iris import DOCUMENT, escaped, subject_owner
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import CHUNK, View, quads
@@ -41,14 +41,11 @@ class IndexUpdate:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._inference = Inference(view) if view.closed else None
-        self.axioms = self._inference.key if self._inference else None
-        self.shared = frozenset(view.shared)
-        if self._inference:
+        self._inference = Inference(view)
+        self.axioms = self._inference.key if view.closed else None
+        if view.closed:
             self._inference.refresh()
-            self.shared |= frozenset(self._inference.of_shared().splitlines(True))
-        if view.correlated:
-            self.shared |= frozenset(Correlations(view).lines())
+        self.shared = frozenset(shared_and_derived(view, self._inference))
 
     def is_near(self, held: Indexed) -> bool:
         """Whether to update rather than start again: a deletion costs as much as ten loads."""
@@ -93,7 +90,7 @@ class IndexUpdate:
         for chunk in self._view.chunks():
             new = [entry for entry in chunk if entry.id not in kept]
             block = self._view.stated(new)
-            if self._inference and (new or not closed):
+            if self._view.closed and (new or not closed):
                 inferred = self._inference.of_chunk(chunk)
                 if closed and len(new) < len(chunk):
                     lines = inferred.splitlines(True)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ontokit.graph.derived.closure import Inference
-from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.derived.correlations import shared_and_derived
 from ontokit.graph.rdf.iris import OWNED, owner
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.validation.shapes import Shapes
@@ -26,11 +26,7 @@ class Partition:
 
     def __init__(self, view: View, inference: Inference) -> None:
         self._view, self._inference = view, inference
-        self._shared = list(view.shared)
-        if view.closed:
-            self._shared += inference.of_shared().splitlines(True)
-        if view.correlated:
-            self._shared += Correlations(view).lines()
+        self._shared = shared_and_derived(view, inference)
 
     def whole(self) -> Iterator[bytes]:
         """All of them."""

@@ -53,9 +53,6 @@ class Dataset:
         self.windows = pieces.windows(config.window)
         self.known: Bools = np.zeros((len(pieces), len(config.inventories) + 1), dtype=bool)
         self._columns = {name: column for column, name in enumerate(config.types)}
-        self._inventory_of = {
-            name: n for n, each in enumerate(config.inventories) for name in each.types
-        }
         cells: set[tuple[int, int]] = set()
         texts = iter(range(len(self.documents)))
         for source in sources:
@@ -105,8 +102,8 @@ class Dataset:
                 self.known[words, :-1] = False
         cells = []
         for event, words in located:
-            if words and event.type in self._inventory_of:
-                inventory = self._inventory_of[event.type]
+            if words and event.type in self._columns:
+                inventory = int(config.column_groups[self._columns[event.type]])
                 self.known[words, inventory] = True
                 cells.append((words[0], self._columns[event.type]))
                 cells += [(word, config.continuation_column(inventory)) for word in words[1:]]
