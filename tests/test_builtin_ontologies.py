@@ -13,7 +13,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace, URIRef
 from ontokit.resources import ONTOLOGIES
 
 OK = Namespace("urn:ontokit:core#")
-builtins = pytest.mark.parametrize("name", ["ontoevent", "maven"])
+builtins = pytest.mark.parametrize("name", ["ontoevent", "maven", "news"])
 
 
 @cache
@@ -38,7 +38,9 @@ def links(graph):
     return [triple for triple in graph if triple[1] in relations]
 
 
-@pytest.mark.parametrize(("name", "counts"), [("ontoevent", (13, 100)), ("maven", (21, 168))])
+@pytest.mark.parametrize(
+    ("name", "counts"), [("ontoevent", (13, 100)), ("maven", (21, 168)), ("news", (11, 65))]
+)
 def test_types_form_a_tree_of_two_levels(name, counts):
     graph = read(name)
     assert (len(supertypes(graph)), len(types(graph))) == counts
@@ -70,7 +72,7 @@ def test_every_type_has_seeds_and_more_where_there_is_no_data(name):
     graph = read(name)
     for iri in types(graph):
         seeds = list(graph.objects(iri, SKOS.altLabel))
-        has_data = name == "maven" or (iri, SKOS.exactMatch, None) in graph
+        has_data = name != "ontoevent" or (iri, SKOS.exactMatch, None) in graph
         assert len(seeds) >= (5 if has_data else 10), iri
         assert {seed.language for seed in seeds} == {"en"}, iri
 
@@ -99,7 +101,7 @@ def test_core_is_imported_and_declares_every_property_used(name):
     graph, core = read(name), read("core")
     assert list(graph.objects(None, OWL.imports)) == [URIRef("urn:ontokit:core")]
     built_in = {RDF.type, RDFS.subClassOf, RDFS.label, RDFS.comment, OWL.imports}
-    assert set(graph.predicates()) - built_in <= set(core.subjects(RDF.type))
+    assert set(graph.predicates()) - built_in <= set((core + graph).subjects(RDF.type))
 
 
 def test_catalog_maps_each_ontology_to_its_file():
@@ -114,3 +116,19 @@ def test_maven_names_are_those_of_the_data(shared):
     with gzip.open(shared / "data/maven/train.jsonl.gz", "rt", encoding="utf-8") as lines:
         labels = {event["type"] for line in lines for event in json.loads(line)["events"]}
     assert {iri.fragment for iri in types(read("maven"))} == labels
+
+
+def test_news_has_the_types_of_tac_and_leads_to_those_of_ontoevent():
+    graph = read("news")
+    assert len(set(graph.objects(None, SKOS.notation))) == 38
+    matches = (
+        SKOS.exactMatch,
+        SKOS.closeMatch,
+        SKOS.broadMatch,
+        SKOS.narrowMatch,
+        SKOS.relatedMatch,
+    )
+    mapped = [(ours, theirs) for match in matches for ours, theirs in graph.subject_objects(match)]
+    assert {theirs for _, theirs in mapped} <= types(read("ontoevent"))
+    assert {ours for ours, _ in mapped} >= set(graph.subjects(SKOS.notation))
+    assert all({head, tail} <= types(graph) for head, _, tail in links(graph))

@@ -16,7 +16,8 @@ def evaluate(
     ontology: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME|FILE", help="ontoevent, maven or an OWL file. By default the model's."
+            metavar="NAME|FILE",
+            help="ontoevent, news, maven or an OWL file. By default the model's.",
         ),
     ] = None,
     root: options.RootOption = None,

@@ -21,7 +21,7 @@ OntologyOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FILE",
-        help="ontoevent, maven or an OWL file. By default the graph's, or one that fits.",
+        help="ontoevent, news, maven or an OWL file. By default the graph's, or one that fits.",
     ),
 ]
 RootOption = Annotated[

@@ -23,7 +23,9 @@ def train(
     ] = None,
     ontology: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME|FILE", help="ontoevent, maven or an OWL file; or several."),
+        typer.Option(
+            metavar="NAME|FILE", help="ontoevent, news, maven or an OWL file; or several."
+        ),
     ] = None,
     root: options.RootOption = None,
     model: Annotated[

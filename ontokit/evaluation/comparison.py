@@ -118,7 +118,8 @@ def _report_unknown(types: list[str | None], ontology: Ontology) -> None:
 
 def _namer(ontology: Ontology) -> Callable[[str], str | None]:
     """Gives the ontology's name for a label, if it has one."""
-    names = by_key(each.name for each in ontology.types)
+    names = {type_key(each.tac_name): each.name for each in ontology.types if each.tac_name}
+    names |= by_key(each.name for each in ontology.types)
     return lambda label: names.get(type_key(label)) or names.get(type_key(own_name(label)))
 
 

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 
 from ontokit.ontology.event_types import EventType, spelling
 from ontokit.ontology.index import Index
-from ontokit.ontology.vocabulary import DCTERMS, RDFS, SKOS, local_name
+from ontokit.ontology.vocabulary import BUILT_IN, DCTERMS, RDFS, SKOS, local_name
 
 _LABELS = (SKOS.prefLabel, RDFS.label)
 _OBO_DEFINITION = NamedNode("http://purl.obolibrary.org/obo/IAO_0000115")
@@ -24,6 +24,8 @@ def describe(index: Index, iri: str, parents: tuple[str, ...]) -> EventType:
     english = bool(index.texts(iri, *_LABELS, foreign=False))
     listed = index.texts(iri, SKOS.altLabel, foreign=not english, separator=r"[,;|\r\n]")
     seeds = {seed for seed in (*listed, *others) if any(map(str.isalnum, seed))}
+    # In users' files a notation is a code of their own.
+    notations = index.texts(iri, SKOS.notation) if iri.startswith(BUILT_IN) else ()
     return EventType(
         iri=iri,
         name=local_name(iri),
@@ -32,6 +34,7 @@ def describe(index: Index, iri: str, parents: tuple[str, ...]) -> EventType:
         seeds=tuple(sorted(seeds)),
         examples=index.texts(iri, SKOS.example, foreign=not english),
         parents=parents,
+        tac_name=min(notations, default=None),
     )
 
 

@@ -18,6 +18,7 @@ class EventType:
     seeds: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
+    tac_name: str | None = None  # What TAC KBP calls a built-in type, if it has that type.
 
 
 def type_key(name: str) -> str:
@@ -74,7 +75,7 @@ class TypeNames:
         tests: tuple[Callable[[EventType], bool], ...] = (
             lambda found: found.iri == name or spelling(found.name) == spelt,
             lambda found: type_key(found.name) in (key, type_key(name)),
-            lambda found: spelling(found.label) == spelt,
+            lambda found: spelt in (spelling(found.label), spelling(found.tac_name or found.name)),
             # TAC KBP writes `Conflict_Attack`, and `Contact_Meet` for what is under Contact-Event.
             lambda found: any(
                 spelt == spelling(f"{top}_{found.name}")

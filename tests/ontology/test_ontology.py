@@ -39,7 +39,7 @@ def test_built_ins(name, count):
 
 
 def test_an_unknown_name_lists_the_built_ins():
-    with pytest.raises(OntologyError, match=r"\(maven, ontoevent\); did you mean maven"):
+    with pytest.raises(OntologyError, match=r"\(maven, news, ontoevent\); did you mean maven"):
         Ontology.load("mavn")
 
 

@@ -14,7 +14,9 @@ from ontokit.graph.validation.hermit import ask_hermit
 from ontokit.ontology.vocabulary import OK, OWL, RDF
 
 JARS = Path("/usr/share/java")
-EXPORTS = [f"{name}-{state}" for name in ("ontoevent", "maven") for state in ("open", "closed")]
+EXPORTS = [
+    f"{name}-{state}" for name in ("ontoevent", "maven", "news") for state in ("open", "closed")
+]
 TEXT = 'They\x0c attacked\r\n, <b>&"killed"\x00 and\x1b fled 😀.'
 # Each is added to a good export.
 SPOILERS = {
@@ -49,7 +51,7 @@ def folder(tmp_path_factory):
         stop = pytest.fail if os.getenv("CI") == "true" else pytest.skip
         stop("needs a JDK and the OWL API: apt install default-jdk-headless libowlapi-java")
     folder = tmp_path_factory.mktemp("owl")
-    for name in ("ontoevent", "maven"):
+    for name in ("ontoevent", "maven", "news"):
         graph, ontology = EventGraph(folder / name), Ontology.load(name)
         dates = {"day é/1": "2024-05-01", "month": "2024-05", "year": "2024", "none": None}
         with graph.writer(ontology, "a model") as writer:

@@ -1,7 +1,7 @@
 """TBF, the tab-separated format of the TAC KBP event nugget task. It holds no text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -68,15 +68,16 @@ def read_tbf(path: Path) -> Iterator[tuple[int, dict[str, Any] | ValueError]]:
             yield line, ValueError(cause)
 
 
-def tbf_lines(documents: Iterable[Document]) -> Iterator[str]:
-    """The events of `documents`, a line for each type of a trigger."""
+def tbf_lines(documents: Iterable[Document], names: Mapping[str, str] = {}) -> Iterator[str]:
+    """The events of `documents`, a line for each type of a trigger. `names` renames types."""
     for document in documents:
         if "\t" in document.id or len(document.id.splitlines()) > 1:
             raise CorpusError(f"TBF cannot hold the tab or line break in the id {document.id!r}")
         yield f"{_BEGIN} {document.id}\n"
         for number, event in enumerate(document.events, 1):
             fields = ["ontokit", document.id, f"E{number}", f"{event.start},{event.end}"]
-            words = (event.trigger, event.type, event.realis and event.realis.capitalize())
+            label = event.type and names.get(event.type, event.type)
+            words = (event.trigger, label, event.realis and event.realis.capitalize())
             fields += [" ".join(each.split()) if each else _UNLABELLED for each in words]
             fields += [] if event.confidence is None else [str(event.confidence)]
             yield "\t".join(fields) + "\n"

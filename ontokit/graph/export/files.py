@@ -98,7 +98,8 @@ def _csv(view: View, _: Inference | None, stream: BinaryIO) -> None:
 
 def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:
     documents = (document for document, _ in view.documents(view.entries.values()))
-    stream.writelines(line.encode() for line in tbf_lines(documents))
+    names = {each.name: each.tac_name for each in view.ontology.types if each.tac_name}
+    stream.writelines(line.encode() for line in tbf_lines(documents, names))
 
 
 _WRITERS: dict[str, Callable[[View, Inference | None, BinaryIO], None]] = {
