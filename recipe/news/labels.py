@@ -5,6 +5,7 @@ field, and then a cell for each event. Spans in a cell count from the start of t
 
     7-13 Die Killing actual agent=0-6 patient=14-23
 
+A row of written*.tsv has one of our own model-written sentences in place of the first four cells.
 The types are those of `news` and `ontoevent`, with `-` for none.
 Agreement on the test set: python recipe/news/labels.py ../shared
 """
@@ -12,7 +13,7 @@ Agreement on the test set: python recipe/news/labels.py ../shared
 import argparse
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -42,10 +43,14 @@ class Labelled:
 
 
 def read(data: Path, labels: str | Path, ontology: str) -> list[Labelled]:
-    """`labels` is a file, or one of train, dev, test and test-second."""
+    """`labels` is a file, or the name of one in this folder without its ending."""
     path = labels if isinstance(labels, Path) else HERE / f"{labels}.tsv"
     column = ONTOLOGIES.index(ontology)
-    return [_sentence(data, row, column) for row in path.read_text("utf-8").splitlines()]
+    rows = [row.split("\t") for row in path.read_text("utf-8").splitlines()]
+    if path.stem.startswith("written"):
+        texts = (Document(f"{path.stem}/{number}", row[0]) for number, row in enumerate(rows, 1))
+        return [_labelled(text, row[1:], column) for text, row in zip(texts, rows, strict=True)]
+    return [_labelled(_sentence(data, *row[:4]), row[4:], column) for row in rows]
 
 
 def documents(data: Path, labels: str | Path, ontology: str) -> list[Document]:
@@ -104,10 +109,14 @@ def _overlap(a: Event | Role, b: Event | Role) -> bool:
     return a.start < b.end and b.start < a.end
 
 
-def _sentence(data: Path, row: str, column: int) -> Labelled:
-    corpus, identifier, field, span, *cells = row.split("\t")
+def _sentence(data: Path, corpus: str, identifier: str, field: str, span: str) -> Document:
     source = _corpus(data, corpus)[identifier]
     text = getattr(source, field)[slice(*_span(span))]
+    return Document(f"{corpus}/{identifier}/{field}/{span}", text, source.date)
+
+
+def _labelled(sentence: Document, cells: list[str], column: int) -> Labelled:
+    text = sentence.text
     events, roles = [], {}
     for cell in cells:
         trigger, news, ontoevent, realis, *arguments = cell.split()
@@ -116,10 +125,7 @@ def _sentence(data: Path, row: str, column: int) -> Labelled:
             events.append(Event(trigger, start, end, text[start:end], label, realis))
             named = (argument.split("=") for argument in arguments)
             roles[trigger] = tuple(Role(name, *_span(where)) for name, where in named)
-    name = f"{corpus}/{identifier}/{field}/{span}"
-    return Labelled(
-        Document(name, text, source.date, events=tuple(events)), roles, field == "title"
-    )
+    return Labelled(replace(sentence, events=tuple(events)), roles, "/title/" in sentence.id)
 
 
 def _span(span: str) -> tuple[int, int]:

@@ -147,7 +147,7 @@ def of_every_type(pool: list[Sentence]) -> Iterator[Sentence]:
             holding[word].append(sentence)
     types = [
         sorted(seeds)
-        for name in (HERE / "news.ttl", "ontoevent")
+        for name in ("news", "ontoevent")
         for seeds in seed_stems(Ontology.load(name)).values()
     ]
     return in_turn(list(islice(in_turn(holding[s] for s in seeds), 100)) for seeds in types)
@@ -172,7 +172,7 @@ def of_every_sense(pool: list[Sentence]) -> Iterator[Sentence]:
 
 def doubtful(pool: list[Sentence]) -> list[Sentence]:
     """First those where, word for word, the model is most unsure or misses most seed words."""
-    seeds = set().union(*seed_stems(Ontology.load(HERE / "news.ttl")).values())
+    seeds = set().union(*seed_stems(Ontology.load("news")).values())
     documents = [Document(str(row), sentence.text) for row, sentence in enumerate(pool)]
     doubts = {}
     for found in Populator(links=False).read(documents):
