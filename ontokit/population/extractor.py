@@ -12,7 +12,6 @@ from ontokit.model.pairs import candidate_pairs, pair_runs
 from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
 from ontokit.population.links import LinkDecoder
-from ontokit.population.namesakes import Namesakes
 from ontokit.population.triggers import Reviser, TriggerDecoder, with_types
 from ontokit.reasoning.entailment import Entailment
 
@@ -41,7 +40,6 @@ class Extractor:
         columns = backend.config.columns_of(each.name for each in ontology.types)
         self.names = {backend.config.types[column]: name for name, column in columns.items()}
         self.triggers = TriggerDecoder(backend.config, self.names)
-        self._namesakes = lexicon and Namesakes(backend.config, ontology, lexicon)
         self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
         self._finds_links = links and bool(backend.config.outcomes)
 
@@ -72,10 +70,7 @@ class Extractor:
         return [self._score_pairs(pieces, index, own, words) for index, own in enumerate(mentions)]
 
     def _adjusted(self, pieces: Pieces, words: Words) -> Words:
-        if not (self._lexicon and self._namesakes):
-            return words
-        adjusted = self._lexicon.adjust(self.backend.config, pieces, words)
-        return self._namesakes.favour(pieces, words, adjusted)
+        return self._lexicon.adjust(self.backend.config, pieces, words) if self._lexicon else words
 
     def _given(
         self, pieces: Pieces, documents: Sequence[Document], mapper: Mapper
