@@ -14,13 +14,11 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from ontokit import Ontology, Populator, evaluate
+from ontokit import Ontology, evaluate
 from ontokit.corpus import Event, read_corpus
 from ontokit.evaluation import Score
 from ontokit.ontology import type_key
 
-# The labels of other schemas that mean one of the 26 types, or any of several.
-MAPPING = json.loads((Path(__file__).parent / "type_mapping.json").read_text())
 WORD = re.compile(r"\w+")
 
 
@@ -35,7 +33,7 @@ def through_the_command(gold, ontology):
 
 
 def dictionary(train, gold):
-    """Gives each word the label that it most often has in training."""
+    """`gold`, with the label on each word that it most often has in training."""
     counts = defaultdict(Counter)
     for document in train:
         labels = {(event.start, event.end): event.type for event in document.events}
@@ -47,7 +45,7 @@ def dictionary(train, gold):
         found = ((word, best.get(word[0].lower())) for word in WORD.finditer(text))
         return tuple(Event(str(w.start()), *w.span(), w[0], label) for w, label in found if label)
 
-    return evaluate(gold, predictions=[replace(each, events=events(each.text)) for each in gold])
+    return [replace(each, events=events(each.text)) for each in gold]
 
 
 def fine_tuned(train, gold):
@@ -64,20 +62,6 @@ def among(report, keys):
     scores = [score for name, score in report.types.items() if type_key(name) in keys]
     right = round(sum(score.recall * score.gold for score in scores) / 100)
     return Score.of(right, sum(s.gold for s in scores), sum(s.found for s in scores))
-
-
-def mapped(gold, mapping):
-    """The score of each label in `mapping`. Unless a document is complete, only its marks count."""
-    counts = defaultdict(Counter)
-    for truth, guess in zip(gold, Populator().read(gold), strict=True):
-        marked = {(event.start, event.end) for event in truth.events}
-        for label, types in mapping.items():
-            wanted = {(e.start, e.end) for e in truth.events if e.type.startswith(label)}
-            found = {(e.start, e.end) for e in guess.events if e.type in types}
-            found = found if truth.complete else found & marked
-            for name in (label, "all"):
-                counts[name].update(right=len(wanted & found), gold=len(wanted), found=len(found))
-    return {name: Score.of(n["right"], n["gold"], n["found"]) for name, n in counts.items()}
 
 
 def table(title, scores):
@@ -102,11 +86,12 @@ def main():
     shared = set.intersection(
         *({type_key(t.name) for t in Ontology.load(n).types} for n in reports)
     )
+    looked_up = dictionary(read("maven/train"), test)
     scores = {
         "`maven`, span": reports["maven"].identification,
         "`maven`, span and type, micro": reports["maven"].classification,
         "`maven`, span and type, macro": reports["maven"].macro,
-        "A dictionary of single words, micro": dictionary(read("maven/train"), test).classification,
+        "A dictionary of single words, micro": evaluate(test, predictions=looked_up).classification,
     }
     if options.minilm:
         baseline = fine_tuned(read("maven/train"), test)
@@ -115,10 +100,6 @@ def main():
         f"`{n}`, the {len(shared)} shared types": among(r, shared) for n, r in reports.items()
     }
     table("MAVEN", scores)
-    for name, mapping in MAPPING.items():
-        scores = mapped(read(f"{name}/test"), mapping)
-        rows = {f"{label}: {', '.join(types)}": scores[label] for label, types in mapping.items()}
-        table(name, rows | {"All": scores["all"]})
     table("Realis on MEANTIME", evaluate(read("meantime/test"), given_triggers=True).realis)
 
 

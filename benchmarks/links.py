@@ -43,7 +43,11 @@ def as_written(read):
         replace(each, relations=tuple(link for link in each.relations if link.type != "none"))
         for each in read("matres-platinum/test")
     ]
-    sets = {"Causal, maven-causal": read("maven-causal/test"), "Temporal, matres-platinum": decided}
+    sets = {
+        "Causal, maven-causal": read("maven-causal/test"),
+        "Cause with its direction, meci": read("meci/test"),
+        "Temporal, matres-platinum": decided,
+    }
     for name, gold in sets.items():
         for ontology in ("ontoevent", "maven"):
             *_, score = evaluate(gold, ontology=ontology).links.values()

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import standoff
 from markup import marked_sentences
+from news import labels
 
+from ontokit import Ontology
 from ontokit.corpus import Document, read_corpus, split_sentences
+from ontokit.ontology import type_key
 
 HERE = Path(__file__).parent
 
@@ -14,8 +17,11 @@ TESTS = ("maven", "maven-causal", "meantime", "matres-platinum", "tcr", "wikieve
 
 Sources = list[list[Document]]
 
+_ONTOEVENT = {type_key(each.name) for each in Ontology.load("ontoevent").types}
+
 
 def training(data: Path) -> Sources:
+    """For the first stage."""
     maven = _read(data, "maven/train")
     # Where a source uses the types of both inventories, one pass over it teaches both.
     both = [
@@ -37,7 +43,65 @@ def training(data: Path) -> Sources:
         # Unlabelled, for the teachers to label.
         [replace(each, complete=False) for each in _read(data, "articles/corpus")],
     ]
-    # A few stock sentences occur in test documents too.
+    return _without_tests(data, sources)
+
+
+def news_training(data: Path) -> Sources:
+    """For the second stage: our labels on news, and enough of the first's text to rehearse on."""
+    news = _news(data, "train")
+    seen = {document.text for document in news}
+    sources = [
+        news,
+        _news(data, "written"),
+        [each for each in _maven(data, "train") if each.text not in seen][::2],
+        list(marked_sentences(HERE / "realis", "realis", complete=False)),
+        [
+            replace(_untyped(each), relations=(), exhaustive=())
+            for each in _read(data, "meantime/train")
+        ],
+    ]
+    return _without_tests(data, sources)
+
+
+def contrasts(data: Path) -> Sources:
+    """Written sentences for the second round: rarer senses, and negations that mislead."""
+    return [_news(data, "written-contrasts")]
+
+
+def news_dev(data: Path) -> Sources:
+    return [_news(data, "dev"), _maven(data, "dev")]
+
+
+def column_name(ontology: str, name: str) -> str:
+    """A plain name also serves users' types of that name. `ontoevent` has the first claim to it."""
+    is_plain = ontology == "ontoevent" or (ontology == "maven" and type_key(name) not in _ONTOEVENT)
+    return name if is_plain else f"{ontology}:{name}"
+
+
+def as_columns(labellings: Sources) -> list[Document]:
+    """Each sentence once, with the events that it has in each of `labels.ONTOLOGIES`."""
+    both = (
+        [_with_columns(document, name) for document in documents]
+        for name, documents in zip(labels.ONTOLOGIES, labellings, strict=True)
+    )
+    return [replace(a, events=a.events + b.events) for a, b in zip(*both, strict=True)]
+
+
+def _news(data: Path, name: str) -> list[Document]:
+    return as_columns([labels.documents(data, name, each) for each in labels.ONTOLOGIES])
+
+
+def _maven(data: Path, split: str) -> list[Document]:
+    return [_with_columns(each, "maven") for each in _read(data, f"maven/{split}")]
+
+
+def _with_columns(document: Document, ontology: str) -> Document:
+    events = (replace(e, type=e.type and column_name(ontology, e.type)) for e in document.events)
+    return replace(document, events=tuple(events))
+
+
+def _without_tests(data: Path, sources: Sources) -> Sources:
+    """A few stock sentences occur in test documents too."""
     tested = {s for name in TESTS for each in _read(data, f"{name}/test") for s in _sentences(each)}
     return [[each for each in source if tested.isdisjoint(_sentences(each))] for source in sources]
 

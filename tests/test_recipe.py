@@ -1,30 +1,61 @@
+import json
+import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from ontokit import Ontology
+from ontokit import Ontology, Populator
 from ontokit.corpus import read_corpus
 from ontokit.errors import ModelError
 from ontokit.model.folder import Model
 from ontokit.population.english.stems import stems
-from ontokit.training.data.schema import Schema
-from ontokit.training.settings import MINILM
+from ontokit.training.settings import MINILM, Settings
+
+MAVEN = Ontology.load("maven")
 
 
-def test_the_recipe_is_that_of_the_shipped_model_and_has_no_test_text(shared, monkeypatch):
+@pytest.fixture
+def recipe(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[1] / "recipe")
-    import corpora
-    from train import SETTINGS
+    return import_module
 
-    config = Model().config
-    recorded = config.training["settings"] | {"psi": tuple(config.training["settings"]["psi"])}
-    assert recorded == vars(SETTINGS)
 
-    schema = Schema([Ontology.load("maven"), Ontology.load("ontoevent")])
-    documents = [d for source in schema.read(corpora.training(shared / "data")) for d in source]
-    assert {event.type for d in documents for event in d.events} - {None} == set(config.types)
-    tested = {document.text for document in read_corpus(shared / "data/maven/test.jsonl.gz")}
-    assert not [d.text for d in documents if d.text in tested and len(d.text) > 40]
+def test_the_recipes_settings_are_those_of_the_shipped_model(recipe):
+    train, recorded = recipe("train"), Model().config.training
+    settings = [train.FIRST_STAGE, train.ON_NEWS, train.ON_CONTRASTS]
+    stated = json.loads(json.dumps(list(map(vars, settings))))
+    assert [recorded["first_stage"]["settings"], *recorded["rounds"]] == stated
+
+
+def test_the_recipe_labels_every_type_and_has_no_test_text(shared, recipe):
+    corpora, labels, data = recipe("corpora"), recipe("news.labels"), shared / "data"
+    second = [d for source in corpora.news_training(data) + corpora.contrasts(data) for d in source]
+    first = [d for source in corpora.training(data) for d in source]
+    types = {event.type for d in second for event in d.events} - {None}
+    assert types == set(Model().config.types)
+
+    held_out = [d for split in ("dev", "test") for d in labels.documents(data, split, "news")]
+    assert {recipe("news.splits").split_of(d.date) for d in held_out} == {"dev", "test"}
+    tested = {d.text for d in (*read_corpus(data / "maven/test.jsonl.gz"), *held_out)}
+    assert not [d.text for d in first + second if d.text in tested and len(d.text) > 40]
+    cases = (Path(__file__).parents[1] / "benchmarks" / "senses.txt").read_text("utf-8")
+    senses = {re.sub(r"^.*?: |[][]", "", line) for line in cases.splitlines()}
+    assert senses.isdisjoint(d.text for d in second)
+
+
+def test_the_second_stage_makes_a_model_that_serves_each_ontology(recipe, tmp_path):
+    adaptation, corpora, first = recipe("adaptation"), recipe("corpora"), Model().serving(MAVEN)
+    labels = recipe("news.labels")
+    written = corpora.as_columns(
+        [labels.documents(tmp_path, "written", name) for name in labels.ONTOLOGIES]
+    )
+    one_of_each = list({event.type: d for d in written for event in d.events}.values())
+    rounds = [adaptation.Round([one_of_each], Settings(epochs=1), radius=2.0)]
+    adaptation.adapt(first, rounds, [one_of_each], tmp_path)
+    for ontology, name in ("maven", "Killing"), ("ontoevent", "Killing"), ("news", "Die"):
+        events = Populator(ontology, tmp_path).extract("Rebels killed 14 people.").events
+        assert [event.type for event in events] == [name]
 
 
 def test_the_thesaurus_recipe_builds_a_small_one(monkeypatch):

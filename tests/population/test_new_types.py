@@ -171,7 +171,7 @@ def test_a_known_type_learns_from_examples_seeds_and_rejections(mine, populator)
     ):
         assert {("collared", "Arrest"), ("arrested", "Arrest")} <= set(found(taught, text))
 
-    wrong = "Critics attacked the film in their reviews."
+    wrong = "Wolves attacked the flock in the hills."
     assert ("attacked", "Attack") in found(populator, wrong)
     taught = Populator(examples=[{"text": wrong, "events": [], "rejected": ["Attack"]}])
     assert ("attacked", "Attack") not in found(taught, wrong)

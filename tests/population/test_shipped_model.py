@@ -1,11 +1,18 @@
+from pathlib import Path
+
 import pytest
 
-from ontokit import Ontology, Populator, evaluate
+from ontokit import EventGraph, Ontology, Populator, evaluate
 
 
 @pytest.fixture(scope="module")
 def populator():
     return Populator()
+
+
+@pytest.fixture(scope="module")
+def news():
+    return Populator("news")
 
 
 def found(populator, text):
@@ -43,6 +50,9 @@ def test_near_misses_are_not_the_type(populator, text, word, wrong):
         ("Troops attacked the village", "attacked", True),
         ("Officials denied that troops attacked the village", "attacked", False),
         ("They plan to attack at dawn", "attack", False),
+        ("Militants attack army post", "attack", True),
+        ("None of the attacks were fatal.", "attacks", True),
+        ("Reports that troops attacked the village were false.", "attacked", False),
     ],
 )
 def test_only_an_attack_that_happened_is_actual(populator, text, word, actual):
@@ -66,14 +76,52 @@ def test_a_trigger_can_have_several_words():
     assert "took place" in found(Populator("maven"), "The battle took place in 1704.")
 
 
-def test_every_ontoevent_type_can_be_found(populator):
-    types = Ontology.load().types
-    frames = ("The {} was reported on Monday.", "They will {} it next week.", "They were {}ed.")
-    texts = [frame.format(seed) for each in types for seed in each.seeds for frame in frames]
-    texts += ["It was a long military campaign.", "He lobbed the ball over the keeper."]
-    read = populator.read([{"text": text} for text in {t.replace("eed.", "ed.") for t in texts}])
+@pytest.mark.parametrize("ontology", ["ontoevent", "news"])
+def test_every_type_can_be_found_and_accuracy_on_news_holds(ontology, shared, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "recipe" / "news")
+    from labels import documents
+
+    written = documents(shared / "data", "written", ontology)
+    some = {(event.type, number % 5): d for number, d in enumerate(written) for event in d.events}
+    read = Populator(ontology, links=False).read({d.id: d for d in some.values()}.values())
     seen = {event.type for document in read for event in document.events}
-    assert {each.name for each in types} - seen == set()
+    assert {each.name for each in Ontology.load(ontology).types} - seen == set()
+    report = evaluate(documents(shared / "data", "dev", ontology), ontology=ontology)
+    assert report.classification.f1 > 85
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "in_ontoevent", "in_news"),
+    [
+        ("Dockers began a strike over wages.", "strike", "Protest", "Labour-Strike"),
+        ("A strong quake struck the island.", "struck", None, None),
+        ("Her father suffered a heart attack.", "attack", None, None),
+        ("Blaze guts warehouse", "Blaze", "Catastrophe", "Fire"),
+        ("Two men were charged with fraud.", "charged", "Criminal-Investigation", "Charge-Indict"),
+        ("Soldiers seized power in a coup.", "coup", "Change-Of-Leadership", "Coup"),
+        ("The minister said that talks included trade.", "said", None, None),
+    ],
+)
+def test_a_word_is_read_in_its_sense(populator, news, text, word, in_ontoevent, in_news):
+    types = [getattr(found(each, text).get(word), "type", None) for each in (populator, news)]
+    assert types == [in_ontoevent, in_news]
+
+
+def test_one_name_means_what_each_ontology_means_by_it(populator, news):
+    text = "Troops clashed with rebels."
+    assert found(news, text)["clashed"].type == "Attack"
+    assert found(populator, text)["clashed"].type == "Hostile-Encounter"
+
+
+def test_news_goes_by_tacs_names_in_tbf_and_back(news, tmp_path):
+    (tmp_path / "d.txt").write_text(text := "Troops attacked a plant that manufactured rifles.")
+    news.populate([{"id": "d", "text": text}], graph=(graph := EventGraph(tmp_path / "kg")))
+    graph.export(tbf := tmp_path / "out.tbf")
+    names = [line.split("\t")[5] for line in tbf.read_text().splitlines()[1:-1]]
+    assert names == ["Conflict_Attack", "Manufacture_Artifact"]
+    assert evaluate(tbf, ontology="news").micro["mention_type"].f1 == 100
+    (copy := EventGraph(tmp_path / "copy")).load(tbf, ontology="news")
+    assert [event.type for event in next(copy.documents()).events] == ["Attack", "Manufacture"]
 
 
 def test_accuracy_on_maven_holds(shared):
