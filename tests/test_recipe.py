@@ -33,7 +33,9 @@ def test_the_recipe_labels_every_type_and_has_no_test_text(shared, recipe):
     second = [d for source in corpora.news_training(data) + corpora.contrasts(data) for d in source]
     first = [d for source in corpora.training(data) for d in source]
     types = {event.type for d in second for event in d.events} - {None}
-    assert types == set(Model().config.types)
+    maven, ontoevent, news = (set(each.types) for each in Model().config.inventories)
+    assert types - maven == ontoevent | news
+    assert {corpora.column_name("maven", e.type) for d in first for e in d.events if e.type} > maven
 
     held_out = [d for split in ("dev", "test") for d in labels.documents(data, split, "news")]
     assert {recipe("news.splits").split_of(d.date) for d in held_out} == {"dev", "test"}
@@ -53,9 +55,10 @@ def test_the_second_stage_makes_a_model_that_serves_each_ontology(recipe, tmp_pa
     one_of_each = list({event.type: d for d in written for event in d.events}.values())
     rounds = [adaptation.Round([one_of_each], Settings(epochs=1), radius=2.0)]
     adaptation.adapt(first, rounds, [one_of_each], tmp_path)
+    record = {"text": "Rebels killed 14 people.", "events": [{"start": 7, "end": 13}]}
     for ontology, name in ("maven", "Killing"), ("ontoevent", "Killing"), ("news", "Die"):
-        events = Populator(ontology, tmp_path).extract("Rebels killed 14 people.").events
-        assert [event.type for event in events] == [name]
+        [typed] = Populator(ontology, tmp_path).annotate([record])
+        assert [event.type for event in typed.events] == [name]
 
 
 def test_the_thesaurus_recipe_builds_a_small_one(monkeypatch):

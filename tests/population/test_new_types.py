@@ -162,14 +162,14 @@ def test_records_teach_a_type_and_its_extent(mine):
 
 
 def test_a_known_type_learns_from_examples_seeds_and_rejections(mine, populator):
-    text = "Officers collared the thief. Police arrested his wife."
-    assert ("collared", "Arrest") not in found(populator, text)
-    examples = [record("Police collared him at the border.", "collared", "Arrest")]
+    text = "Officers pinched the thief. Police arrested his wife."
+    assert ("pinched", "Arrest") not in found(populator, text)
+    examples = [record("Police pinched him at the border.", "pinched", "Arrest")]
     for taught in (
         Populator(examples=examples),
-        Populator(mine('ev:Arrest skos:altLabel "collar" .')),
+        Populator(mine('ev:Arrest skos:altLabel "pinch" .')),
     ):
-        assert {("collared", "Arrest"), ("arrested", "Arrest")} <= set(found(taught, text))
+        assert {("pinched", "Arrest"), ("arrested", "Arrest")} <= set(found(taught, text))
 
     wrong = "Wolves attacked the flock in the hills."
     assert ("attacked", "Attack") in found(populator, wrong)
