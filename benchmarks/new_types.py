@@ -155,12 +155,12 @@ def bert(data, options):
 
 
 def forget(data, options):
-    """The first stage of the recipe, on the MAVEN sentences that have no held-out type."""
+    """The first phase of the recipe, on the MAVEN sentences that have no held-out type."""
     sys.path.insert(0, str(Path(__file__).parents[1] / "recipe"))
-    from train import FIRST_STAGE
+    from train import FIRST_PHASE
 
     absent = tasks.UNSEEN.union(tasks.episode(options.episode))
-    settings = EPISODE if options.episode else FIRST_STAGE
+    settings = EPISODE if options.episode else FIRST_PHASE
     train, dev = (
         [d for d in documents if absent.isdisjoint(event.type for event in d.events)]
         for documents in tasks.splits(data, "maven", tuning=True)

@@ -1,4 +1,4 @@
-"""The recipe's second stage: teaches the first stage's model the types of `ontoevent` and `news`.
+"""The recipe's second phase: teaches the first phase's model the types of `ontoevent` and `news`.
 
 Each gets an inventory of its own, learned from our labels on news. MAVEN's inventory and the links
 must survive, so the first model's own beliefs are their targets on every sentence.
@@ -95,7 +95,7 @@ def adapt(first: Model, rounds: list[Round], dev: Sources, folder: Path) -> None
         training={
             "dev": scores,
             "rounds": [asdict(each.settings) for each in rounds],
-            "first_stage": first.config.training,
+            "first_phase": first.config.training,
         },
     )
     network.embedding = _RelationMatrices(first)

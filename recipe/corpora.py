@@ -21,7 +21,7 @@ _ONTOEVENT = {type_key(each.name) for each in Ontology.load("ontoevent").types}
 
 
 def training(data: Path) -> Sources:
-    """For the first stage."""
+    """For the first phase."""
     maven = _read(data, "maven/train")
     # Where a source uses the types of both inventories, one pass over it teaches both.
     both = [
@@ -47,7 +47,7 @@ def training(data: Path) -> Sources:
 
 
 def news_training(data: Path) -> Sources:
-    """For the second stage: our labels on news, and enough of the first's text to rehearse on."""
+    """For the second phase: our labels on news, and enough of the first's text to rehearse on."""
     news = _news(data, "train")
     seen = {document.text for document in news}
     sources = [

@@ -1,6 +1,6 @@
 """Retrains the shipped model: python recipe/train.py ../shared
 
-The first stage learns MAVEN's types, realis and links. The second adapts that model to news.
+The first phase learns MAVEN's types, realis and links. The second adapts that model to news.
 After an interruption, the same command goes on from the last finished epoch.
 """
 
@@ -16,7 +16,7 @@ import ontokit
 from ontokit.model.folder import CONFIG, FILES, SHIPPED, Model
 from ontokit.training import Settings
 
-FIRST_STAGE = Settings(
+FIRST_PHASE = Settings(
     encoder="sentence-transformers/all-MiniLM-L6-v2",
     layers=4,
     epochs=5,
@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds data/")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
     parser.add_argument("--work", type=Path, default=Path("build/recipe"), help="for checkpoints")
-    parser.add_argument("--first", type=Path, help="a finished first stage, in place of a new one")
+    parser.add_argument("--first", type=Path, help="a finished first phase, in place of a new one")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontokit").setLevel(logging.INFO)
@@ -60,7 +60,7 @@ def main() -> None:
             *corpora.training(data),
             dev=corpora.dev(data),
             ontology=["maven", "ontoevent"],
-            settings=FIRST_STAGE,
+            settings=FIRST_PHASE,
             output=first,
         )
     second.mkdir(parents=True, exist_ok=True)

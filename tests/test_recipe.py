@@ -23,9 +23,9 @@ def recipe(monkeypatch):
 
 def test_the_recipes_settings_are_those_of_the_shipped_model(recipe):
     train, recorded = recipe("train"), Model().config.training
-    settings = [train.FIRST_STAGE, train.ON_NEWS, train.ON_CONTRASTS]
+    settings = [train.FIRST_PHASE, train.ON_NEWS, train.ON_CONTRASTS]
     stated = json.loads(json.dumps(list(map(vars, settings))))
-    assert [recorded["first_stage"]["settings"], *recorded["rounds"]] == stated
+    assert [recorded["first_phase"]["settings"], *recorded["rounds"]] == stated
 
 
 def test_the_recipe_labels_every_type_and_has_no_test_text(shared, recipe):
@@ -46,7 +46,7 @@ def test_the_recipe_labels_every_type_and_has_no_test_text(shared, recipe):
     assert senses.isdisjoint(d.text for d in second)
 
 
-def test_the_second_stage_makes_a_model_that_serves_each_ontology(recipe, tmp_path):
+def test_the_second_phase_makes_a_model_that_serves_each_ontology(recipe, tmp_path):
     adaptation, corpora, first = recipe("adaptation"), recipe("corpora"), Model().serving(MAVEN)
     labels = recipe("news.labels")
     written = corpora.as_columns(
