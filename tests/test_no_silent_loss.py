@@ -22,7 +22,7 @@ TEXTS = [
     "Thousands protested outside parliament against a new tax on fuel.",
 ]
 IDS = ["a", "b", "7"]
-SEEDS = range(int(os.environ.get("ONTOKIT_SEEDS", "6")))
+SEEDS = range(int(os.environ.get("ONTOKIT_SEEDS", "8")))
 
 
 @pytest.fixture(scope="module")

@@ -37,9 +37,7 @@ ExamplesOption = Annotated[
 ]
 ReplaceOption = Annotated[
     bool,
-    typer.Option(
-        "--replace", help="Let a record replace any document with its id, and its labels."
-    ),
+    typer.Option("--replace", help="Let a record replace a different document that has its id."),
 ]
 
 # What `reads_corpora` hands to a verb: a path with the user's reading options.

@@ -182,9 +182,12 @@ def test_row_numbers_start_again_in_an_overwritten_file(graph, write, ids_per_fi
 
 
 @pytest.mark.parametrize("metadata", [{}, {"desk": "war"}])
-def test_replace_reads_a_labelled_text(populator, graph, write, metadata):
+def test_only_load_drops_the_labels_of_an_unchanged_text(populator, graph, write, metadata):
     graph.load(write("labels.jsonl", events=[LABEL]))
-    assert populator.populate(write("a.jsonl", **metadata), graph=graph, replace=True).replaced == 1
+    populator.populate(plain := write("a.jsonl", **metadata), graph=graph, replace=True)
+    assert only(graph).events[0].type == "Protest"
+    graph.load(plain, replace=True)
+    populator.populate(plain, graph=graph)
     assert only(graph).events[0].type == "Attack"
 
 

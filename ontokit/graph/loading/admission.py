@@ -102,7 +102,7 @@ class Admission:
 
     def _is_settled(self, entry: Entry, spares: Callable[[Batch], str | None]) -> bool:
         """Whether an unchanged document stays as it is."""
-        if entry.labelled and not self._replacing:
+        if entry.labelled:
             self._notes["labelled"] += 1
         elif not self._writer.reads_like(entry.batch):
             if not (reason := spares(entry.batch)):
@@ -119,7 +119,7 @@ class Admission:
                 yield document
             elif not self._may_replace(old, replace(document, labelled=False)):
                 continue
-            elif entry.labelled and old.text == document.text and not self._replacing:
+            elif entry.labelled and old.text == document.text:
                 self._notes["labelled"] += 1
                 self.counts["unchanged"] += 1
                 if (new := with_heading(old, document)) != old:

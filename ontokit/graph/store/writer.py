@@ -37,7 +37,7 @@ class Writer:
         self, folder: Folder, snapshot: Snapshot, ontology: Ontology, model: str | None
     ) -> None:
         self.folder, self.snapshot, self.ontology, self.model = folder, snapshot, ontology, model
-        self.replaced = 0  # How many documents took the place of other content or of labels.
+        self.replaced = 0  # How many documents took the place of one with other content.
         self._first_replaced: list[str] = []
 
     def reads_like(self, batch: Batch) -> bool:
@@ -62,11 +62,7 @@ class Writer:
             "documents": (rows := list(map(self._row, documents))),
         }
         olds = ((self.snapshot.documents.get(row[0]), row[1]) for row in rows)
-        replaced = [
-            old
-            for old, content in olds
-            if old and (old.content != content or (old.labelled and self.model))
-        ]
+        replaced = [old for old, content in olds if old and old.content != content]
         erase_copies(self.folder, self.snapshot, {old.id for old in replaced})
         self.folder.journal.append(self.snapshot, header, b"".join(map(_line, documents)))
         self.replaced += len(replaced)
