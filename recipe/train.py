@@ -7,6 +7,7 @@ After an interruption, the same command goes on from the last finished epoch.
 import argparse
 import logging
 import shutil
+from hashlib import sha256
 from pathlib import Path
 
 import corpora
@@ -54,7 +55,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontokit").setLevel(logging.INFO)
     data = arguments.shared / "data"
-    first, second = arguments.first or arguments.work / "first", arguments.work / "second"
+    first = arguments.first or arguments.work / "first"
     if not arguments.first and not (first / CONFIG).exists():
         ontokit.train(
             *corpora.training(data),
@@ -63,13 +64,16 @@ def main() -> None:
             settings=FIRST_PHASE,
             output=first,
         )
-    second.mkdir(parents=True, exist_ok=True)
     news = corpora.news_training(data)
     rounds = [
         Round(news, ON_NEWS, radius=2.0),
         Round([*news, *3 * corpora.contrasts(data)], ON_CONTRASTS, radius=2.5),
     ]
-    adapt(Model(first), rounds, corpora.news_dev(data), second)
+    model, dev = Model(first), corpora.news_dev(data)
+    # A run with other labels or settings must not take up these checkpoints.
+    job = sha256(repr((model.digest, rounds, dev)).encode()).hexdigest()[:12]
+    (second := arguments.work / f"second-{job}").mkdir(parents=True, exist_ok=True)
+    adapt(model, rounds, dev, second)
     arguments.output.mkdir(parents=True, exist_ok=True)
     for path in filter(Path.exists, (second / name for name in FILES)):
         shutil.copyfile(path, arguments.output / path.name)
