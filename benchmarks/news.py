@@ -31,16 +31,12 @@ TRAINING = ("train", "written", "written-contrasts")
 SURE = 0.9
 
 
-def overlap(first, second):
-    return first.start < second.end and second.start < first.end
-
-
 def matches(gold, found, agree=lambda label, event: label.type == event.type):
     """Each event that was found, with its label or None."""
     for truth, guess in zip(gold, found, strict=True):
         free = list(truth.events)
         for event in guess.events:
-            label = next((x for x in free if overlap(x, event) and agree(x, event)), None)
+            label = next((x for x in free if labels.overlap(x, event) and agree(x, event)), None)
             if label:
                 free.remove(label)
             yield event, label
@@ -96,7 +92,7 @@ def peoples_labels(data, model):
             id(event)
             for truth, guess in zip(gold, found, strict=True)
             for event in guess.events
-            if any(overlap(event, label) for label in truth.events)
+            if any(labels.overlap(event, label) for label in truth.events)
         }
         if name != "rams":  # It marks one trigger a passage.
             scores[name] = score(gold, pairs)

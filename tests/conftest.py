@@ -1,9 +1,12 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from ontokit.errors import ModelError
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,3 +33,19 @@ def cli(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def nugget_installed():
+    """Skips where the extra `nugget` or its data is missing, except in CI."""
+    from ontokit import nugget
+
+    try:
+        nugget._need_extra()
+        from ontokit.nugget.tagging import pipeline, wordnet
+
+        pipeline(), wordnet()
+    except ModelError as error:
+        if os.environ.get("CI") == "true":
+            raise
+        pytest.skip(str(error))

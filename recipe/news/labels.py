@@ -87,7 +87,7 @@ def _matches(one: Labelled, other: Labelled, typed: bool) -> Iterator[tuple[Even
     free = list(other.document.events)
     for ours in one.document.events:
         for theirs in free:
-            if _overlap(ours, theirs) and (not typed or ours.type == theirs.type):
+            if overlap(ours, theirs) and (not typed or ours.type == theirs.type):
                 free.remove(theirs)
                 yield ours, theirs
                 break
@@ -101,11 +101,11 @@ def _shared_slots(text: str, ours: tuple[Role, ...], theirs: tuple[Role, ...]) -
         a.name
         for a in ours
         for b in theirs
-        if a.name == b.name and _overlap(a, b) and abs(length(a) - length(b)) <= EXTRA_WORDS
+        if a.name == b.name and overlap(a, b) and abs(length(a) - length(b)) <= EXTRA_WORDS
     }
 
 
-def _overlap(a: Event | Role, b: Event | Role) -> bool:
+def overlap(a: Event | Role, b: Event | Role) -> bool:
     return a.start < b.end and b.start < a.end
 
 

@@ -1,11 +1,9 @@
-import os
 from random import Random
 
 import numpy as np
 import pytest
 
 from ontokit import nugget
-from ontokit.errors import ModelError
 
 ONTOLOGY = """
 @prefix : <http://example.org/harm#> .
@@ -43,17 +41,8 @@ def sentences(count, seed, verbs=VERBS):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def installed():
-    """Skips where the extra or its data is missing, except in CI."""
-    try:
-        nugget._need_extra()
-        from ontokit.nugget.tagging import pipeline, wordnet
-
-        pipeline(), wordnet()
-    except ModelError as error:
-        if os.environ.get("CI") == "true":
-            raise
-        pytest.skip(str(error))
+def installed(nugget_installed):
+    """Every test here needs it."""
 
 
 @pytest.fixture(scope="session")

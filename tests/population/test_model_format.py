@@ -4,13 +4,12 @@
 """
 
 import json
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from ontokit import Populator, nugget
+from ontokit import Populator
 from ontokit.errors import ModelError
 from ontokit.model.folder import SHIPPED, Model
 from ontokit.model.operators import portable
@@ -22,15 +21,7 @@ RESULTS = json.loads((STORED / "results.json").read_bytes())
 @pytest.fixture(params=["ontoed", "nugget"])
 def stored(request, tmp_path, monkeypatch):
     if request.param == "nugget":
-        try:
-            nugget._need_extra()
-            from ontokit.nugget.tagging import pipeline, wordnet
-
-            pipeline(), wordnet()
-        except ModelError as error:
-            if os.environ.get("CI") == "true":
-                raise
-            pytest.skip(str(error))
+        request.getfixturevalue("nugget_installed")
     monkeypatch.setenv("ONTOKIT_CACHE", str(tmp_path / "cache"))
     return shutil.copytree(STORED / request.param, tmp_path / request.param)
 

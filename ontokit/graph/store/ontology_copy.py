@@ -36,9 +36,9 @@ def current_ontology(folder: Folder) -> Ontology:
     ontology = Ontology.load(source, manifest.root)
     if ontology.digest != manifest.digest:
         in_place = manifest.seen_at == str(source)
-        if manifest.file and not _is_version(_stored(folder, manifest), ontology, in_place):
+        if manifest.file and not _is_version(old := _stored(folder, manifest), ontology, in_place):
             log.warning("%s is another ontology than the graph's; using the graph's copy", source)
-            return _stored(folder, manifest)
+            return old
         log.info("the ontology %s has changed; the graph now follows the new version", source)
         if folder.writable:
             adopt(folder, ontology)

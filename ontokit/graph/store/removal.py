@@ -10,7 +10,7 @@ from ontokit.graph.rdf.iris import document_id
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.paths import may_have_become
 from ontokit.graph.store.snapshot import Snapshot
-from ontokit.graph.store.statements import copied_documents, erase_copies, loaded_from
+from ontokit.graph.store.statements import erase_copies, ids_in_exports, loaded_from
 from ontokit.graph.store.writer import locked
 from ontokit.ontology.display import counted
 
@@ -22,7 +22,7 @@ def remove(folder: Folder, given: Iterable[object]) -> None:
     folder.manifest()
     typed = list(_names(given))
     with locked(folder) as snapshot:
-        copies = copied_documents(snapshot)
+        copies = ids_in_exports(snapshot)
         names = {document_id(name, snapshot.documents) for name in typed}
         ids = {name for name in names if name in snapshot.documents}
         names = {document_id(name, copies) for name in names - ids}

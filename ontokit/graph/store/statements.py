@@ -41,7 +41,7 @@ def documents_in(triples: bytes) -> set[str]:
     return set(map(owner, _TEXT.findall(triples))) if b"#isString>" in triples else set()
 
 
-def copied_documents(snapshot: Snapshot) -> set[str]:
+def ids_in_exports(snapshot: Snapshot) -> set[str]:
     """The ids of the documents that loaded exports hold."""
     return {name for each in snapshot.statements for name in documents_in(each.read())}
 
