@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ontokit.corpus.limits import MAX_TEXT
-from ontokit.corpus.records import Document, Event, Relation, nested
+from ontokit.corpus.records import Argument, Document, Event, Relation, nested
 
 
 def to_document(fields: dict[str, Any]) -> Document:
@@ -48,11 +48,13 @@ def _as_text(value: object) -> object:
     return value.strip() if isinstance(value, str) else str(value).removesuffix(".0")
 
 
-def _label(kind: type[Event | Relation], item: object, **defaults: str) -> object:
+def _label(kind: type[Argument | Event | Relation], item: object, **defaults: str) -> object:
     if not isinstance(item, Mapping):
         return item
     given = {name: value for name, value in item.items() if value is not None}
     ids = {name: _as_text(given[name]) for name in ("id", "head", "tail") if name in given}
+    if kind is Event and isinstance(arguments := given.get("arguments"), list):
+        given["arguments"] = [_label(Argument, each) for each in arguments]
     return nested(kind, defaults | given | ids)
 
 

@@ -1,6 +1,6 @@
 """Documents with their events and relations: what every other package passes around."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,6 +8,39 @@ from typing import Any
 _LONGEST_SENTENCE, _CONTEXT = 1000, 200
 
 Span = tuple[int, int]
+
+# The general roles. An ontology gives them narrower names, and may add others.
+AGENT, PATIENT, PLACE, TIME = ROLES = ("agent", "patient", "place", "time")
+# What a name can be the name of.
+PERSON, ORGANISATION = "person", "organisation"
+KINDS = (PERSON, ORGANISATION, PLACE)
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A span of the document that fills a role of an event."""
+
+    role: str
+    start: int
+    end: int
+    text: str = ""
+    count: int | None = None  # how many the span says there are
+    entity: str | None = None  # the name in the span, in the fullest form that the document has
+    kind: str | None = None  # what `entity` is the name of
+    confidence: float | None = None
+    extra: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)  # users' fields
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """An entry of GeoNames. `within` has the places around it, from its region outwards."""
+
+    name: str
+    geonames: int | None = None
+    country: str | None = None  # ISO 3166-1, in two letters
+    lat: float | None = None
+    lon: float | None = None
+    within: tuple["Place", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +55,22 @@ class Event:
     realis: str | None = None
     confidence: float | None = None
     sentence: Span | None = None
+    arguments: tuple[Argument, ...] | None = None  # Empty if it is known to have none.
+    time: str | None = None  # ISO 8601: a day, a month, a year, or `first/last`.
+    time_basis: str | None = None  # "stated" in its sentence, or taken from its "story"
+    place: Place | None = None
+    cluster: str | None = None  # The mentions of one occurrence share it.
     extra: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)  # users' fields
 
     def shifted(self, by: int) -> "Event":
         """The event `by` characters later. Every field that holds offsets must be moved here."""
         sentence = self.sentence and (self.sentence[0] + by, self.sentence[1] + by)
-        return replace(self, start=self.start + by, end=self.end + by, sentence=sentence)
+        arguments = self.arguments and tuple(
+            replace(each, start=each.start + by, end=each.end + by) for each in self.arguments
+        )
+        return replace(
+            self, start=self.start + by, end=self.end + by, sentence=sentence, arguments=arguments
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +116,7 @@ class Document:
         """The JSON form, without the fields that have their defaults."""
         record: dict[str, Any] = {"id": self.id, **_present(self, "title", "date", "url")}
         record |= {"text": self.text, **self.metadata}
-        record["events"] = list(map(_flat, self.events))
+        record["events"] = list(map(_flat_event, self.events))
         if self.relations:
             record["relations"] = list(map(_flat, self.relations))
         if not self.complete:
@@ -96,13 +139,13 @@ class Document:
 FIELDS = frozenset(Document.__slots__) - {"metadata", "source", "labelled"}
 
 _OWN = {
-    Event: dict.fromkeys(name for name in Event.__slots__ if name != "extra"),
-    Relation: dict.fromkeys(name for name in Relation.__slots__ if name != "extra"),
+    kind: dict.fromkeys(name for name in kind.__slots__ if name != "extra")
+    for kind in (Argument, Event, Relation)
 }
 
 
-def nested(kind: type[Event | Relation], fields: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The fields of an event or a link, with those that ontokit does not know under `extra`."""
+def nested(kind: type[Argument | Event | Relation], fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The fields of a label, with those that ontokit does not know under `extra`."""
     own = _OWN[kind]
     if fields.keys() <= own.keys():
         return fields
@@ -110,12 +153,38 @@ def nested(kind: type[Event | Relation], fields: Mapping[str, Any]) -> Mapping[s
     return {name: fields[name] for name in own if name in fields} | {"extra": extra or None}
 
 
-def _flat(label: Event | Relation) -> dict[str, Any]:
+def _flat(label: Argument | Event | Relation) -> dict[str, Any]:
     return {**_present(label, *_OWN[type(label)]), **(label.extra or {})}
 
 
-def _event(sentence: list[int] | None = None, **fields: Any) -> Event:
-    return Event(**fields, sentence=(sentence[0], sentence[1]) if sentence else None)
+def _flat_event(event: Event) -> dict[str, Any]:
+    fields = _flat(event)
+    if event.arguments is not None:
+        fields["arguments"] = list(map(_flat, event.arguments))
+    if event.place:
+        fields["place"] = _flat_place(event.place)
+    return fields
+
+
+def _flat_place(place: Place) -> dict[str, Any]:
+    fields = _present(place, "name", "geonames", "country", "lat", "lon")
+    if place.within:
+        fields["within"] = list(map(_flat_place, place.within))
+    return fields
+
+
+def _event(**fields: Any) -> Event:
+    if sentence := fields.get("sentence"):
+        fields["sentence"] = tuple(sentence)
+    if (arguments := fields.get("arguments")) is not None:
+        fields["arguments"] = tuple(Argument(**nested(Argument, each)) for each in arguments)
+    if place := fields.get("place"):
+        fields["place"] = _place(**place)
+    return Event(**fields)
+
+
+def _place(within: Iterable[Mapping[str, Any]] = (), **fields: Any) -> Place:
+    return Place(**fields, within=tuple(_place(**each) for each in within))
 
 
 def _present(source: object, *names: str) -> dict[str, Any]:
