@@ -15,22 +15,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
-from ontokit.corpus import Document, Event, read_corpus
+from ontokit.corpus import Argument, Document, Event, read_corpus
+from ontokit.evaluation.roles import fits, overlap
 
 HERE = Path(__file__).parent
 
 ONTOLOGIES = ("news", "ontoevent")
-# The role score's allowance for a span that runs on past the reference.
-EXTRA_WORDS = 8
-
-
-@dataclass(frozen=True)
-class Role:
-    name: str
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -38,7 +31,7 @@ class Labelled:
     """One sentence. `roles` are by event id, which is the trigger's span in either ontology."""
 
     document: Document
-    roles: dict[str, tuple[Role, ...]]
+    roles: dict[str, tuple[Argument, ...]]
     headline: bool
 
 
@@ -73,7 +66,7 @@ def agreement(first: Iterable[Labelled], second: Iterable[Labelled]) -> dict[str
             counts["types"] += 1
             counts["realis"] += ours.realis == theirs.realis
             roles = one.roles[ours.id], other.roles[theirs.id]
-            counts["slots"] += sum(len({role.name for role in own}) for own in roles)
+            counts["slots"] += sum(len({each.role for each in own}) for own in roles)
             counts["roles"] += len(_shared_slots(one.document.text, *roles))
     return {
         "spans": 2 * counts["spans"] / max(counts["events"], 1),
@@ -93,20 +86,10 @@ def _matches(one: Labelled, other: Labelled, typed: bool) -> Iterator[tuple[Even
                 break
 
 
-def _shared_slots(text: str, ours: tuple[Role, ...], theirs: tuple[Role, ...]) -> set[str]:
-    def length(role: Role) -> int:
-        return len(text[role.start : role.end].split())
-
-    return {
-        a.name
-        for a in ours
-        for b in theirs
-        if a.name == b.name and overlap(a, b) and abs(length(a) - length(b)) <= EXTRA_WORDS
-    }
-
-
-def overlap(a: Event | Role, b: Event | Role) -> bool:
-    return a.start < b.end and b.start < a.end
+def _shared_slots(text: str, ours: Iterable[Argument], theirs: Iterable[Argument]) -> set[str]:
+    """Neither labelling is the gold, so each span must fit the other."""
+    pairs = ((a, b) for a, b in product(ours, theirs) if a.role == b.role)
+    return {a.role for a, b in pairs if fits(text, a, b) and fits(text, b, a)}
 
 
 def _sentence(data: Path, corpus: str, identifier: str, field: str, span: str) -> Document:
@@ -124,7 +107,7 @@ def _labelled(sentence: Document, cells: list[str], column: int) -> Labelled:
             start, end = _span(trigger)
             events.append(Event(trigger, start, end, text[start:end], label, realis))
             named = (argument.split("=") for argument in arguments)
-            roles[trigger] = tuple(Role(name, *_span(where)) for name, where in named)
+            roles[trigger] = tuple(Argument(name, *_span(where)) for name, where in named)
     return Labelled(replace(sentence, events=tuple(events)), roles, "/title/" in sentence.id)
 
 
