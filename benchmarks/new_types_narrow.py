@@ -13,7 +13,7 @@ from pathlib import Path
 import new_types_data as tasks
 
 from ontokit.corpus import Event, read_corpus
-from ontokit.population.english.stems import stems
+from ontokit.stems import stems
 
 _WORD = re.compile(r"[A-Za-z]+")
 # The articles of each set of types.

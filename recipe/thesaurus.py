@@ -17,9 +17,9 @@ from transformers import AutoModel, AutoTokenizer
 from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.model.torch.network import fast_precision
 from ontokit.nugget.wordnet import Synset
-from ontokit.population.english.stems import IRREGULAR
 from ontokit.population.new_types.thesaurus import PATH, Thesaurus, keys
 from ontokit.population.new_types.vectors import unit
+from ontokit.stems import IRREGULAR
 
 TEACHER = "sentence-transformers/paraphrase-mpnet-base-v2"
 DIMENSION = 96

@@ -9,7 +9,7 @@ from ontokit import Ontology, Populator
 from ontokit.corpus import read_corpus
 from ontokit.errors import ModelError
 from ontokit.model.folder import Model
-from ontokit.population.english.stems import stems
+from ontokit.stems import stems
 from ontokit.training.settings import MINILM, Settings
 
 MAVEN = Ontology.load("maven")

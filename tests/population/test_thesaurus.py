@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontokit.population.english.stems import stems
 from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.stems import stems
 
 
 def entries(*words):

@@ -1,1 +1,1 @@
-"""What ontokit knows of English apart from any model: stems and everyday words."""
+"""What new types know of English apart from any model: everyday words and sentences."""

@@ -10,9 +10,9 @@ from ontokit.ontology import EventType, Ontology, type_key
 from ontokit.ontology.files.locator import built_ins
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.english.background import is_content
-from ontokit.population.english.stems import stems
 from ontokit.population.new_types.examples import labelled_types, marked
 from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.stems import stems
 
 _EVENT = re.compile(r"(?i)\bevents?$")
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from ontokit.model.encoding import Words
 from ontokit.model.pieces import Floats, Ints, Pieces
-from ontokit.population.english.stems import stems
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.new_types.vectors import unit
+from ontokit.stems import stems
 
 _BLOCK = 2048
 

@@ -12,8 +12,8 @@ from safetensors.numpy import load_file, save
 from ontokit.model.folder import SHIPPED
 from ontokit.model.pieces import Floats, Ints
 from ontokit.population.english.background import is_content
-from ontokit.population.english.stems import stems
 from ontokit.population.new_types.vectors import unit
+from ontokit.stems import stems
 
 PATH = SHIPPED.parent / "thesaurus.safetensors"
 
