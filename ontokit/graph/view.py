@@ -1,7 +1,8 @@
 """A snapshot of the journal, with the ontology, as stated N-Triples.
 
-It has a shared part (the ontology, the user's statements, the types and models in use) and the
-documents, which come in chunks so that no step needs them all in memory.
+It has a shared part (the ontology, the user's statements, the types and models in use), the
+documents, which come in chunks so that no step needs them all in memory, and the referents: the
+entities and places that the documents name.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,8 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.corpus import Document, Span
 from ontokit.errors import GraphError
+from ontokit.graph.derived.cache import cache_key
+from ontokit.graph.derived.referents import Referents
 from ontokit.graph.rdf.iris import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
 from ontokit.graph.rdf.terms import Term
 from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
@@ -120,11 +123,21 @@ class View:
         for whole, batch, decided in self.reviewed(entries):
             document = self.selection.apply(whole, batch.types)
             if document.events or not self.selection.drops_events:
-                yield from document_lines(document, batch, decided)
+                yield from document_lines(document, batch, decided, self.ontology)
 
     def stated(self, entries: Iterable[Entry]) -> bytes:
         """`lines`, as one block."""
         return "".join(self.lines(entries)).encode()
+
+    @cached_property
+    def wording(self) -> str:
+        """A hash of all that the ontology adds to a document's triples: roles and individuals."""
+        return cache_key(self.ontology.roles.digest, self.ontology.individuals.digest)
+
+    @cached_property
+    def referents(self) -> Referents:
+        """What the graph states about the entities and places that its documents share."""
+        return Referents(self)
 
     @cached_property
     def schema(self) -> list[bytes]:

@@ -27,13 +27,17 @@ def digest_triples(triples: Iterable[Triple], *more: str) -> str:
     for _ in range(_ROUNDS):
         before = len(set(colours.values()))
         colours = {
-            node: _hash([colours[node], *(link + colours.get(end, end) for link, end in links)])
+            node: digest_lines(
+                [colours[node], *(way + colours.get(end, end) for way, end in links)]
+            )
             for node, links in around.items()
         }
         if len(set(colours.values())) == before:
             break
-    return _hash([*more, *(" ".join(colours.get(term, term) for term in row) for row in rows)])
+    lines = (" ".join(colours.get(term, term) for term in row) for row in rows)
+    return digest_lines([*more, *lines])
 
 
-def _hash(lines: list[str]) -> str:
+def digest_lines(lines: Iterable[str]) -> str:
+    """A hash of some lines, whatever their order."""
     return sha256("\n".join(sorted(lines)).encode()).hexdigest()

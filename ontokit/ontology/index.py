@@ -35,6 +35,15 @@ class Index:
         """The IRIs stated to be in one of `classes`."""
         return self.subjects(RDF.type, *classes)
 
+    def values(self, subject: object, predicate: NamedNode) -> list[object]:
+        """The terms that `predicate` leads to."""
+        return self._values[predicate].get(subject, [])
+
+    def members(self, expression: object, operator: NamedNode) -> list[object]:
+        """The terms listed in an expression such as `[ operator (A B) ]`, in no order."""
+        cells = reach(self.values(expression, operator), lambda cell: self.values(cell, RDF.rest))
+        return [member for cell in cells for member in self.values(cell, RDF.first)]
+
     def links(self, subject: object, predicate: NamedNode) -> set[str]:
         """The IRIs that `predicate` leads to."""
         found = self._values[predicate].get(subject, ())
@@ -51,11 +60,9 @@ class Index:
 
     def operands(self, iri: str, predicate: NamedNode, operator: NamedNode) -> set[str]:
         """The IRIs listed in expressions such as `iri predicate [ operator (A B) ]`."""
-        values = self._values
-        expressions = [v for v in values[predicate].get(iri, ()) if isinstance(v, BlankNode)]
-        lists = [head for node in expressions for head in values[operator].get(node, ())]
-        cells = reach(lists, lambda cell: values[RDF.rest].get(cell, ()))
-        return {member for cell in cells for member in self.links(cell, RDF.first)}
+        expressions = (v for v in self.values(iri, predicate) if isinstance(v, BlankNode))
+        members = (member for node in expressions for member in self.members(node, operator))
+        return {member.value for member in members if isinstance(member, NamedNode)}
 
     def texts(
         self,

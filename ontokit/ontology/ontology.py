@@ -16,15 +16,18 @@ from ontokit.ontology.files.imports import read_with_imports
 from ontokit.ontology.files.locator import built_ins, same_ontology
 from ontokit.ontology.files.reader import read_rdf
 from ontokit.ontology.index import Index, reach
+from ontokit.ontology.individuals import Individuals
 from ontokit.ontology.relations import find_relations
+from ontokit.ontology.roles import Roles
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import BUILT_IN, OK, OWL, RDF, namespace_of
 
 
 class Ontology:
-    """What the event types and relations are. `Ontology(o.name, o.triples, o.root)` copies `o`.
+    """What the event types, roles and relations are.
 
-    `declared_prefixes` are those of the user's files. They are no part of the digest.
+    `Ontology(o.name, o.triples, o.root)` copies `o`. `declared_prefixes` are those of the user's
+    files. They are no part of the digest.
     """
 
     def __init__(
@@ -106,6 +109,16 @@ class Ontology:
     def descendants(self, name: str) -> set[str]:
         """The names of all the classes below the one whose `name` this is."""
         return reach([name], lambda each: self._children.get(each, ())) - {name}
+
+    @cached_property
+    def roles(self) -> Roles:
+        """The four general roles, their narrower names, and any roles of the user's own."""
+        return Roles(self.name, self._index)
+
+    @cached_property
+    def individuals(self) -> Individuals:
+        """The named individuals, which arguments are linked to by their labels."""
+        return Individuals(self._index)
 
     @cached_property
     def namespace(self) -> str:

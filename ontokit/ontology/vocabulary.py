@@ -35,6 +35,7 @@ DCTERMS = Namespace("http://purl.org/dc/terms/")
 PROV = Namespace("http://www.w3.org/ns/prov#")
 SEM = Namespace("http://semanticweb.cs.vu.nl/2009/11/sem/")
 NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
+GEO = Namespace("http://www.w3.org/2003/01/geo/wgs84_pos#")
 SH = Namespace("http://www.w3.org/ns/shacl#")
 
 # The namespaces whose terms an OWL 2 ontology may use, but not declare as its own.
@@ -51,6 +52,7 @@ PREFIXES = {
     "prov": PROV.iri,
     "sem": SEM.iri,
     "nif": NIF.iri,
+    "geo": GEO.iri,
     "sh": SH.iri,
 }
 

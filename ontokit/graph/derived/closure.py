@@ -1,8 +1,8 @@
 """The closure of a view, in parts that are each cached under a hash of all their premises.
 
 A document's links stay inside it, so a chunk of documents can be closed with the axioms alone.
-What is left is closed with the shared part: the ontology, the user's statements, and the
-documents that those statements or an unusual axiom link to anything else.
+What is left is closed with the shared part: the ontology, the user's statements, the entities and
+places, and the documents that those statements or an unusual axiom link to anything else.
 """
 
 import re
@@ -17,7 +17,8 @@ from pyoxigraph import BlankNode, Quad, Triple
 from ontokit.errors import ReasoningError
 from ontokit.graph.derived.cache import cache_key, cached
 from ontokit.graph.rdf.iris import OWNED, owner
-from ontokit.graph.rdf.triples import BRIDGES, A
+from ontokit.graph.rdf.lines import A
+from ontokit.graph.rdf.triples import BRIDGES
 from ontokit.graph.selection import EVERYTHING
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.snapshot import Entry
@@ -33,6 +34,12 @@ _TREE = re.compile(f"{RDFS.subClassOf}|{OK.EventType}|{OK.coSuper}".encode())
 
 # How many coSuper links are written out. Past this, the largest families of types get a few.
 SIBLING_PAIRS = 100_000
+# What these say of the far end of a bridge is stated anyway.
+_STATED_RANGES = {
+    Range(OK.instanceOf, OK.EventType),
+    Range(OK.entity, OK.Entity),
+    Range(OK.location, OK.Place),
+}
 _CO_SUPER = {
     Symmetric(OK.coSuper),
     Transitive(OK.coSuper),
@@ -56,8 +63,8 @@ class Inference:
 
     @cached_property
     def key(self) -> str:
-        """A hash of the axioms. While it stays the same, so do a document's inferences."""
-        return cache_key(sorted(map(repr, self.axioms)))
+        """While this hash stays the same, so do a document's inferences."""
+        return cache_key(sorted(map(repr, self.axioms)), self._view.wording)
 
     @cached_property
     def tree(self) -> TreeLinks:
@@ -74,9 +81,8 @@ class Inference:
 
     @cached_property
     def _bridged(self) -> bool:
-        """Whether an axiom can lead from one document, by way of a type or model, to another."""
-        harmless = Range(OK.instanceOf, OK.EventType)
-        others = (a for a in self.axioms if not isinstance(a, Domain) and a != harmless)
+        """Whether an axiom can lead from one document, by way of a shared node, to another."""
+        others = (a for a in self.axioms if not isinstance(a, Domain) and a not in _STATED_RANGES)
         return any(not BRIDGES.isdisjoint(_terms(axiom)) for axiom in others)
 
     @cached_property
@@ -89,6 +95,17 @@ class Inference:
         predicates = {each.encode() for each in self._predicates}
         premises = [line for line in self._view.shared if line.split(b" ", 2)[1] in predicates]
         return self._view.entries_of(map(owner, set(OWNED.findall(b"".join(premises)))))
+
+    @cached_property
+    def referents(self) -> list[bytes]:
+        """Those triples of the entities and places that an axiom can use or produce."""
+        # Entities are many, and only an axiom of the user's own can say anything about them.
+        terms = {term for a in self.axioms if a not in _STATED_RANGES for term in _terms(a)}
+        with_entities = self._bridged or not terms.isdisjoint({OK.Entity, OK.kind, RDFS.label})
+        known = self._view.referents
+        lines = known.lines if with_entities else known.places
+        predicates = {each.encode() for each in self._predicates}
+        return [line for line in lines if line.split(b" ", 2)[1] in predicates]
 
     def of_chunk(self, chunk: list[Entry]) -> bytes:
         """What follows from each document of a chunk alone, unless all are closed as one."""
@@ -134,7 +151,8 @@ class Inference:
         short = {f"{link} .\n".encode() for link in self.tree.in_short()}
         seeds = sorted(short.difference(self._view.shared).union(self.seeds))
         yield from seeds
-        premises: Iterator[Quad] = quads([*self._view.shared, *seeds, self._premises(self.linked)])
+        stated = [*self._view.shared, *self.referents, *seeds, self._premises(self.linked)]
+        premises: Iterator[Quad] = quads(stated)
         if self.tree.wide:
             premises = filterfalse(self._within_wide_family, premises)
         yield from (line for line in self._close(premises) if line not in own)
@@ -177,7 +195,8 @@ class Inference:
 
     @cached_property
     def _shared_name(self) -> str:
-        return cache_key(digest(b"".join(self._view.shared)), [e.version for e in self.linked])
+        stated = digest(b"".join([*self._view.shared, *self.referents]))
+        return cache_key(stated, [entry.version for entry in self.linked])
 
     def _cached(self, name: str, close: Callable[[], Iterable[bytes]]) -> bytes:
         if self._view.selection != EVERYTHING:

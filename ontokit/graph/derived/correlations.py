@@ -83,7 +83,8 @@ class Correlations:
 def shared_and_derived(view: View, inference: Inference) -> list[bytes]:
     """The triples that queries see, apart from those of the chunks."""
     inferred = inference.of_shared().splitlines(True) if view.closed else ()
-    return [*view.shared, *inferred, *(Correlations(view).lines() if view.correlated else ())]
+    learned = Correlations(view).lines() if view.correlated else ()
+    return [*view.shared, *view.referents.lines, *inferred, *learned]
 
 
 def correlation_iri(found: Correlation) -> str:

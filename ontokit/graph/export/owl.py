@@ -36,6 +36,7 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
 
     yield b"".join(line for line, quad in zip(view.shared, shared, strict=True) if belongs(quad))
     yield "".join(f"{s} {RDF.type} {o} .\n" for s, o in missing_declarations(shared)).encode()
+    yield b"".join(view.referents.lines)
     if inference:
         # Entailed axioms would crowd the user's own, and some (`C equivalentClass C`) are not DL.
         lines = inference.of_shared().splitlines(True)

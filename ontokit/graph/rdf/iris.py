@@ -10,6 +10,11 @@ from ontokit.corpus import Event
 DOCUMENT = "urn:ontokit:doc:"
 MENTION = "urn:ontokit:mention:"
 SENTENCE = "urn:ontokit:sentence:"
+ARGUMENT = "urn:ontokit:argument:"
+LOCAL = "urn:ontokit:local:"  # An entity that is known only within one document.
+ENTITY = "urn:ontokit:entity:"
+PLACE = "urn:ontokit:place:"  # A place without a GeoNames id.
+GEONAMES = "https://sws.geonames.org/"
 MODEL = "urn:ontokit:model:"
 CORRELATION = "urn:ontokit:correlation:"
 
@@ -17,12 +22,16 @@ NODE_PREFIXES = {
     "doc": DOCUMENT,
     "mention": MENTION,
     "sentence": SENTENCE,
+    "argument": ARGUMENT,
+    "local": LOCAL,
+    "entity": ENTITY,
+    "place": PLACE,
     "model": MODEL,
     "correlation": CORRELATION,
 }
 
-# A document, or one of its mentions or sentences, in N-Triples.
-OWNED = re.compile(rf"<(?:{DOCUMENT}|{MENTION}|{SENTENCE})[\w.~%-]*>".encode())
+# A document, or one of its mentions, sentences, arguments or local entities, in N-Triples.
+OWNED = re.compile(rf"<(?:{DOCUMENT}|{MENTION}|{SENTENCE}|{ARGUMENT}|{LOCAL})[\w.~%-]*>".encode())
 
 
 @lru_cache(maxsize=16)
@@ -32,7 +41,7 @@ def escaped(name: str) -> str:
 
 
 def span_iri(namespace: str, escaped_id: str, start: int, end: int) -> str:
-    """The IRI of a mention or a sentence."""
+    """The IRI of a mention, a sentence or an argument."""
     return f"{namespace}{escaped_id}_{start}-{end}"
 
 

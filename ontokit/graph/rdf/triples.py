@@ -1,31 +1,30 @@
-"""A document as RDF. Lines of N-Triples are written directly: term objects cost ten times more."""
+"""A document as RDF."""
 
-import json
 from collections.abc import Iterator, Mapping
 
-from ontokit.corpus import Document, Span, mentions_of
+from ontokit.corpus import Document, Event, Span, mentions_of
 from ontokit.corpus.mentions import highest
-from ontokit.corpus.streams import SURROGATE
+from ontokit.corpus.periods import bounds
+from ontokit.graph.rdf.arguments import argument_lines
 from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import DOCUMENT, MENTION, MODEL, SENTENCE, escaped, span_iri
+from ontokit.graph.rdf.lines import A, dated, literal, scored, span_lines
+from ontokit.graph.rdf.referents import place_iri
 from ontokit.graph.store.decisions import Decision
-from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.snapshot import Batch
+from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, SEM, XSD
 
-A = str(RDF.type)
-
 # The only predicates that lead from a document to nodes that it shares with other documents.
-BRIDGES = frozenset({RDF.type, OK.instanceOf, SEM.eventType, PROV.wasAttributedTo})
+BRIDGES = frozenset(
+    {RDF.type, OK.instanceOf, SEM.eventType, PROV.wasAttributedTo, OK.entity, OK.location}
+)
 
-_MENTION, _INSTANCE_OF, _CONFIDENCE = map(str, (OK.EventMention, OK.instanceOf, OK.confidence))
-_BEGIN, _END, _IN_SENTENCE = map(str, (NIF.beginIndex, NIF.endIndex, NIF.sentence))
+_MENTION, _INSTANCE_OF, _IN_SENTENCE = map(str, (OK.EventMention, OK.instanceOf, NIF.sentence))
 _DERIVED, _ATTRIBUTED = map(str, (PROV.wasDerivedFrom, PROV.wasAttributedTo))
 _CONTEXT, _EVENT_TYPE = map(str, (NIF.referenceContext, SEM.eventType))
-_INTEGER, _DOUBLE = map(str, (XSD.integer, XSD.double))
-_AXIOM, _SOURCE = map(str, (OWL.Axiom, OWL.annotatedSource))
-_PROPERTY, _TARGET = map(str, (OWL.annotatedProperty, OWL.annotatedTarget))
-_DATE_TYPES = {4: XSD.gYear, 7: XSD.gYearMonth, 10: XSD.date}
+_SENTENCE, _LOCATION, _BASIS = map(str, (NIF.Sentence, OK.location, OK.dateBasis))
+_DATE, _EARLIEST, _LATEST = map(str, (OK.date, OK.earliest, OK.latest))
 # The name, property and datatype of each field that is a literal. Plain text has no datatype.
 _LITERALS = [
     (
@@ -36,13 +35,12 @@ _LITERALS = [
     for field in EVENT_FIELDS
     if field.predicate
 ]
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def document_lines(
-    document: Document, batch: Batch, decided: Mapping[Span, Decision]
+    document: Document, batch: Batch, decided: Mapping[Span, Decision], ontology: Ontology
 ) -> Iterator[str]:
-    """What the graph states about a document, its sentences and its mentions."""
+    """What the graph states about a document, its sentences, its mentions and their arguments."""
     name = escaped(document.id)
     node = f"<{DOCUMENT}{name}>"
     yield from _about_document(node, document)
@@ -61,11 +59,12 @@ def document_lines(
             yield f"{mention} {A} {iri} .\n"
             yield f"{mention} {_EVENT_TYPE} {iri} .\n"
             # A lone type's confidence is the mention's own.
-            yield from _scored(mention, _INSTANCE_OF, iri, confidence if len(types) > 1 else None)
+            yield from scored(mention, _INSTANCE_OF, iri, confidence if len(types) > 1 else None)
         for field, predicate, datatype in _LITERALS:
             if (value := getattr(found.merged, field)) is not None and value != "":
                 term = f'"{value}"^^{datatype}' if datatype else literal(value)
                 yield f"{mention} {predicate} {term} .\n"
+        yield from _where_and_when(mention, found.merged)
         yield f"{mention} {_DERIVED} {node} .\n"
         yield f"{mention} {_CONTEXT} {node} .\n"
         verdict = None
@@ -77,12 +76,9 @@ def document_lines(
         if around := found.merged.sentence:
             sentence = sentences[around] = f"<{span_iri(SENTENCE, name, *around)}>"
             yield f"{mention} {_IN_SENTENCE} {sentence} .\n"
-    for (start, end), sentence in sentences.items():
-        yield f"{sentence} {A} {NIF.Sentence} .\n"
-        yield f"{sentence} {NIF.anchorOf} {literal(document.text[start:end])} .\n"
-        yield f"{sentence} {_CONTEXT} {node} .\n"
-        yield f'{sentence} {_BEGIN} "{start}"^^{_INTEGER} .\n'
-        yield f'{sentence} {_END} "{end}"^^{_INTEGER} .\n'
+    for span, sentence in sentences.items():
+        yield from span_lines(sentence, _SENTENCE, span, document.text, node)
+    yield from argument_lines(document, by_id, batch.types, ontology)
 
     links = highest(
         ((by_id[link.head], f"<{batch.relations[link.type]}>", by_id[link.tail]), link.confidence)
@@ -90,7 +86,7 @@ def document_lines(
         if link.type in batch.relations
     )
     for statement, confidence in links.items():
-        yield from _scored(*statement, confidence)
+        yield from scored(*statement, confidence)
 
 
 def shared_lines(batch: Batch) -> Iterator[str]:
@@ -109,11 +105,6 @@ def type_line(iri: str) -> str:
     return f"<{iri}> {A} {OK.EventType} .\n"
 
 
-def literal(text: str) -> str:
-    """A string in N-Triples, which accepts JSON's escapes. A lone surrogate becomes U+FFFD."""
-    return _quoted(text if text.isascii() else SURROGATE.sub("\ufffd", text))
-
-
 def _about_document(node: str, document: Document) -> Iterator[str]:
     yield f"{node} {A} {NIF.Context} .\n"
     yield f"{node} {DCTERMS.identifier} {literal(document.id)} .\n"
@@ -123,16 +114,15 @@ def _about_document(node: str, document: Document) -> Iterator[str]:
     if document.url:
         yield f"{node} {DCTERMS.source} {literal(document.url)} .\n"
     if date := document.date:
-        yield f"{node} {DCTERMS.date} {literal(date)}^^{_DATE_TYPES.get(len(date), XSD.string)} .\n"
+        yield f"{node} {DCTERMS.date} {dated(date)} .\n"
 
 
-def _scored(subject: str, predicate: str, target: str, confidence: float | None) -> Iterator[str]:
-    """A statement, with any confidence as an annotation on the axiom (OWL 2 mapping, 2.3.1)."""
-    yield (line := f"{subject} {predicate} {target} .\n")
-    if confidence is not None:
-        axiom = f"_:a{digest(line.encode())}"
-        yield f"{axiom} {A} {_AXIOM} .\n"
-        yield f"{axiom} {_SOURCE} {subject} .\n"
-        yield f"{axiom} {_PROPERTY} {predicate} .\n"
-        yield f"{axiom} {_TARGET} {target} .\n"
-        yield f'{axiom} {_CONFIDENCE} "{confidence}"^^{_DOUBLE} .\n'
+def _where_and_when(mention: str, event: Event) -> Iterator[str]:
+    if event.place:
+        yield f"{mention} {_LOCATION} <{place_iri(event.place)}> .\n"
+    if event.time and (days := bounds(event.time)):
+        yield f"{mention} {_DATE} {dated(event.time.partition('/')[0])} .\n"
+        yield f"{mention} {_EARLIEST} {dated(days[0])} .\n"
+        yield f"{mention} {_LATEST} {dated(days[1])} .\n"
+        if event.time_basis:
+            yield f"{mention} {_BASIS} {literal(event.time_basis)} .\n"

@@ -30,6 +30,7 @@ class _IndexManifest:
     store: str
     files: list[str]
     ontology: str
+    wording: str
     axioms: str | None
     correlated: bool
     # The size, time of change and checksum of each of the index's own files.
@@ -169,7 +170,8 @@ def _update(home: Path, view: View) -> None:
         return
     target = IndexUpdate(view)  # A closure that is refused leaves the index as it was.
     held, name, known = NOTHING, uuid4().hex, {}
-    if old and old.files == view.files[: len(old.files)] and old.axioms in (None, target.axioms):
+    is_earlier = old and (old.files, old.wording) == (view.files[: len(old.files)], view.wording)
+    if old and is_earlier and old.axioms in (None, target.axioms):
         contents = Indexed(
             documents=view.folder.journal.snapshot(old.files).documents,
             shared=frozenset((home / "shared.nt").read_bytes().splitlines(True)),
@@ -185,6 +187,6 @@ def _update(home: Path, view: View) -> None:
     # The store is closed when this returns, so its files no longer change.
     target.apply(Store(home / name), held)
     (home / "shared.nt").write_bytes(b"".join(target.shared))
-    premises = view.files, view.ontology.digest, target.axioms, view.correlated
+    premises = view.files, view.ontology.digest, view.wording, target.axioms, view.correlated
     state = _IndexManifest(cache_key(), name, *premises, dict(_stamps(home, name, known)))
     write_cache(home / "state.json", json.dumps(asdict(state)).encode())

@@ -14,7 +14,7 @@ from ontokit.graph.derived.correlations import shared_and_derived
 from ontokit.graph.rdf.iris import DOCUMENT, escaped, subject_owner
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import CHUNK, View, quads
-from ontokit.ontology.vocabulary import NIF, OWL, PROV
+from ontokit.ontology.vocabulary import NIF, OK, OWL
 
 log = logging.getLogger(__name__)
 
@@ -101,11 +101,11 @@ class IndexUpdate:
 
 
 def _nodes(store: Store, document: str) -> Iterator[NamedNode]:
-    """A document, its mentions and their sentences. Its record may have been erased by now."""
+    """A document and the nodes that are its own. Its record may have been erased by now."""
     node = NamedNode(DOCUMENT + escaped(document))
-    mentions = [quad.subject for quad in store.quads_for_pattern(None, PROV.wasDerivedFrom, node)]
-    sentences = (q.object for m in mentions for q in store.quads_for_pattern(m, NIF.sentence, None))
-    for each in (node, *mentions, *sentences):
+    spans = [quad.subject for quad in store.quads_for_pattern(None, NIF.referenceContext, node)]
+    entities = (q.object for span in spans for q in store.quads_for_pattern(span, OK.entity, None))
+    for each in (node, *spans, *entities):
         if isinstance(each, NamedNode) and subject_owner(str(each).encode()) == document:
             yield each
 

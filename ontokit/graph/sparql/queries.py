@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ontokit.errors import QueryError
 from ontokit.graph.rdf.iris import DOCUMENT, escaped
+from ontokit.graph.rdf.lines import literal
 from ontokit.graph.rdf.terms import parse_term
-from ontokit.graph.rdf.triples import literal
 from ontokit.graph.sparql.checking import OPAQUE
 from ontokit.graph.sparql.siblings import with_all_siblings
 from ontokit.graph.sparql.words import whole_word

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -158,7 +159,8 @@ def writing(folder: Folder, ontology: Ontology, model: str | None) -> Iterator[W
 def _line(document: Document) -> bytes:
     """msgspec writes events directly: for a long text, dictionaries would take hundreds of MB."""
     labels = {"events": document.events, "relations": document.relations}
-    if not any(x.extra for x in document.events) and not any(x.extra for x in document.relations):
+    arguments = (each for event in document.events for each in event.arguments or ())
+    if not any(each.extra for each in chain(document.events, document.relations, arguments)):
         record = replace(document, events=(), relations=()).to_record()
         with suppress(UnicodeEncodeError):  # A lone surrogate can only be written as an escape.
             return msgspec.json.encode(record | labels) + b"\n"
