@@ -1,0 +1,87 @@
+"""The mentions of some stories side by side, and the pairs of them that are worth scoring."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from ontokit.coreference.arrays import cosines, ranges
+from ontokit.coreference.copies import copied_passages
+from ontokit.coreference.decisions import Sides
+from ontokit.coreference.stories import Neighbours, Story
+from ontokit.coreference.summaries import Key, Profile
+from ontokit.coreference.words import Ints, meanings
+
+_RELATED = 0.2  # the least cosine of two triggers that are compared for no other reason
+_AT_ONCE = 400_000  # pairs
+
+
+class Batch:
+    """Passages and mentions are numbered through all of its stories.
+
+    A mention that a copy repeats word for word is left out, and listed in `repeats`.
+    """
+
+    def __init__(self, stories: Sequence[Story], sides: Mapping[Key, Sides]) -> None:
+        self.parts = [part for story in stories for part in story.parts]
+        self.contents = [part.passage.content() for part in self.parts]
+        self.stems = [each.stems.split() for each in self.contents]
+        sizes = [len(story.parts) for story in stories]
+        self.story_of = np.repeat(np.arange(len(stories)), sizes)
+        shifts = np.repeat(np.cumsum(sizes) - sizes, [len(s.neighbours.first) for s in stories])
+        first, second, likeness = map(
+            np.concatenate, zip(*(s.neighbours for s in stories), strict=False)
+        )
+        self.neighbours = Neighbours(first + shifts, second + shifts, likeness)
+        self.originals = copied_passages(self.parts, self.contents, self.stems, self.neighbours)
+
+        self.keys: list[Key] = []
+        self.profiles: list[Profile] = []
+        self.repeats: list[tuple[int, Key]] = []
+        passages, seen = [], dict[object, tuple[int, int]]()
+        copied = set(self.originals.values())
+        for number, (part, content) in enumerate(zip(self.parts, self.contents, strict=True)):
+            original = self.originals.get(number, number)
+            for profile in content.profiles:
+                key = part.summary.id, profile.start, profile.end
+                if original in copied:
+                    facts = profile.circumstances.happened, tuple(sides.get(key, {}).items())
+                    own = (original, profile.wording, facts)
+                    index, source = seen.setdefault(own, (len(self.keys), number))
+                    if source != number:
+                        self.repeats.append((index, key))
+                        continue
+                self.keys.append(key)
+                self.profiles.append(profile)
+                passages.append(number)
+        self.passage_of = np.array(passages, np.int64)
+
+        heads = [each.head for each in self.profiles]
+        self.heads, self.meanings = numbered(heads), meanings(heads)
+        self.types = numbered([each.type for each in self.profiles])
+
+        count = len(self.parts)
+        half = csr_array((likeness, self.neighbours[:2]), (count, count))
+        self.likeness = csr_array(half + half.T + eye_array(count))
+
+    def pairs(self) -> Iterator[tuple[Ints, Ints]]:
+        """Mentions of one passage or of two neighbours, whose triggers could mean the same."""
+        counts = np.bincount(self.passage_of, minlength=len(self.parts))
+        ends, own = np.cumsum(counts), np.arange(len(counts))
+        left, right = (np.concatenate([own, each]) for each in self.neighbours[:2])
+        chunks = np.cumsum(counts[left] * counts[right]) // _AT_ONCE
+        for chunk in np.split(np.arange(len(left)), np.flatnonzero(np.diff(chunks)) + 1):
+            owners, first = ranges((ends - counts)[left[chunk]], ends[left[chunk]])
+            others = right[chunk][owners]
+            owners, second = ranges(np.maximum((ends - counts)[others], first + 1), ends[others])
+            first = first[owners]
+            related = cosines(self.meanings, first, second) >= _RELATED
+            related |= self.heads[first] == self.heads[second]
+            related |= (self.types[first] == self.types[second]) & (self.types[first] > 0)
+            yield first[related], second[related]
+
+
+def numbered(values: Sequence[object]) -> Ints:
+    """Equal values get the same number, and None gets 0."""
+    numbers: dict[object, int] = {None: 0}
+    return np.array([numbers.setdefault(each, len(numbers)) for each in values], np.int64)

@@ -1,0 +1,155 @@
+"""When, where and whether something happened, and which of these rule out that two are one.
+
+These rules bind whole clusters, so a vague mention cannot join two that contradict each other.
+"""
+
+import re
+from datetime import date
+from functools import lru_cache
+from math import cos, hypot, radians
+
+import msgspec
+
+from ontokit.coreference.words import terms
+from ontokit.corpus import Event, Place
+from ontokit.corpus.periods import bounds
+from ontokit.corpus.records import PLACE
+
+Days = tuple[int, int]  # the ordinals of the first and the last
+
+_NIGHT = 1  # One report has "Monday night" and another "early Tuesday".
+NEWS_CYCLE = 4  # the days for which reports of an event go on without saying when it was
+_SAME_TOWN = 5  # kilometres
+_DEGREE = 111.2  # kilometres
+
+_UNREALISED = re.compile(
+    r"\b(will|would|shall|should|could|may|might|must|can|cannot|to|if|unless|not|no|never|next"
+    r"|upcoming|future|tomorrow|(plan|schedul|expect|propos|threat|cancel|postpon|den[iy])\w*)\b"
+    r"|['’](ll|t)\b",
+    re.I,
+)
+
+
+class Site(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A place, or a name that no gazetteer knew."""
+
+    name: tuple[str, ...]  # the stems of its name
+    ids: tuple[int, ...] = ()  # in GeoNames: its own, and then those of the places around it
+    country: str | None = None
+    point: tuple[float, float] | None = None
+
+
+class Circumstances(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Those of one mention. None is unknown."""
+
+    happened: bool | None
+    days: Days | None
+    days_stated: bool  # in its own sentence, and not taken from its story
+    site: Site | None
+    site_stated: bool
+
+
+@lru_cache(maxsize=1 << 14)
+def days(time: str | None) -> Days | None:
+    if not time or not (found := bounds(time)):
+        return None
+    return date.fromisoformat(found[0]).toordinal(), date.fromisoformat(found[1]).toordinal()
+
+
+def gap(first: Days, second: Days) -> int:
+    """The days from one period to the other; 0 if they overlap."""
+    return max(first[0] - second[1], second[0] - first[1], 0)
+
+
+def circumstances_of(text: str, event: Event, before: str, written: Days | None) -> Circumstances:
+    """`before` is the part of its sentence that comes before the trigger."""
+    when = days(event.time)
+    happened = {"actual": True, "other": False}.get(event.realis or "")
+    spans = [text[each.start : each.end] for each in event.arguments or () if each.role == PLACE]
+    name = tuple(each.stem for span in spans for each in terms(span) if each.is_name)
+    site = _site(event.place) if event.place else Site(name) if name else None
+    stated = bool(event.place) and (event.arguments is None or bool(name))
+    return Circumstances(happened, when, bool(when) and event.time_basis != "story", site, stated)
+
+
+@lru_cache(maxsize=1 << 14)
+def _site(place: Place) -> Site:
+    name = tuple(each.stem for each in terms(place.name)) or (place.name,)
+    ids = tuple(each.geonames or 0 for each in (place, *place.within)) if place.geonames else ()
+    point = None if place.lat is None or place.lon is None else (place.lat, place.lon)
+    return Site(name, ids, place.country, point)
+
+
+@lru_cache(maxsize=1 << 16)
+def sites_differ(first: Site, second: Site) -> bool:
+    """Whether neither is the other, lies in it or lies next to it."""
+    if first.ids and second.ids and (first.ids[0] in second.ids or second.ids[0] in first.ids):
+        return False
+    if first.country and second.country and first.country != second.country:
+        return True
+    if first.point and second.point:
+        north, east = (a - b for a, b in zip(first.point, second.point, strict=True))
+        return _DEGREE * hypot(north, east * cos(radians(first.point[0]))) > _SAME_TOWN
+    return bool(first.ids and second.ids) or set(first.name).isdisjoint(second.name)
+
+
+class Setting:
+    """The circumstances of a cluster, which grows."""
+
+    __slots__ = ("days", "happened", "latest", "reported", "sites", "stated")
+
+    def __init__(self, own: Circumstances, written: Days | None, words: frozenset[str]) -> None:
+        """`words` are the stems of the mention's passage."""
+        self.happened = own.happened
+        self.days = own.days if own.days_stated else None
+        # What has happened did so before it was reported.
+        self.latest = written[1] if written and own.happened else None
+        self.reported = written
+        self.sites = {own.site: words} if own.site else {}
+        self.stated = own.site_stated
+
+    def contradicts(self, other: "Setting") -> bool:
+        if {self.happened, other.happened} == {True, False}:
+            return True
+        if self.days and other.days and gap(self.days, other.days) > _NIGHT:
+            return True
+        return self._is_after(other) or other._is_after(self) or self._is_elsewhere(other)
+
+    def is_remote(self, other: "Setting") -> bool:
+        """Whether they were first reported far apart, and no stated date brings them together."""
+        if not self.reported or not other.reported:
+            return False
+        if gap(self.reported, other.reported) <= NEWS_CYCLE:
+            return False
+        early, late = sorted((self, other), key=lambda each: each.reported or ())
+        known = early.days or early.reported
+        return not (late.days and known and gap(late.days, known) <= NEWS_CYCLE)
+
+    def absorb(self, other: "Setting") -> None:
+        if self.happened is None:
+            self.happened = other.happened
+        if self.days and other.days:
+            # Of two days that follow each other this gives the later and then the earlier, so
+            # that only those two are still within a night of it.
+            self.days = max(self.days[0], other.days[0]), min(self.days[1], other.days[1])
+        self.days = self.days or other.days
+        self.latest = min(filter(None, (self.latest, other.latest)), default=None)
+        self.reported = min(filter(None, (self.reported, other.reported)), default=None)
+        if other.stated and not self.stated:
+            self.sites, self.stated = other.sites, True
+        elif other.stated == self.stated:
+            self.sites = other.sites | self.sites
+
+    def _is_after(self, other: "Setting") -> bool:
+        return bool(self.days and other.latest and self.days[0] > other.latest + _NIGHT)
+
+    def _is_elsewhere(self, other: "Setting") -> bool:
+        """A place that is only assumed is no obstacle if the other side's text names it too."""
+        for ours, our_words in self.sites.items():
+            for theirs, their_words in other.sites.items():
+                excused = (not self.stated and not their_words.isdisjoint(ours.name)) or (
+                    not other.stated and not our_words.isdisjoint(theirs.name)
+                )
+                if not excused and sites_differ(ours, theirs):
+                    return True
+        return False

@@ -1,0 +1,138 @@
+"""Average-link agglomeration of mentions, over the pairs that were scored."""
+
+import heapq
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ontokit.coreference.batch import Batch
+from ontokit.coreference.circumstances import Setting
+from ontokit.coreference.decisions import Sides, are_separated
+from ontokit.coreference.summaries import Key
+from ontokit.coreference.words import RAREST, Floats, Ints
+
+# A pair that was not scored counts as 0 until there are this many, so that one pair cannot join
+# two large clusters. Beyond that it is left out, as most pairs of a large story must be.
+_ENOUGH = 16
+_RARE_NAMES, _RARE = 2, 0.75 * RAREST
+
+
+class Join(NamedTuple):
+    """The best pair of mentions between two clusters, and the clusters' mean score."""
+
+    first: int
+    second: int
+    score: float
+
+
+class _Link(NamedTuple):
+    total: float
+    pairs: int
+    best: tuple[float, int, int]
+    follow_up: bool  # Two of their passages are plainly of one matter, whatever their dates.
+
+    def joined(self, other: "_Link") -> "_Link":
+        total, best = self.total + other.total, max(self.best, other.best)
+        return _Link(total, self.pairs + other.pairs, best, self.follow_up or other.follow_up)
+
+
+@dataclass(slots=True)
+class _Cluster:
+    setting: Setting
+    sides: Sides
+    links: dict[int, _Link]
+    size: int = 1
+
+
+def joins(
+    batch: Batch,
+    pairs: tuple[Ints, Ints],
+    scores: Floats,
+    threshold: float,
+    sides: Mapping[Key, Sides],
+) -> Iterator[Join]:
+    """The steps that make the clusters."""
+    first, second = pairs
+    # A mean reaches the threshold only if a pair does, so each such component stands alone.
+    strong, count = scores >= threshold, len(batch.keys)
+    graph = coo_array((scores[strong], (first[strong], second[strong])), (count, count))
+    labels = connected_components(graph, directed=False)[1]
+    inside = np.flatnonzero(labels[first] == labels[second])
+    inside = inside[np.lexsort((second[inside], first[inside], labels[first[inside]]))]
+    passages = batch.passage_of.tolist()
+
+    @cache
+    def words(passage: int) -> frozenset[str]:
+        return frozenset(batch.stems[passage])
+
+    @cache
+    def rare_names(passage: int) -> set[str]:
+        content = batch.contents[passage]
+        sites = (each.circumstances.site for each in content.profiles)
+        own = zip(batch.stems[passage], content.weights, content.names, strict=True)
+        names = {stem for stem, weight, is_name in own if is_name and weight >= _RARE}
+        return names.difference(*(site.name for site in sites if site))
+
+    @cache
+    def is_follow_up(ours: int, theirs: int) -> bool:
+        days = [batch.parts[each].summary.days for each in (ours, theirs)]
+        if None in days or days[0] == days[1]:
+            return False
+        return len(rare_names(ours) & rare_names(theirs)) >= _RARE_NAMES
+
+    def alone(mention: int) -> _Cluster:
+        own, passage = batch.profiles[mention].circumstances, passages[mention]
+        setting = Setting(own, batch.parts[passage].summary.days, words(passage))
+        return _Cluster(setting, sides.get(batch.keys[mention], {}), {})
+
+    for own in np.split(inside, np.flatnonzero(np.diff(labels[first[inside]])) + 1):
+        ones, others = first[own].tolist(), second[own].tolist()
+        clusters = {mention: alone(mention) for mention in {*ones, *others}}
+        for a, b, score in zip(ones, others, scores[own].tolist(), strict=True):
+            link = _Link(score, 1, (score, a, b), is_follow_up(passages[a], passages[b]))
+            clusters[a].links[b] = clusters[b].links[a] = link
+        yield from _agglomerate(clusters, threshold)
+
+
+def _agglomerate(clusters: dict[int, _Cluster], threshold: float) -> Iterator[Join]:
+    def mean(a: int, b: int) -> float:
+        link = clusters[a].links[b]
+        return link.total / max(link.pairs, min(clusters[a].size * clusters[b].size, _ENOUGH))
+
+    queue = [
+        (-link.total, a, b)
+        for a, cluster in clusters.items()
+        for b, link in cluster.links.items()
+        if a < b and link.total >= threshold
+    ]
+    heapq.heapify(queue)
+    while queue:
+        queued, a, b = heapq.heappop(queue)
+        if a not in clusters or b not in clusters or (score := mean(a, b)) < threshold:
+            continue
+        if score < -queued:  # One of the two has grown since.
+            heapq.heappush(queue, (-score, a, b))
+            continue
+        if len(clusters[a].links) < len(clusters[b].links):
+            a, b = b, a
+        kept, gone = clusters[a], clusters[b]
+        link = kept.links[b]
+        if are_separated(kept.sides, gone.sides) or kept.setting.contradicts(gone.setting):
+            continue
+        if not link.follow_up and kept.setting.is_remote(gone.setting):
+            continue
+        yield Join(link.best[1], link.best[2], score)
+        kept.setting.absorb(gone.setting)
+        kept.sides, kept.size = kept.sides | gone.sides, kept.size + gone.size
+        del clusters[b], kept.links[b], gone.links[a]
+        for other, link in gone.links.items():
+            del clusters[other].links[b]
+            both = link.joined(kept.links[other]) if other in kept.links else link
+            kept.links[other] = clusters[other].links[a] = both
+            if (score := mean(a, other)) >= threshold:
+                heapq.heappush(queue, (-score, min(a, other), max(a, other)))

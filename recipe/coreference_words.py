@@ -1,0 +1,48 @@
+"""Counts the words of news for coreference: python recipe/coreference_words.py ../shared"""
+
+import argparse
+from collections import Counter
+from math import log
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save_file
+
+from ontokit.coreference.words import FREQUENCIES, RAREST, WORD, stem
+from ontokit.corpus import read_corpus
+
+SOURCES = ("current-events/train", "wikinews/train", "articles/corpus")
+_COMMONEST = 0.01  # the share of all words from which one has the least weight
+_LEAST, _SEEN = 5, 3
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    data = parser.parse_args().shared / "data"
+    shares, uses, capitals = Counter[str](), Counter[str](), Counter[str]()
+    for source in SOURCES:
+        documents = read_corpus(data / f"{source}.jsonl.gz")
+        words = Counter(word for each in documents for word in WORD.findall(each.text))
+        total = words.total()
+        for word, count in words.items():
+            if own := stem(word):
+                # Each source counts the same, whatever its size.
+                shares[own] += count / total / len(SOURCES)
+                uses[own] += count
+                capitals[own] += count * word[0].isupper()
+    weights = {
+        own: max(round(10 * log(_COMMONEST / share)), _LEAST)
+        for own, share in sorted(shares.items())
+        if uses[own] >= _SEEN
+    }
+    arrays = {
+        "stems": np.frombuffer("\n".join(weights).encode(), np.uint8),
+        "weights": np.array([min(each, RAREST) for each in weights.values()], np.uint8),
+        "capitalised": np.array([2 * capitals[own] > uses[own] for own in weights]),
+    }
+    save_file(arrays, FREQUENCIES)
+
+
+if __name__ == "__main__":
+    main()
