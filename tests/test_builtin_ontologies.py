@@ -51,7 +51,7 @@ def test_types_form_a_tree_of_two_levels(name, counts):
 @builtins
 def test_every_class_is_also_an_event_type_with_a_name_of_its_own(name):
     graph = read(name)
-    classes = set(graph.subjects(RDF.type, OWL.Class))
+    classes = {each for each in graph.subjects(RDF.type, OWL.Class) if isinstance(each, URIRef)}
     assert classes == set(graph.subjects(RDF.type, OK.EventType))
     assert all(iri.startswith(f"urn:ontokit:{name}#") for iri in classes)
     assert len({key(iri) for iri in classes}) == len(classes)
@@ -101,6 +101,7 @@ def test_core_is_imported_and_declares_every_property_used(name):
     graph, core = read(name), read("core")
     assert list(graph.objects(None, OWL.imports)) == [URIRef("urn:ontokit:core")]
     built_in = {RDF.type, RDFS.subClassOf, RDFS.label, RDFS.comment, OWL.imports}
+    built_in |= {RDFS.subPropertyOf, RDFS.domain, OWL.unionOf, RDF.first, RDF.rest}
     assert set(graph.predicates()) - built_in <= set((core + graph).subjects(RDF.type))
 
 

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ontokit.graph.store.ontology_copy import detects_alike
 from ontokit.graph.view import View
+from ontokit.ontology import Ontology
 from ontokit.ontology.display import printable
 
 
@@ -17,6 +19,7 @@ def summarise(view: View) -> dict[str, Any]:
     read = [entry.batch for entry in entries if entry.batch.model]
     untouched = [entry for entry in entries if not entry.decisions]
     reviewed = list(view.reviewed(entry for entry in entries if entry.decisions))
+    is_current = detects_alike(view.folder, view.ontology)
     return {
         "ontology": view.ontology.name,
         "types": len(view.ontology.types),
@@ -30,12 +33,21 @@ def summarise(view: View) -> dict[str, Any]:
         "decisions": sum(len(decided) for _, _, decided in reviewed),
         "documents_by_model": dict(Counter(batch.model for batch in read)),
         "documents_loaded": len(entries) - len(read),
-        "documents_read_with_an_older_ontology": sum(
-            batch.ontology != view.ontology.digest for batch in read
-        ),
+        "documents_read_with_an_older_ontology": sum(not is_current(x.ontology) for x in read),
         "statements_by_file": dict(statements),
+        "roles": _roles(view.ontology),
         "unused_axioms": [str(each) for each in view.ontology.unused],
     }
+
+
+def _roles(ontology: Ontology) -> dict[str, list[str]]:
+    """Each general role, and each of the user's own, with the narrower names for it."""
+    found: dict[str, list[str]] = {}
+    for role in ontology.roles:
+        narrower = found.setdefault(role.general or role.name, [])
+        if role.general not in (None, role.name) and role.name not in narrower:
+            narrower.append(role.name)
+    return found
 
 
 def describe(summary: dict[str, Any]) -> Iterator[str]:
@@ -44,7 +56,9 @@ def describe(summary: dict[str, Any]) -> Iterator[str]:
         label = key.replace("_", " ")
         if position > list(summary).index("closed") and not value:
             continue
-        if isinstance(value, dict):
+        if key == "roles":
+            value = [f"{name}: {', '.join(x)}" if x else name for name, x in value.items()]
+        elif isinstance(value, dict):
             value = [f"{name}: {count}" for name, count in value.items()]
         if isinstance(value, list):
             yield f"{label}:"

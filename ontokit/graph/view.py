@@ -16,7 +16,14 @@ from ontokit.corpus import Document, Span
 from ontokit.errors import GraphError
 from ontokit.graph.derived.cache import cache_key
 from ontokit.graph.derived.referents import Referents
-from ontokit.graph.rdf.iris import CORRELATION, NODE_PREFIXES, OWNED, document_id, owner
+from ontokit.graph.rdf.iris import (
+    CORRELATION,
+    NODE_PREFIXES,
+    OWNED,
+    YIELDING_PREFIXES,
+    document_id,
+    owner,
+)
 from ontokit.graph.rdf.terms import Term
 from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
 from ontokit.graph.selection import EVERYTHING, Selection
@@ -56,7 +63,7 @@ class View:
         # Only statement files are opened, since a query on an index needs nothing of the others.
         files = (self.folder.journal.path / name for name in self.files if name.endswith(".nt"))
         loaded = (read_header(path).get("statements", {}).get("prefixes", {}) for path in files)
-        for declared in (self.ontology.declared_prefixes, *loaded):
+        for declared in (self.ontology.declared_prefixes, *loaded, YIELDING_PREFIXES):
             prefixes |= {name: iri for name, iri in declared.items() if name not in prefixes}
         return prefixes
 

@@ -2,23 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import Triple
 
 from ontokit.errors import OntologyError
 from ontokit.ontology.axioms import Axiom, read_axioms
+from ontokit.ontology.built_in_terms import built_in_triples, with_built_in_terms
 from ontokit.ontology.class_tree import ClassTree
+from ontokit.ontology.detection import detection_digest
 from ontokit.ontology.digest import digest_triples
 from ontokit.ontology.event_types import EventType, TypeNames, suggestion
 from ontokit.ontology.files.imports import read_with_imports
 from ontokit.ontology.files.locator import built_ins, same_ontology
-from ontokit.ontology.files.reader import read_rdf
 from ontokit.ontology.index import Index, reach
 from ontokit.ontology.individuals import Individuals
 from ontokit.ontology.relations import find_relations
-from ontokit.ontology.roles import Roles
+from ontokit.ontology.roles import Roles, role_domains
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import BUILT_IN, OK, OWL, RDF, namespace_of
 
@@ -41,12 +42,9 @@ class Ontology:
         self.name = name
         self.source = source
         self.declared_prefixes = dict(declared_prefixes or {})
-        stated = dict.fromkeys(triples)
-        if Triple(NamedNode(BUILT_IN + "core"), RDF.type, OWL.Ontology) not in stated:
-            stated |= dict.fromkeys(_core())
-        self.triples = tuple(stated)
+        self.triples = with_built_in_terms(triples)
         self._index = Index(self.triples)
-        core_terms = Index(_core()).subjects(RDF.type)
+        core_terms = Index(built_in_triples("core")).subjects(RDF.type)
         try:
             tree = ClassTree(self._index, core_terms, root)
             self.types, self.supertypes = tree.event_types()
@@ -149,20 +147,20 @@ class Ontology:
     @cached_property
     def unused(self) -> tuple[Unused, ...]:
         """The logical axioms that the closure ignores, by kind."""
-        return unused_axioms(self.triples)
+        return unused_axioms(self.triples, role_domains(self._index))
 
     @cached_property
     def digest(self) -> str:
         """A hash of the triples and the root, whatever their syntax and blank-node labels."""
         return digest_triples(self.triples, self.root or "")
 
+    @cached_property
+    def detection_digest(self) -> str:
+        """A hash of only what a detector uses. While it stays the same, so does a reading."""
+        return detection_digest(self.triples, self.classes, self.relations)
+
     def __repr__(self) -> str:
         return f"<Ontology {self.name}: {len(self.types)} types, {len(self.relations)} relations>"
-
-
-@cache
-def _core() -> tuple[Triple, ...]:
-    return tuple(quad.triple for quad in read_rdf(built_ins()["core"]))
 
 
 def _refuse_namesakes(types: Iterable[EventType]) -> None:

@@ -48,6 +48,11 @@ def role_iris(index: Index) -> set[str]:
     return {iri for iri in found if not iri.startswith(RESERVED)}
 
 
+def role_domains(index: Index) -> set[object]:
+    """The classes and class expressions that say which types have each role."""
+    return {domain for iri in role_iris(index) for domain in index.values(iri, RDFS.domain)}
+
+
 class Roles:
     """Iterates over `core`'s roles, then the user's, then the built-in ones. Indexes by name."""
 

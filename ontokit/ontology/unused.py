@@ -1,7 +1,7 @@
 """Names the logical axioms that the closure does not use."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode, Quad, Triple
@@ -46,11 +46,16 @@ class Unused:
         return f"{self.count} {self.kind}" + (f" ({names}{more})" if names else "")
 
 
-def unused_axioms(triples: Iterable[Triple | Quad]) -> tuple[Unused, ...]:
-    """The kinds of logical axiom in `triples` that `read_axioms` leaves out, commonest first."""
+def unused_axioms(
+    triples: Iterable[Triple | Quad], used: Container[object] = ()
+) -> tuple[Unused, ...]:
+    """The kinds of logical axiom in `triples` that `read_axioms` leaves out, commonest first.
+
+    The class expressions in `used` serve another purpose, and do not count.
+    """
     stated = defaultdict(set)
     for triple in triples:
-        if triple.predicate in UNUSED_PREDICATES:
+        if triple.predicate in UNUSED_PREDICATES and triple.subject not in used:
             stated[triple.predicate].add((triple.subject, triple.object))
         elif triple.predicate == RDF.type and (kind := triple.object) in UNUSED_TYPES:
             assert isinstance(kind, NamedNode)

@@ -52,7 +52,6 @@ PREFIXES = {
     "prov": PROV.iri,
     "sem": SEM.iri,
     "nif": NIF.iri,
-    "geo": GEO.iri,
     "sh": SH.iri,
 }
 

@@ -24,6 +24,8 @@ from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View, quads
 from ontokit.ontology.axioms import Axiom, Domain, Range, Symmetric, Transitive, read_axioms
+from ontokit.ontology.index import Index
+from ontokit.ontology.roles import role_domains
 from ontokit.ontology.unused import Unused, unused_axioms
 from ontokit.ontology.vocabulary import OK, RDFS
 from ontokit.reasoning import LIMIT
@@ -59,7 +61,14 @@ class Inference:
     @cached_property
     def axioms(self) -> tuple[Axiom, ...]:
         """The ontology's axioms and any among the user's statements."""
-        return read_axioms(quads(self._schema))
+        axioms = self._stated_axioms
+        # A union that is only a domain gives nothing that has a name, and every role may have one.
+        others = {term for a in axioms if not isinstance(a, Domain) for term in _terms(a)}
+        return tuple(
+            a
+            for a in axioms
+            if not (isinstance(a, Domain) and isinstance(a.cls, BlankNode) and a.cls not in others)
+        )
 
     @cached_property
     def key(self) -> str:
@@ -117,7 +126,8 @@ class Inference:
 
     def unused(self) -> tuple[Unused, ...]:
         """The logical axioms that no rule uses."""
-        return unused_axioms(quads(self._schema))
+        triples = [quad.triple for quad in quads(self._schema)]
+        return unused_axioms(triples, role_domains(Index(triples)))
 
     def complete(self, total: int) -> int:
         """Close whatever has changed, forget what is outdated, and count the inferred triples."""
@@ -172,10 +182,17 @@ class Inference:
         from ontokit.reasoning.closure.engine import Closure
 
         # Statements about anonymous classes say nothing to a query, and take an export out of DL.
-        anonymous = {str(t).encode() for t in self._terms if isinstance(t, BlankNode)}
+        terms = (term for axiom in self._stated_axioms for term in _terms(axiom))
+        anonymous = {str(term).encode() for term in terms if isinstance(term, BlankNode)}
         for block in Closure(premises, self.axioms, self._limit).inferred():
             lines = block.splitlines(True)
-            yield from (x for x in lines if anonymous.isdisjoint(x.split())) if anonymous else lines
+            if anonymous and b"_:" in block:
+                lines = [line for line in lines if anonymous.isdisjoint(line.split())]
+            yield from lines
+
+    @cached_property
+    def _stated_axioms(self) -> tuple[Axiom, ...]:
+        return read_axioms(quads(self._schema))
 
     @cached_property
     def _schema(self) -> list[bytes]:

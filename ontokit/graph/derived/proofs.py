@@ -41,13 +41,16 @@ def proof_of(view: View, inference: Inference, statement: Triple) -> Proof:
     """A proof by the axioms, with no regard to learned links."""
     named = map(owner, OWNED.findall(str(statement).encode()))
     entries = view.entries_of([*named, *(entry.id for entry in inference.linked)])
+    referents = _referents(view, inference, statement)
     premises = Store()
-    premises.extend(quads([*view.shared, *inference.seeds, view.stated(entries)]))
+    premises.extend(quads([*view.shared, *referents, *inference.seeds, view.stated(entries)]))
 
     def source(triple: Triple) -> str | None:
         line = f"{triple} .\n".encode()
         if line in inference.seeds:
             return "the ontology's class tree"
+        if line in referents:
+            return "the entities and places of the documents' events"
         entry = view.entries.get(subject_owner(line) or "")
         if entry and line in view.stated([entry]):
             return _sentences(view, entry, triple)
@@ -55,6 +58,15 @@ def proof_of(view: View, inference: Inference, statement: Triple) -> Proof:
         return next((f"loaded from {each.source}" for each in files), None)
 
     return prove(statement, premises.quads_for_pattern, inference.axioms, source)
+
+
+def _referents(view: View, inference: Inference, statement: Triple) -> set[bytes]:
+    """The triples of entities and places that a proof may need. Most need none."""
+    subject = f"{statement.subject} ".encode()
+    if OWNED.match(subject):
+        return set(inference.referents if inference.linked else ())
+    own = (line for line in view.referents.lines if line.startswith(subject))
+    return {*inference.referents, *own}
 
 
 def _resource(text: str, view: View) -> NamedNode:

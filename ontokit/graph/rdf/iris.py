@@ -6,6 +6,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from ontokit.corpus import Event
+from ontokit.ontology.vocabulary import GEO
 
 DOCUMENT = "urn:ontokit:doc:"
 MENTION = "urn:ontokit:mention:"
@@ -22,12 +23,16 @@ NODE_PREFIXES = {
     "doc": DOCUMENT,
     "mention": MENTION,
     "sentence": SENTENCE,
+    "model": MODEL,
+    "correlation": CORRELATION,
+}
+# Users' files often declare these names for something else, and their meaning then comes first.
+YIELDING_PREFIXES = {
     "argument": ARGUMENT,
     "local": LOCAL,
     "entity": ENTITY,
     "place": PLACE,
-    "model": MODEL,
-    "correlation": CORRELATION,
+    "geo": GEO.iri,
 }
 
 # A document, or one of its mentions, sentences, arguments or local entities, in N-Triples.

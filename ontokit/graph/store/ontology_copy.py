@@ -2,12 +2,16 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
 from ontokit.atomic import replacing
+from ontokit.errors import GraphError, OntologyError
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal_files import damaged
 from ontokit.graph.store.manifest import Manifest
@@ -59,8 +63,10 @@ def _is_version(old: Ontology, new: Ontology, same_file: bool) -> bool:
 def adopt(folder: Folder, ontology: Ontology) -> None:
     """Make `ontology` the graph's own, and follow the file that it came from."""
     schema(folder, ontology)
-    if ontology.source is None and folder.exists() and folder.manifest().digest == ontology.digest:
-        return  # This is the graph's copy, standing in for a file that may come back.
+    if ontology.source is None and folder.exists():
+        stored = version(folder, folder.manifest().digest)
+        if stored and stored.digest == ontology.digest:
+            return  # This is the graph's copy, standing in for a file that may come back.
     file = ontology.source if isinstance(ontology.source, Path) else None
     folder.update(
         name=ontology.name,
@@ -100,6 +106,26 @@ def without_ontologies(triples: bytes, ontologies: Iterable[bytes]) -> bytes:
 def every_version(folder: Folder) -> Iterator[bytes]:
     """Each version of the ontology that the graph has had, as N-Triples."""
     return map(Path.read_bytes, (folder.path / "ontology").glob("*.nt"))
+
+
+def version(folder: Folder, digest: str) -> Ontology | None:
+    """The version of the graph's ontology that had this digest, if its copy is whole."""
+    with suppress(GraphError, OntologyError):
+        return _stored(folder, replace(folder.manifest(), digest=digest))
+    return None
+
+
+def detects_alike(folder: Folder, ontology: Ontology) -> Callable[[str], bool]:
+    """A test of whether the version with some digest gives a detector all that `ontology` does."""
+
+    @cache
+    def test(digest: str) -> bool:
+        if digest == ontology.digest:
+            return True
+        other = version(folder, digest)
+        return other is not None and other.detection_digest == ontology.detection_digest
+
+    return test
 
 
 def _stored(folder: Folder, manifest: Manifest) -> Ontology:

@@ -19,7 +19,7 @@ from ontokit.graph.store.erasure import erase
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal import content_hash
 from ontokit.graph.store.journal_files import encode
-from ontokit.graph.store.ontology_copy import adopt, current_ontology
+from ontokit.graph.store.ontology_copy import adopt, current_ontology, detects_alike
 from ontokit.graph.store.snapshot import Batch, Entry, Snapshot
 from ontokit.graph.store.statements import erase_copies
 from ontokit.ontology import Ontology
@@ -40,10 +40,11 @@ class Writer:
         self.folder, self.snapshot, self.ontology, self.model = folder, snapshot, ontology, model
         self.replaced = 0  # How many documents took the place of one with other content.
         self._first_replaced: list[str] = []
+        self._detects_alike = detects_alike(folder, ontology)
 
     def reads_like(self, batch: Batch) -> bool:
-        """Whether `batch` was read with this model and this ontology."""
-        return (batch.model, batch.ontology) == (self.model, self.ontology.digest)
+        """Whether `batch` was read with this model and these types and relations."""
+        return batch.model == self.model and self._detects_alike(batch.ontology)
 
     def add(self, documents: Iterable[Document]) -> None:
         """Store all of `documents` or none. Each replaces any document with the same id."""
@@ -79,9 +80,9 @@ class Writer:
             replaced = counted(self.replaced, "document")
             log.warning("replaced %s with the same id: %s", replaced, ", ".join(names))
         batches = (entry.batch for entry in self.snapshot.documents.values())
-        readers = Counter((batch.model, batch.ontology) for batch in batches if batch.model)
-        for (model, ontology), count in readers.items():
-            if self.model and (model, ontology) != (self.model, self.ontology.digest):
+        readers = Counter(batch.model for batch in batches if not self.reads_like(batch))
+        for model, count in readers.items():
+            if self.model and model:
                 other = "another version of the ontology"
                 log.warning(
                     "%s also holds %s read with %s; populate them again to update them",
