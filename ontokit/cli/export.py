@@ -10,7 +10,9 @@ from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
 
 
 def export(
-    file: Annotated[Path, typer.Argument(help=".owl .ttl .nt .jsonld .jsonl .csv .tbf .graphml")],
+    file: Annotated[
+        Path, typer.Argument(help=".owl .ttl .nt .jsonld .jsonl .csv .tbf .graphml .geojson")
+    ],
     type: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Only this type and its subtypes. Repeatable."),

@@ -9,25 +9,40 @@ import pytest
 from pyoxigraph import NamedNode, parse
 
 from ontokit import EventGraph
-from ontokit.corpus import Document, Event
-from ontokit.graph.rdf.fields import EVENT_FIELDS
+from ontokit.corpus import Argument, Document, Event, Place
+from ontokit.graph.rdf.fields import COLUMNS, EVENT_FIELDS
 from ontokit.graph.rdf.terms import python_value
 from ontokit.ontology.vocabulary import NIF, OK
 from ontokit.population.sections import join
 from ontokit.reasoning.closure.output import SYNTAXES
 
 # A new field needs a value in both: the same event, in its sentence alone and after OPENING.
-OPENING, SENTENCE = "It was calm. ", "No storm came."
-IN_SECTION = Event("e1", 3, 8, "storm", "Storm", "other", 0.75, (0, 14))
-EVENT = Event("e1", 16, 21, "storm", "Storm", "other", 0.75, (13, 27))
+OPENING, SENTENCE = "It was calm. ", "No storm hit Goma."
+GOMA = Place("Goma", 216281, "CD", -1.67, 29.23, (Place("DR Congo", 203312, "CD"),))
+UNSHIFTED = {"time": "2024-05", "time_basis": "story", "place": GOMA, "cluster": "c1"}
+
+
+def sample(offset):
+    patient = Argument("patient", offset + 13, offset + 17, "Goma", 1, "Goma", "place", 0.5)
+    labels = "storm", "Storm", "other", 0.75, (offset, offset + len(SENTENCE))
+    return Event("e1", offset + 3, offset + 8, *labels, (patient,), **UNSHIFTED)
+
+
+IN_SECTION, EVENT = sample(0), sample(len(OPENING))
 DOCUMENT = Document("d", OPENING + SENTENCE, events=(EVENT,))
 MENTION = "urn:ontokit:mention:d_16-21"
 
-# What RDF says for the fields that are not literals of the mention. An id is only a record's.
+# What RDF says for the fields that have no predicate in the table. An id is only a record's, and
+# a cluster reaches RDF as an occurrence.
 NODES = {
     "id": None,
     "type": (OK.instanceOf, "http://example.org/weather#Storm"),
-    "sentence": (NIF.sentence, "urn:ontokit:sentence:d_13-27"),
+    "sentence": (NIF.sentence, "urn:ontokit:sentence:d_13-31"),
+    "arguments": (OK.patient, "urn:ontokit:argument:d_26-30"),
+    "time": (OK.date, "2024-05"),
+    "time_basis": (OK.dateBasis, "story"),
+    "place": (OK.location, "https://sws.geonames.org/216281/"),
+    "cluster": None,
 }
 
 
@@ -66,7 +81,7 @@ def test_fields_survive_review(graph):
     graph.retype(MENTION, "Flood")
     assert_same(next(graph.documents()).events[0], replace(EVENT, confidence=1.0, type="Flood"))
     record = json.loads(exported(graph, ".jsonl", reviewed=True).read_text())
-    label = replace(IN_SECTION, type="Flood", realis=None, confidence=None, sentence=None)
+    label = Event("e1", 3, 8, "storm", "Flood")
     assert_same(Document.from_record(record).events[0], label)
     graph.undo(MENTION)
     assert_same(next(graph.documents()).events[0], EVENT)
@@ -93,17 +108,20 @@ def test_fields_reach_rdf(graph, suffix):
             assert NODES[field.name] in said
 
 
-def test_fields_reach_tables_graphml_and_the_workbench(graph):
+def test_fields_reach_tables_graphml_geojson_and_the_workbench(graph):
     [row] = csv.DictReader(exported(graph, ".csv").read_text().splitlines())
     row["id"] = row["event"]
     node = networkx.read_graphml(exported(graph, ".graphml")).nodes[MENTION]
     node["trigger"] = node["label"]
     [shown] = graph.browser().now().read("d").mentions
+    [feature] = json.loads(exported(graph, ".geojson").read_text())["features"]
+    for name, column in COLUMNS.items():
+        cell = SENTENCE if name == "sentence" else column.cell(DOCUMENT, EVENT)
+        assert row[name] == ("" if cell is None else str(cell))
+        if name != "id":
+            assert node.get(name) == feature["properties"][name] == cell
     for field in EVENT_FIELDS:
-        cell = SENTENCE if field.name == "sentence" else field.cell(DOCUMENT, EVENT)
-        assert row[field.name] == str(cell)
-        if field.name != "id":
-            assert node[field.name] == cell
+        assert any(row[column.name] for column in field.columns), field.name
         if not field.per_event:
             assert shown.to_json()[field.name] == getattr(EVENT, field.name)
 

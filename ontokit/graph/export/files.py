@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,17 +14,14 @@ from ontokit.corpus.formats.tbf import tbf_lines
 from ontokit.errors import GraphError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
+from ontokit.graph.export.geojson import write_geojson
 from ontokit.graph.export.graphml import links, write_graphml
 from ontokit.graph.export.inputs import refuse_input
-from ontokit.graph.rdf.fields import EVENT_FIELDS
+from ontokit.graph.export.table import write_table
 from ontokit.graph.rdf.iris import mention_iri
-from ontokit.graph.sparql.results import write_csv
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.view import View
 from ontokit.reasoning.closure.output import SYNTAXES, write_rdf
-
-# Any other field of an event comes after these, so that no column ever moves.
-_COLUMNS = "document date title url event type trigger start end realis confidence sentence model"
 
 
 def export(view: View, path: Path, inferred: bool | None, *, reviewed: bool = False) -> None:
@@ -80,22 +77,6 @@ def _links_by_head(view: View, block: bytes) -> dict[str, list[tuple[str, str]]]
     return found
 
 
-def _csv(view: View, _: Inference | None, stream: BinaryIO) -> None:
-    fields = {"event" if field.name == "id" else field.name: field for field in EVENT_FIELDS}
-    columns = list(dict.fromkeys([*_COLUMNS.split(), *fields]))
-
-    def rows() -> Iterator[list[object]]:
-        for document, batch in view.documents(view.entries.values()):
-            row = {"document": document.id, "date": document.date, "title": document.title}
-            row |= {"url": document.url, "model": batch.model}
-            for event in document.events:
-                for name, field in fields.items():
-                    row[name] = field.cell(document, event)
-                yield [row[name] for name in columns]
-
-    write_csv(stream, columns, rows())
-
-
 def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:
     documents = (document for document, _ in view.documents(view.entries.values()))
     names = {each.name: each.tac_name for each in view.ontology.types if each.tac_name}
@@ -104,7 +85,8 @@ def _tbf(view: View, _: Inference | None, stream: BinaryIO) -> None:
 
 _WRITERS: dict[str, Callable[[View, Inference | None, BinaryIO], None]] = {
     ".jsonl": _jsonl,
-    ".csv": _csv,
+    ".csv": lambda view, _, stream: write_table(view, stream),
     ".tbf": _tbf,
     ".graphml": write_graphml,
+    ".geojson": lambda view, _, stream: write_geojson(view, stream),
 }

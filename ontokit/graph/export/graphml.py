@@ -8,7 +8,8 @@ from xml.sax.saxutils import escape
 from ontokit.corpus import Document, mentions_of
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import Correlations
-from ontokit.graph.rdf.fields import EVENT_FIELDS
+from ontokit.graph.export.table import table_documents
+from ontokit.graph.rdf.fields import COLUMNS
 from ontokit.graph.rdf.iris import mention_iri
 from ontokit.graph.store.snapshot import Batch
 from ontokit.graph.view import View
@@ -17,13 +18,13 @@ from ontokit.reasoning.lifting.type_links import Link
 from ontokit.xml_text import mended
 
 _LINK = re.compile(rb"^<([^>]*)> <([^>]*)> <([^>]*)> \.$", re.MULTILINE)
-_FIELDS = {"label" if f.name == "trigger" else f.name: f for f in EVENT_FIELDS if f.name != "id"}
+_COLUMNS = {"label" if k == "trigger" else k: column for k, column in COLUMNS.items() if k != "id"}
 _KINDS = {XSD.integer: "long", XSD.double: "double"}
 # A node's first attributes, in the order of writing. An event's other fields follow.
 _FIRST = ("kind", "label", "type", "realis", "document", "date", "sentence")
 _KEYS = {
     "node": dict.fromkeys(_FIRST, "string")
-    | {name: _KINDS.get(field.datatype, "string") for name, field in _FIELDS.items()},
+    | {name: _KINDS.get(column.datatype, "string") for name, column in _COLUMNS.items()},
     "edge": {"relation": "string", "confidence": "double", "inferred": "boolean"}
     | {"support": "long", "truth": "double", "conflict": "boolean"},
 }
@@ -98,7 +99,7 @@ def _elements(view: View, inference: Inference | None) -> Iterator[Element]:
         yield Element((iri,), {"kind": "type", "label": each.name})
     relations = view.ontology.relations
     for chunk in view.chunks():
-        for document, batch in view.documents(chunk):
+        for document, batch in table_documents(view, chunk):
             yield from _of_document(document, batch)
         if inference:
             yield from _edges(inference.of_chunk(chunk), relations, inferred=True)
@@ -132,7 +133,7 @@ def _of_document(document: Document, batch: Batch) -> Iterator[Element]:
     }
     for mention in mentions_of(document.events).values():
         iri = iris[mention.events[0].id]
-        own = {name: field.cell(document, mention.merged) for name, field in _FIELDS.items()}
+        own = {name: column.cell(document, mention.merged) for name, column in _COLUMNS.items()}
         yield Element((iri,), common | own)
         for name, confidence in mention.types.items():
             yield _edge(iri, "instanceOf", batch.types[name], confidence)
