@@ -28,9 +28,7 @@ def evaluate(
     ] = None,
     given_triggers: Annotated[
         bool,
-        typer.Option(
-            "--given-triggers", help="Score the types, realis and links of the gold triggers."
-        ),
+        typer.Option("--given-triggers", help="Tell the model where the gold triggers are."),
     ] = False,
     tac: Annotated[
         bool, typer.Option("--tac", help="Give the four scores of TAC KBP, as for a TBF file.")

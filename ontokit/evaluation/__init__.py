@@ -1,4 +1,4 @@
-"""Precision, recall and F1 of triggers, types, realis and links."""
+"""Precision, recall and F1 of triggers, types, realis, links, roles, dates, places and clusters."""
 
 from ontokit.evaluation.comparison import evaluate
 from ontokit.evaluation.scores import Score, ScoreReport

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from ontokit.corpus import Document, Event, Source, read_corpus
 from ontokit.corpus.formats.tbf import has_bare_token_ids, own_name, read_nuggets
 from ontokit.errors import CorpusError
+from ontokit.evaluation.details import with_details
 from ontokit.evaluation.nuggets import as_nuggets, compare, on_gold_spans, renamed, tbf_path
 from ontokit.evaluation.scores import ScoreReport
 from ontokit.evaluation.tac import TacReport
@@ -80,7 +81,8 @@ def evaluate(
     links = score_links(truth, guesses, ontology or Ontology.load())
     if given_triggers:  # Whatever is predicted on other words is then not counted.
         truth = [replace(each, complete=False) for each in truth]
-    return replace(score_triggers(truth, guesses), links=links)
+    report = replace(score_triggers(truth, guesses), links=links)
+    return with_details(report, truth, guesses, ontology)
 
 
 def _only_triggers(document: Document) -> Document:

@@ -23,7 +23,7 @@ def score_roles(
     only the arguments in the trigger's sentence. A trigger that was not predicted has empty slots.
     """
     if roles is None:
-        roles = {a.role for each in gold for event in each.events for a in event.arguments or ()}
+        roles = role_names(gold)
     right, wanted, found = Counter[str](), Counter[str](), Counter[str]()
     for truth, guess in zip(gold, predicted, strict=True):
         for labelled, guessed in _paired_slots(truth, guess):
@@ -39,6 +39,11 @@ def score_roles(
         totals = [sum(counts[role] for role in scores) for counts in (right, wanted, found)]
         scores["all"] = Score.of(*totals)
     return scores
+
+
+def role_names(documents: Iterable[Document]) -> set[str]:
+    events = (event for document in documents for event in document.events)
+    return {argument.role for event in events for argument in event.arguments or ()}
 
 
 def fits(text: str, gold: Argument, guess: Argument) -> bool:

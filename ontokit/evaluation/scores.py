@@ -39,7 +39,7 @@ class Score:
 class ScoreReport:
     """Identification asks for the exact span, and classification for the span and the type.
 
-    Realis and links are scored among the triggers that were found, links after closure.
+    The rest is scored among the triggers that were found, links after closure.
     """
 
     identification: Score
@@ -48,6 +48,10 @@ class ScoreReport:
     types: dict[str, Score]
     realis: dict[str, Score] = field(default_factory=dict)
     links: dict[str, Score] = field(default_factory=dict)
+    roles: dict[str, Score] = field(default_factory=dict)
+    times: dict[str, Score] = field(default_factory=dict)
+    places: dict[str, Score] = field(default_factory=dict)
+    clusters: dict[str, Score] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -58,9 +62,16 @@ class ScoreReport:
             "classification, micro": self.classification,
             "classification, macro": self.macro,
         }
-        realis = {f"realis: {name}": score for name, score in self.realis.items()}
-        links = {f"link: {name}": score for name, score in self.links.items()}
-        parts = [part for part in (self.types, realis, links, overall) if part]
+        groups = {
+            "realis": self.realis,
+            "link": self.links,
+            "role": self.roles,
+            "time": self.times,
+            "place": self.places,
+            "cluster": self.clusters,
+        }
+        named = ({f"{k}: {name}": row for name, row in rows.items()} for k, rows in groups.items())
+        parts = [part for part in (self.types, *named, overall) if part]
         width = max(len(name) for part in parts for name in part)
         lines = [f"{'':{width}}  precision  recall     F1    gold   found"]
         for part in parts:

@@ -3,7 +3,9 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ontokit.corpus import Argument, Document, Event
+from ontokit import evaluate
+from ontokit.corpus import Argument, Document, Event, Place
+from ontokit.evaluation import Score
 from ontokit.evaluation.roles import score_roles
 
 TEXT = (
@@ -79,3 +81,56 @@ def test_single_words_score_the_same_from_either_side(first, second):
     right, gold, found = scores([event(**first)], [event(**second)], "abc")["all"]
     assert (gold, found) == (len(first), len(second))
     assert scores([event(**second)], [event(**first)], "abc")["all"] == (right, found, gold)
+
+
+def evaluated(gold, predicted, **options):
+    gold, predicted = ([Document("d", TEXT, events=tuple(side))] for side in (gold, predicted))
+    return evaluate(gold, predictions=predicted, **options)
+
+
+def test_evaluate_scores_general_roles_among_the_triggers_found(tmp_path, caplog):
+    (ontology := tmp_path / "war.ttl").write_text(
+        """PREFIX : <urn:war#> PREFIX ok: <urn:ontokit:core#>
+        PREFIX owl: <http://www.w3.org/2002/07/owl#>
+        PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+        <urn:war> a owl:Ontology ; owl:imports <urn:ontokit:core> .
+        :Raid a owl:Class ; rdfs:subClassOf ok:Event .
+        :raider rdfs:subPropertyOf ok:agent . :base rdfs:subPropertyOf ok:role ."""
+    )
+    gold = [event(Raider="Rebels", Base="hills", mood="old"), event("withdrew", agent="army")]
+    guess = [event(agent="Rebels", base="Goma")]
+    report = evaluated(gold, guess, ontology=ontology)
+    assert {name: s.recall for name, s in report.roles.items()} == {
+        "agent": 100,
+        "base": 0,
+        "all": 50,
+    }
+    assert "lacks them ('mood')" in caplog.text
+    assert "role: agent" in str(report)
+    assert evaluated(gold, guess).roles["mood"].gold == 1
+
+
+def test_evaluate_scores_dates_places_and_clusters_where_the_gold_has_them():
+    goma, gisenyi = Place("Goma", 1, "CD", -1.67, 29.23), Place("Gisenyi", 2, "RW", -1.7, 29.26)
+    rows = [  # A trigger, then its gold time, place and cluster, and the predicted ones.
+        ("Rebels", ("2024-05", goma, "x"), ("2024-05-01/2024-05-31", goma, "1")),
+        ("hills", ("2024-05", goma, "x"), ("2024-05-31", gisenyi, "1")),
+        ("north", ("2024-05", goma, "x"), ("2024-06", Place("Goma", 3, "CD", -3.2, 29.23), None)),
+        ("lake", ("2024", Place("GOMA"), "y"), (None, goma, None)),
+        ("killed", (None, None, None), ("1999", gisenyi, "1")),
+    ]
+
+    def side(column):
+        return [
+            replace(
+                event(row[0]), **dict(zip(("time", "place", "cluster"), row[column], strict=True))
+            )
+            for row in rows
+        ]
+
+    report = evaluated(side(1), side(2))
+    assert report.times == {"same": Score.of(1, 4, 3), "overlapping": Score.of(2, 4, 3)}
+    assert report.places == {"same": Score.of(2, 4, 4), "near": Score.of(3, 4, 4)}
+    assert (report.clusters["MUC"].precision, report.clusters["MUC"].recall) == (100, 50)
+    bare = evaluated([event()], side(2))
+    assert bare.times == bare.places == bare.clusters == bare.roles == {}
