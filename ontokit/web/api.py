@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Request, Response
 from fastapi import Query as Parameter
+from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
 
 from ontokit.graph import EventGraph, Query, named_queries
 from ontokit.graph.browsing import Filter, ShownMention, read_text
@@ -67,9 +69,15 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
 
     @router.get("/reviewed.jsonl")
     def reviewed() -> Response:
-        with TemporaryDirectory() as folder:
-            graph.export(path := Path(folder, "reviewed.jsonl"), reviewed=True)
-            return Response(path.read_bytes(), media_type="application/jsonl")
+        return _download(graph, "reviewed.jsonl", "application/jsonl", reviewed=True)
+
+    @router.get("/events.csv")
+    def table() -> Response:
+        return _download(graph, "events.csv", "text/csv")
+
+    @router.get("/events.geojson")
+    def located() -> Response:
+        return _download(graph, "events.geojson", "application/geo+json")
 
     @router.post("/decide")
     def decide(mention: Text, action: Action, types: Types = ()) -> Response:
@@ -102,12 +110,20 @@ def routes(graph: EventGraph, trial: Trial, pool: Pool) -> APIRouter:
     return router
 
 
+def _download(graph: EventGraph, name: str, media_type: str, *, reviewed: bool = False) -> Response:
+    """An export, sent from a file since it may be large."""
+    folder = TemporaryDirectory()
+    graph.export(path := Path(folder.name, name), reviewed=reviewed)
+    return FileResponse(path, media_type=media_type, background=BackgroundTask(folder.cleanup))
+
+
 def _json(**values: object) -> Response:
     """In ASCII, which can also hold the lone surrogates that some corpora have."""
 
     def plain(value: Any) -> dict[str, Any]:
         if isinstance(value, ShownMention):
             return value.to_json()
-        return {each.name: getattr(value, each.name) for each in fields(value)}
+        # A user's own fields may hold NaN, which a browser does not take for JSON.
+        return {f.name: getattr(value, f.name) for f in fields(value) if f.name != "extra"}
 
     return Response(json.dumps(values, default=plain), media_type="application/json")

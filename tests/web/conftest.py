@@ -3,13 +3,14 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
 
 from ontokit import EventGraph, Ontology
-from ontokit.corpus import Document, Event, Relation
+from ontokit.corpus import Argument, Document, Event, Place, Relation
 
 QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -33,7 +34,18 @@ def labelled(name, text, date, title, events, links=()):
     return Document(name, text, date, title, "javascript:window.ran=1", tuple(found), relations)
 
 
-DOCUMENTS = [
+def with_arguments(document, trigger, words, **fields):
+    """The document with `words` for each role of one event."""
+    starts = {role: document.text.index(text) for role, text in words.items()}
+    fields["arguments"] = tuple(
+        Argument(role, start, start + len(words[role]), words[role])
+        for role, start in starts.items()
+    )
+    events = (replace(each, **fields) if each.id == trigger else each for each in document.events)
+    return replace(document, events=tuple(events))
+
+
+QUAKE, ODD = [
     labelled(
         "quake",
         "The earthquake destroyed a bridge.\nPolice arrested the builder, who fled.",
@@ -53,6 +65,17 @@ DOCUMENTS = [
         MARKUP,
         [("attack", "Attack", "other", 0.6)],
     ),
+]
+DOCUMENTS = [
+    with_arguments(
+        QUAKE,
+        "destroyed",
+        {"agent": "The earthquake", "patient": "a bridge"},
+        time="2024-04-30",
+        time_basis="story",
+        place=Place("Izmir", 311046, "TR", 38.41, 27.14, (Place("Turkey", 298795, "TR"),)),
+    ),
+    with_arguments(ODD, "attack", {"agent": "Rebels", "patient": MARKUP}, place=Place(MARKUP)),
 ]
 
 

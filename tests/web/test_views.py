@@ -25,7 +25,8 @@ def double_click(page, selector, word):
     """Select a word of some text as a reader does."""
     middle = page.locator(selector).evaluate(
         """(element, word) => {
-          const node = [...element.childNodes].findLast((each) => each.data?.includes(word));
+          const texts = [element, ...element.children].flatMap((each) => [...each.childNodes]);
+          const node = texts.findLast((each) => each.data?.includes(word));
           const range = new Range();
           range.setStart(node, node.data.indexOf(word));
           range.setEnd(node, node.data.indexOf(word) + word.length);
@@ -76,6 +77,21 @@ def test_a_document_shows_its_order_and_proves_a_link(page, site):
     expect(page.locator(".proof li").first).to_contain_text("“earthquake” before “arrested”")
     expect(page.locator(".proof")).to_contain_text("cause subPropertyOf before")
     expect(page.locator(".proof")).to_contain_text("The earthquake destroyed a bridge.")
+
+
+def test_who_where_and_when_are_shown_marked_and_downloaded(page, site):
+    page.goto(f"{site.url}#/document?id=quake&at=15-24")
+    facts = ["The earthquake", "a bridge", "Izmir (Turkey)", "2024-04-30 (from its story)"]
+    expect(page.locator(".inspector dd")).to_have_text(facts)
+    expect(page.locator(".text [data-role=agent]")).to_have_text(["The", "earthquake"])
+    page.locator(".text mark").last.click()
+    expect(page.locator("[data-role]")).to_have_count(0)
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator(".sentence [data-role=patient]").first).to_have_text("a bridge")
+    with page.expect_download() as download:
+        page.get_by_text("events.geojson").click()
+    [feature] = json.loads(Path(download.value.path()).read_bytes())["features"]
+    assert feature["geometry"]["coordinates"] == [27.14, 38.41]
 
 
 def test_a_rejection_changes_a_querys_result_and_can_be_undone(page, site):

@@ -3,6 +3,7 @@
 import { button, empty, h, number } from "./dom.js";
 import { chip, colour } from "./graph.js";
 import { changed, go, link } from "./place.js";
+import { circumstances, cutAtArguments, markArguments } from "./roles.js";
 
 const PAGE = 25;
 
@@ -10,7 +11,13 @@ export const spanOf = (mention) => `${mention.start}-${mention.end}`;
 
 export function sentence({ left, mention, right }) {
   const look = { ...colour(mention.types[0]), "data-verdict": mention.verdict };
-  return h("p.sentence", { dir: "auto" }, left, h("mark.tinted", look, mention.trigger), right);
+  const [before, after, found] = [Array.from(left), Array.from(right), mention.arguments ?? []];
+  const words = [
+    cutAtArguments(before, mention.start - before.length, found),
+    h("mark.tinted", look, mention.trigger),
+    cutAtArguments(after, mention.end, found),
+  ];
+  return markArguments(h("p.sentence", { dir: "auto" }, words), mention);
 }
 
 /** A mention's types and realis, and its verdict or else its confidence. */
@@ -33,7 +40,12 @@ export function source({ document, title, date, mention }) {
 }
 
 export const hit = (found) =>
-  h("li", sentence(found), h("div.facts", labels(found.mention), source(found)));
+  h(
+    "li",
+    sentence(found),
+    h("div.facts", labels(found.mention), source(found)),
+    circumstances(found.mention),
+  );
 
 /** `passed()` counts the items of this page that will still be in the list on the next. */
 export function pager(start, total, passed = () => PAGE) {

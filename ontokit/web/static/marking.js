@@ -2,6 +2,7 @@
 
 import { h, pressable } from "./dom.js";
 import { caption, colour } from "./graph.js";
+import { cutAtArguments } from "./roles.js";
 
 /** Where mentions overlap, the shortest shows. Type names come from CSS, and so are not text. */
 export function markedText({ text, mentions }, choose) {
@@ -10,14 +11,15 @@ export function markedText({ text, mentions }, choose) {
   for (const each of mentions.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
     for (let at = each.start; at < each.end; at++) owners[at] = each;
   }
+  const found = mentions.flatMap((each) => each.arguments ?? []);
   const pieces = [];
   for (let start = 0, end = 1; start < characters.length; end++) {
     const mention = owners[start];
     if (end < characters.length && owners[end] === mention) continue;
-    const words = characters.slice(start, end).join("");
+    const words = characters.slice(start, end);
     pieces.push(
       !mention
-        ? words
+        ? cutAtArguments(words, start, found)
         : h(
             "mark.tinted",
             {
@@ -26,8 +28,10 @@ export function markedText({ text, mentions }, choose) {
               "data-iri": mention.iri,
               "data-types": caption(mention),
               "data-verdict": mention.verdict,
+              "data-start": start,
+              "data-end": end,
             },
-            words,
+            words.join(""),
           ),
     );
     start = end;

@@ -7,6 +7,7 @@ import { labels, score, spanOf } from "../hits.js";
 import { markedText, onSelect } from "../marking.js";
 import { changed, go } from "../place.js";
 import { proof, statement } from "../proof.js";
+import { circumstances, markArguments } from "../roles.js";
 import { get } from "../server.js";
 
 const MOST_DRAWN = 80; // Events. Of a longer text, those around the chosen one are drawn.
@@ -31,6 +32,7 @@ export default function documentView(root) {
     chosen = item;
     if (item?.iri && !drawn.has(item.iri)) draw();
     highlight(root, item);
+    markArguments(root, item);
     if (!item) {
       fill(
         inspector,
@@ -45,6 +47,7 @@ export default function documentView(root) {
       inspect(
         `“${item.trigger}”`,
         h("div.facts", labels(item), decisionButtons(item, reload)),
+        circumstances(item),
         own.length > 0 &&
           h(
             "div.links",
@@ -96,6 +99,7 @@ export default function documentView(root) {
 
   function offerToAdd(span) {
     highlight(root, (chosen = null));
+    markArguments(root, null);
     inspect(
       `Add “${span.trigger}”`,
       addition(reading.id, span, reload, () => choose(null)),

@@ -37,7 +37,7 @@ export default function overview(root) {
   });
   const results = h("div.stack");
   root.classList.add("with-side");
-  fill(root, tree.panel, h("div.stack", filters, results));
+  fill(root, tree.panel, h("div.stack", filters, results, downloads()));
 
   return async (settings) => {
     for (const control of filters.elements) {
@@ -66,6 +66,20 @@ export default function overview(root) {
       ),
     );
   };
+}
+
+/** The whole graph's events, whatever the filters. */
+function downloads() {
+  const file = (name, title) => h("a.button", { href: `api/${name}`, download: name, title }, name);
+  return (
+    graph.info.documents > 0 &&
+    h(
+      "div.actions",
+      h("span.quiet", "Download all the graph's events:"),
+      file("events.csv", "A table, for a spreadsheet"),
+      file("events.geojson", "Those with a place, for a map"),
+    )
+  );
 }
 
 /** A bar for each period, which leads to the events of that time. */

@@ -6,6 +6,7 @@ import { graph, typeInput } from "../graph.js";
 import { labels, noDocuments, pager, sentence, source } from "../hits.js";
 import { onSelect } from "../marking.js";
 import { changed, go } from "../place.js";
+import { circumstances } from "../roles.js";
 import { get } from "../server.js";
 
 const KEYS = { a: "accept", r: "reject", t: "retype", u: "undo", j: "next", k: "previous" };
@@ -110,6 +111,7 @@ function item(hit, count) {
         "div",
         onSelect(sentence(hit), offset, offerToAdd),
         h("div.facts", labels(mention), source(hit)),
+        circumstances(mention),
         extra,
       ),
       decisionButtons(mention, decided),

@@ -5,10 +5,11 @@ import { drawing, highlight } from "../drawing.js";
 import { graph } from "../graph.js";
 import { labels } from "../hits.js";
 import { markedText } from "../marking.js";
+import { circumstances, markArguments } from "../roles.js";
 import { post } from "../server.js";
 
 const EXAMPLE =
-  "The earthquake destroyed two bridges and killed nine people. " +
+  "The earthquake destroyed two bridges and killed nine people in Izmir on 30 October 2020. " +
   "After rescuers arrived, police arrested a builder, who may be charged next week.";
 
 export default function tryText(root) {
@@ -45,7 +46,7 @@ export default function tryText(root) {
 
   function findings(reading) {
     const { mentions, edges, model } = reading;
-    const choose = (item) => highlight(results, item);
+    const choose = (item) => highlight(markArguments(results, item), item);
     const models = Object.keys(graph.info.documents_by_model);
     const other =
       models.length > 0 &&
@@ -54,7 +55,9 @@ export default function tryText(root) {
         "p.hint.notice",
         "Another model read the graph's documents. To try that one, serve with its --model.",
       );
-    const rows = mentions.map((each) => h("li.facts", h("strong", each.trigger), labels(each)));
+    const rows = mentions.map((each) =>
+      h("li", h("div.facts", h("strong", each.trigger), labels(each)), circumstances(each)),
+    );
     return [
       card(
         plural(mentions.length, "event"),
