@@ -25,6 +25,7 @@ def test_sound_queries_raise_no_doubt(graph, caplog, tmp_path):
     graph.query("ASK { ?e a/rdfs:subClassOf* ev:Hazard ; ev:note 'ev:Gale' } # ev:Gust")
     graph.query("PREFIX ev: <urn:x:> ASK { ?e a ev:Gale }")
     values = {"type": "Storm", "document": "d1", "word": "storm"}
+    values |= {"actor": "crews", "place": "NG", "period": "2024"}
     for name, query in named_queries().items():
         graph.query(name, **{key: values[key] for key in values.keys() & query.parameters})
     graph.infer()

@@ -30,6 +30,10 @@ ANSWERS = {
     ),
     "documents": ({}, "document mentions", [("d 2/é", 1), ("d1", 3), ("d3", 0)]),
     "document-events": ({"document": "d 2/é"}, "type", [("Flood",), ("Storm",)]),
+    # test_who_where_when.py has a graph with arguments, places and dates.
+    "events-of-actor": ({"actor": "storm"}, "trigger", []),
+    "events-in-place": ({"place": "Stormont"}, "trigger", []),
+    "events-in-period": ({"period": "2024"}, "trigger", []),
     "events-of-type": ({"type": "Response"}, "trigger date", [("rescued", "2024-05-01")]),
     "events-with-word": ({"word": "TEN  people"}, "trigger", [("rescued",)]),
     "least-confident": ({"limit": 2}, "trigger confidence", [("rescued", 0.4), ("flooded", 0.8)]),

@@ -12,6 +12,7 @@ from ontokit.graph.rdf.iris import DOCUMENT, escaped
 from ontokit.graph.rdf.lines import literal
 from ontokit.graph.rdf.terms import parse_term
 from ontokit.graph.sparql.checking import OPAQUE
+from ontokit.graph.sparql.circumstances import entity_term, period_term, place_term
 from ontokit.graph.sparql.siblings import with_all_siblings
 from ontokit.graph.sparql.words import whole_word
 from ontokit.graph.view import View
@@ -108,6 +109,12 @@ def _term(kind: str, value: str, view: View) -> str:
             return f"<{DOCUMENT}{escaped(view.entry(value).id)}>"
         case "word":
             return literal(whole_word(value))
+        case "entity":
+            return entity_term(value.strip(), view.prefixes)
+        case "place":
+            return place_term(value.strip(), view.prefixes)
+        case "period":
+            return period_term(value)
         case "realis":
             if value.lower() not in ("actual", "generic", "other", "all"):
                 raise QueryError(f"{value!r} is not one of actual, generic, other and all")

@@ -10,7 +10,7 @@ from ontokit.errors import QueryError
 # Ligatures, and full-width and half-width characters, each with its plain form.
 _PLAIN = {n: normalize("NFKC", chr(n)) for n in (*range(0xFB00, 0xFB07), *range(0xFF01, 0xFFA0))}
 # Chinese and Japanese mark no word's edge, and Korean joins particles to foreign words.
-_EDGE = r"[\W\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ーｰ]"
+EDGE = r"[\W\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ーｰ]"
 _MOST_WORDS = 30  # Oxigraph limits a pattern's size, and all of Unicode's punctuation is bulky.
 
 
@@ -29,8 +29,8 @@ def whole_word(phrase: str, *, folded: bool = False) -> str:
     own = "".join(each for each in phrase if _kind(each) == "gap" and not each.isascii())
     gap = r"[\s[:punct:]\p{P}]" if len(runs) <= _MOST_WORDS else rf"[\s[:punct:]{own}]"
     gaps = [f"{gap}+" if pair == ("word", "word") else f"{gap}*" for pair in pairwise(kinds)]
-    start = f"(?:^|{_EDGE})" if kinds[0] == "word" else ""
-    end = f"(?:{_EDGE}|$)" if kinds[-1] == "word" else ""
+    start = f"(?:^|{EDGE})" if kinds[0] == "word" else ""
+    end = f"(?:{EDGE}|$)" if kinds[-1] == "word" else ""
     spelt = [re.escape(text) if folded else _in_any_form(text) for text in texts]
     body = "".join(text + after for text, after in zip(spelt, [*gaps, ""], strict=True))
     return f"{start}{body}{end}" if folded else f"(?i){start}(?:{body}|{typed}){end}"

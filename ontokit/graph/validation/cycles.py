@@ -61,7 +61,7 @@ def find_cycles(
             yield from _search(each, lines, view)
 
     # Documents that the shared links touch are searched with those, and the others apart.
-    stated = direct.findall(b"".join(view.shared))
+    stated = direct.findall(b"".join([*view.shared, *view.referents.places]))
     inferred = chained.findall(inference.of_shared()) if chains else []
     touched = {owner(node) for node in {*OWNED.findall(b"".join(stated + inferred))}}
     yield from search(view.entries_of(touched), stated, inferred)

@@ -19,6 +19,7 @@ from ontokit.graph.view import View, split
 from ontokit.ontology.display import printable, spell
 
 _LONGEST_VALUE = 200
+_TARGETS = (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf)
 _SEVERITIES: dict[Node | None, str] = {SH.Info: "info", SH.Warning: "warning"}
 _PATH_SYNTAX: dict[Node, str] = {
     SH.inversePath: "^{}",
@@ -117,17 +118,18 @@ class _Checker:
 
 
 def _hand_down_targets(shapes: rdflib.Graph) -> None:
-    """Where a node shape only groups property shapes, give its target classes to those.
+    """Where a node shape only groups property shapes, give its targets to those.
 
     The results are the same, but pySHACL sets up a nested shape again for every focus node.
     """
-    for shape in set(shapes.subjects(SH.targetClass)):
+    for shape in {shape for kind in _TARGETS for shape in shapes.subjects(kind)}:
         members = list(shapes.objects(shape, SH.property))
-        only_groups = set(shapes.predicates(shape)) <= {RDF.type, SH.targetClass, SH.property}
+        only_groups = set(shapes.predicates(shape)) <= {RDF.type, SH.property, *_TARGETS}
         if only_groups and all(
             (member, SH.path, None) in shapes and (member, SH.rule, None) not in shapes
             for member in members
         ):
-            for target in list(shapes.objects(shape, SH.targetClass)):
-                shapes.remove((shape, SH.targetClass, target))
-                shapes.addN((member, SH.targetClass, target, shapes) for member in members)
+            for kind, target in list(shapes.predicate_objects(shape)):
+                if kind in _TARGETS:
+                    shapes.remove((shape, kind, target))
+                    shapes.addN((member, kind, target, shapes) for member in members)
