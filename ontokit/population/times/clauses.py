@@ -1,0 +1,43 @@
+"""Where one clause ends and another, which may have a time of its own, begins."""
+
+import re
+
+from ontokit.corpus import Span
+
+REPORTING = frozenset(
+    """said says say saying told tells added adds stated states commented noted remarked explained
+    warned warns confirmed confirms announced reported claimed""".split()
+)
+_SUBORDINATE = "who|whom|whose|which|that|where|after|before|since|until|because|following|despite"
+_BREAK = re.compile(
+    rf"[;:\"“”—\n](?!\d)|--|\b(?:{_SUBORDINATE}|but|although|though|whereas|if|had|will|would"
+    rf"|according|{'|'.join(sorted(REPORTING))})\b"
+)
+_VERB = re.compile(r"\b(?:\w+[a-df-z]ed|was|were|is|are|has|have|when|while)\b")
+_AUXILIARIES = re.compile(r"(?:\b(?:was|were|is|are|has|have|had|been|will|be) )*$")
+_RELATIVE = re.compile(rf"\b(?:{_SUBORDINATE}|when|if)\b[^,]*$")
+_STOP = re.compile(r"(?<!\b\w)(?<!\b(?:mr|ms|dr|st))[.!?][\"”']?\s|\n")
+_LONGEST = 200  # characters
+
+
+def sentence_around(lower: str, offset: int) -> Span:
+    """Roughly the sentence at `offset`, cut short if it is long. It costs far less than splitting."""
+    start, end = max(0, offset - _LONGEST), min(len(lower), offset + _LONGEST)
+    for stop in _STOP.finditer(lower, start, end):
+        if stop.start() >= offset:
+            return start, stop.start()
+        start = stop.end()
+    return start, end
+
+
+def in_one_clause(lower: str, start: int, end: int, verbless: bool = False) -> bool:
+    """Whether nothing between two offsets opens a clause that could tell of another time."""
+    if end - start > _LONGEST or _BREAK.search(lower, start, end):
+        return False
+    verb = _VERB.search(lower, start, end) if verbless else None
+    return not verb or bool(_AUXILIARIES.match(lower, verb.start(), end))
+
+
+def is_subordinate(lower: str, sentence_start: int, verb_start: int) -> bool:
+    """Whether a verb's clause hangs on another, as in "the man who bombed the embassy"."""
+    return bool(_RELATIVE.search(lower, max(sentence_start, verb_start - _LONGEST), verb_start))

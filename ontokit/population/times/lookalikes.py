@@ -1,0 +1,87 @@
+"""Words that only look like times: "2000 soldiers", "Theresa May", "USA Today", "the fall"."""
+
+import re
+
+from ontokit.corpus.language import ENGLISH
+from ontokit.population.times.meanings import Expression, Named
+
+_PREVIOUS = re.compile(r"([\w'.$£€#%]*)([^\w$£€#]{0,3})$")
+_NEXT = re.compile(r"([ -]?)([\w%]*)")
+_PREPOSITIONS = frozenset(
+    """in on since during until till through throughout by before after from between of for to
+    and or circa""".split()
+)
+_DETERMINERS = frozenset("the a an his her its their our".split())
+_COUNTED = re.compile(
+    r"""%|(?:per|percent|people|men|women|children|troops|soldiers|police|civilians|others|dead
+    |personnel|staff|workers|jobs|employees|residents|passengers|students|protesters|refugees|homes
+    |houses|cases|deaths|points|votes|units|dollars|euros|pounds|tons|tonnes|acres|hectares|miles
+    |feet|ft|m|km|kg|mph|meters|metres|kilomet\w+|square|million|billion|years|days|hours|hrs|times
+    |local|strong|more|[ecmp][sd]t|bst|cet)$""",
+    re.VERBOSE,
+)
+_SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
+_SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
+_NAMED_DAYS = frozenset("black bloody good super cyber easter palm ash every each".split())
+
+
+def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[str]) -> bool:
+    start, end, meaning = expression
+    parts = match.groupdict()
+    before, after = _PREVIOUS.search(text, max(0, start - 24), start), _NEXT.match(text, end)
+    assert before and after  # Both match the empty string.
+    previous = before[1] if before[2] in ("", " ", "-") else before[2].strip()
+    following = after[2]
+    if "month" in parts:
+        month = text[match.start("month") : match.end("month")]
+        if parts["day" if "day" in parts else "year"] or parts["which"]:
+            return month in ("may", "march", "mar") and not parts["year"]
+        return _is_no_month(month, previous.lower(), following, len(match[0]) > len(month) + 1)
+    if "season" in parts and not (parts["year"] or parts["which"]):
+        if parts["pointer"]:
+            return parts["pointer"] == "that" and parts["season"] in ("fall", "spring")
+        seasonal = _SEASONAL.search(lower, max(0, start - 12), start)
+        return not seasonal or following == "of" or _is_content(following)
+    if "part" in parts and not (parts["year"] or parts["which"]):
+        return bool(_SPORT.search(lower, max(0, start - 200), end + 200)) or following == "of"
+    if "until" in parts and isinstance(meaning, Named) and match[0][0].isdigit():
+        return _is_no_year(int(parts["year"]), previous, following)
+    if "name" in parts and text[start].isupper():
+        if parts["name"] == "today":
+            return previous[:1].isupper() and previous.lower() not in ENGLISH and "." not in previous
+        return previous.lower() in _NAMED_DAYS or following in ("Times", "Telegraph", "Mirror")
+    return False
+
+
+def _is_no_month(month: str, previous: str, following: str, is_modified: bool) -> bool:
+    """For a month's name that has neither a day nor a year."""
+    name = month.lower()
+    if not month[0].isupper() or (len(name.rstrip(".")) == 3 and name != "may") or name == "sept":
+        return True
+    if is_modified or name not in ("march", "april", "may", "june", "august"):
+        return False
+    if following.istitle() and following.lower() not in ENGLISH:
+        return True
+    if previous in _DETERMINERS:
+        return not _is_content(following)
+    return previous not in _PREPOSITIONS and previous != "–"
+
+
+def _is_no_year(number: int, previous: str, following: str) -> bool:
+    if previous in ("In", "Since"):
+        return False
+    if _COUNTED.match(following.lower()):
+        return True
+    word = previous.lower()
+    is_plural = _is_content(following) and following.islower() and following.endswith("s")
+    if word in _DETERMINERS or word.endswith(("'s", "’s")):
+        return is_plural and number % 100 == 0 and not following.endswith(("ions", "ings", "cks"))
+    if word in ("in", "since", "during", "until", "before", "after", "year", "fiscal"):
+        return is_plural and number % 100 == 0
+    if word in _PREPOSITIONS or word in ("around", "about", "as"):
+        return is_plural or (number < 1900 and number % 50 == 0)
+    return word not in ("(", ",", "") or _is_content(following)
+
+
+def _is_content(word: str) -> bool:
+    return word.isalpha() and word.lower() not in ENGLISH

@@ -1,0 +1,73 @@
+"""Stretches of the calendar, and arithmetic on them."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from typing import NamedTuple
+
+# A precision is the length of an ISO 8601 value.
+YEAR, MONTH, DAY = 4, 7, 10
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+
+
+class Period(NamedTuple):
+    """The days from `first` to `last`, both included. `str` gives the form of `Event.time`."""
+
+    first: date
+    last: date
+    precision: int = DAY
+
+    def __str__(self) -> str:
+        first, last = (day.isoformat()[: self.precision] for day in (self.first, self.last))
+        return first if first == last else f"{first}/{last}"
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
+
+    def gap(self, other: "Period") -> int:
+        """How many days this lies after `other`: negative if before it, and 0 if they overlap."""
+        return max((self.first - other.last).days, 0) + min((self.last - other.first).days, 0)
+
+    def through(self, other: "Period") -> "Period":
+        return Period(self.first, other.last, min(self.precision, other.precision))
+
+
+def parse(value: str | None) -> Period | None:
+    """The period of a document's date or an event's time, if it is one that `str` could give."""
+    try:
+        ends = [named(*map(int, end[:DAY].split("-"))) for end in (value or "").split("/")]
+    except (TypeError, ValueError):
+        return None
+    return ends[0].through(ends[-1])
+
+
+def named(year: int, month: int | None = None, day: int | None = None) -> Period:
+    if month is None:
+        return years(year, 1)
+    if day is None:
+        return months(year, month, 1)
+    return Period(date(year, month, day), date(year, month, day))
+
+
+def years(first: int, count: int) -> Period:
+    return Period(date(first, 1, 1), date(first + count - 1, 12, 31), YEAR)
+
+
+def months(year: int, first: int, count: int) -> Period:
+    last_year, last = divmod(12 * year + first + count - 2, 12)
+    end = date(last_year, last + 1, monthrange(last_year, last + 1)[1])
+    return Period(date(year, first, 1), end, MONTH)
+
+
+def shifted(day: date, unit: str, count: int) -> Period:
+    """The whole day, weekend, week, month, quarter or year that is `count` of them from `day`."""
+    if unit == "day":
+        return Period(day + timedelta(count), day + timedelta(count))
+    if unit in ("week", "weekend"):
+        monday = day + timedelta(7 * count - day.weekday())
+        return Period(monday + timedelta(5 if unit == "weekend" else 0), monday + timedelta(6))
+    if unit == "year":
+        return years(day.year + count, 1)
+    length = _MONTHS_IN[unit]
+    year, month = divmod(((12 * day.year + day.month - 1) // length + count) * length, 12)
+    return months(year, month + 1, length)

@@ -1,0 +1,116 @@
+"""The time that an event's own sentence gives it."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from ontokit.corpus import Event, Span
+from ontokit.corpus.records import TIME
+from ontokit.population.times import periods
+from ontokit.population.times.clauses import in_one_clause, sentence_around
+from ontokit.population.times.meanings import Clock
+from ontokit.population.times.periods import Period
+from ontokit.population.times.tense import Form, form_of
+from ontokit.population.times.timeline import Time, Timeline
+
+STATED, STORY = "stated", "story"
+# What may stand between a time and the noun that it dates: "Monday's deadly car bombing".
+_ADJECTIVES = re.compile(
+    r"(?:'s|,)? (?:(?!(?:of|in|on|at|to|and|for|by|with|was|were|is|has|had)\b)[\w.'-]+ ){0,3}"
+)
+_TIME_OF_DAY = re.compile(r"\d[:.]\d\d|morning|noon|evening|night|dawn|dusk|early hours|\bnow\b")
+_NEIGHBOURS = 6  # How many mentions on each side of a time may be the one that it dates.
+
+
+@dataclass(slots=True)
+class Dating:
+    """What is known so far of when one mention happened."""
+
+    event: Event
+    form: Form
+    sentence: Span
+    period: Period | None = None
+    basis: str | None = None
+    times: list[Time] = field(default_factory=list)
+    # It has time words of its own, so no other date may be put in their place.
+    is_settled: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it took place, and may still take a date from its story."""
+        if self.period or self.is_settled or self.form in (Form.FUTURE, Form.INFINITIVE):
+            return False
+        return self.event.realis in (None, "actual")
+
+
+def stated_datings(timeline: Timeline, events: list[Event]) -> list[Dating]:
+    """A dating for each of `events`, which are in text order."""
+    lower = timeline.lower
+    datings = [
+        Dating(each, form_of(lower, each), each.sentence or sentence_around(lower, each.start))
+        for each in events
+    ]
+    for sentence, group in groupby(datings, key=lambda each: each.sentence):
+        own = list(group)
+        for dating in own:
+            _read_arguments(timeline, dating)
+        _attach_the_rest(timeline, timeline.within(*sentence), own)
+    for dating in datings:
+        _settle(dating)
+    return datings
+
+
+def _read_arguments(timeline: Timeline, dating: Dating) -> None:
+    event, lower = dating.event, timeline.lower
+    if dating.form is Form.NOUN:
+        for time in timeline.within(max(0, event.start - 50), event.start):
+            if time.is_modifier and _ADJECTIVES.fullmatch(lower, time.end, event.start):
+                dating.times = [time._replace(is_bound=False)]
+                return
+    for argument in event.arguments or ():
+        if argument.role == TIME:
+            times = timeline.within(argument.start, argument.end)
+            dating.times += times
+            if not times and not _TIME_OF_DAY.search(lower, argument.start, argument.end):
+                dating.is_settled = True
+
+
+def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating]) -> None:
+    """Gives each time that no event has claimed to the nearest one in its clause."""
+    claimed = {time.start for dating in datings for time in dating.times}
+    after = 0
+    for time in times:
+        while after < len(datings) and datings[after].event.start < time.start:
+            after += 1
+        if time.start in claimed or time.is_modifier or isinstance(time.meaning, Clock):
+            continue
+        ranked = []
+        for dating in datings[max(0, after - _NEIGHBOURS) : after + _NEIGHBOURS]:
+            event = dating.event
+            start, end = min(event.end, time.end), max(event.start, time.start)
+            is_far_noun = dating.form is Form.NOUN and (end - start > 5 or event.start > time.start)
+            if not is_far_noun and in_one_clause(timeline.lower, start, end, verbless=True):
+                ranked.append((end - start, dating))
+        if ranked:
+            nearest = min(ranked, key=lambda each: each[0])[1]
+            if nearest.event.arguments is None or not nearest.times:
+                nearest.times.append(time)
+
+
+def _settle(dating: Dating) -> None:
+    if dating.event.time is not None:
+        dating.period, dating.basis = periods.parse(dating.event.time), dating.event.time_basis
+        dating.is_settled = True
+    elif times := [time for time in dating.times if not isinstance(time.meaning, Clock)]:
+        dating.is_settled = True
+        if values := [time.period for time in times if time.period and not time.is_bound]:
+            dating.period, dating.basis = _combined(values), STATED
+
+
+def _combined(values: list[Period]) -> Period | None:
+    """The finest of "on Monday last week", and the whole of "late Monday and early Tuesday"."""
+    finest = min(values, key=lambda each: each.days)
+    if all(each.gap(finest) == 0 for each in values):
+        return finest
+    first, last = min(values), max(values)
+    return first.through(last) if last.gap(first) == 1 else None

@@ -1,0 +1,108 @@
+"""The tense of a trigger, or of the clause around a time expression, from the words alone."""
+
+import re
+from enum import Enum, auto
+
+from ontokit.corpus import Event
+from ontokit.corpus.records import AGENT, PATIENT
+from ontokit.population.english.stems import IRREGULAR
+from ontokit.population.times.clauses import sentence_around
+
+
+class Form(Enum):
+    PAST = auto()  # "attacked", "was attacked"
+    PLUPERFECT = auto()  # "had attacked"
+    PERFECT = auto()  # "has attacked"
+    PRESENT = auto()  # "attacks", "is attacked", "is attacking"
+    FUTURE = auto()  # "will attack", "could be attacked"
+    INFINITIVE = auto()  # "to attack"
+    GERUND = auto()  # "attacking"
+    NOUN = auto()  # "the attack", "a wounded man"
+
+
+_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | set("left rose hit cut quit shut hurt".split())
+_AUXILIARIES = {
+    **dict.fromkeys(["was", "were", "did"], Form.PAST),
+    **dict.fromkeys(["has", "have"], Form.PERFECT),
+    **dict.fromkeys(["is", "are", "am"], Form.PRESENT),
+    **dict.fromkeys("will would shall could may might should must can won't".split(), Form.FUTURE),
+    "had": Form.PLUPERFECT,
+    "to": Form.INFINITIVE,
+}
+_SKIPPED = frozenset(
+    "be been being not also now just already still since then all both later today yet".split()
+)
+_BEFORE_NOUN = frozenset(
+    """the a an this these those its his her their our of in on at for from with by during after
+    before over into against about following since no any several many two""".split()
+)
+_WORD = re.compile(r"[\w']+|[,;:.\n]")
+_PLANNED = frozenset(
+    """scheduled expected planned slated due set plan plans expects intends hopes postponed delayed
+    upcoming forecast predicted projected adjourned deadline""".split()
+)
+
+
+def form_of(lower: str, event: Event) -> Form:
+    trigger = lower[event.start : event.end].partition(" ")[0]
+    words = _WORD.findall(lower, max(0, event.start - 40), event.start)
+    while words and (words[-1] in _SKIPPED or words[-1].endswith("ly")):
+        words.pop()
+    previous = words[-1] if words else ""
+    if previous in _AUXILIARIES:
+        return _AUXILIARIES[previous]
+    if previous.endswith(("'ve", "'ll", "'re")):
+        return {"ve": Form.PERFECT, "ll": Form.FUTURE, "re": Form.PRESENT}[previous[-2:]]
+    is_noun = previous in _BEFORE_NOUN or previous.endswith("'s")
+    if _is_past(trigger):
+        return Form.NOUN if is_noun else Form.PAST
+    if trigger.endswith("ing"):
+        return Form.GERUND if previous in (",", "and", "while", "after", "by") else Form.NOUN
+    return Form.PRESENT if not is_noun and _has_subject(lower, event, previous) else Form.NOUN
+
+
+def _has_subject(lower: str, event: Event, previous: str) -> bool:
+    """Whether a word that could be a noun is a verb, as in "Rebels attack" but not "rebel attack"."""
+    trigger = lower[event.start : event.end].partition(" ")[0]
+    if not previous or previous in ",;:.\n" or trigger.endswith(("ion", "ions", "ment", "ments")):
+        return False
+    if event.arguments is None:
+        return trigger.endswith("s") != previous.endswith("s")
+    parties = [each for each in event.arguments if each.role in (AGENT, PATIENT)]
+    has_object = any(each.start >= event.end for each in parties)
+    agrees = trigger.endswith("s") or previous.endswith(("s", "men", "people", "police"))
+    return (agrees or has_object) and any(each.end <= event.start for each in parties)
+
+
+def direction_at(lower: str, start: int, end: int) -> int:
+    """-1 if the clause around a span tells of the past, 1 if of the future, and 0 if unclear.
+
+    The nearest verb before the span decides, or failing that the first one after it.
+    """
+    opening, closing = sentence_around(lower, start)
+    before = _WORD.findall(lower, opening, start)
+    for at in reversed(range(len(before))):
+        if (direction := _direction(before, at)) is not None:
+            return direction
+    after = _WORD.findall(lower, end, closing)
+    directions = (_direction(after, at) for at in range(len(after)))
+    return next((each for each in directions if each is not None), 0)
+
+
+def _direction(words: list[str], at: int) -> int | None:
+    word, earlier = words[at], words[max(0, at - 3) : at]
+    if word in ("will", "shall", "won't") or word.endswith("'ll"):
+        return 1
+    if word in _PLANNED:
+        return 0 if {"was", "were", "had", "originally"}.intersection(earlier) else 1
+    if word in ("would", "could", "should", "might"):
+        return 0 if words[at + 1 : at + 2] == ["have"] else 1
+    if word in ("is", "are") and words[at + 1 : at + 2] == ["to"]:
+        return 1
+    if _is_past(word) and earlier[-1:] not in (["the"], ["a"], ["an"]):
+        return None if "be" in earlier[-2:] or word == "united" else -1
+    return -1 if word in ("was", "were", "had", "did") else None
+
+
+def _is_past(word: str) -> bool:
+    return word in _PASTS or (word.endswith("ed") and not word.endswith("eed")) or word == "agreed"

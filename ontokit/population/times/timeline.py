@@ -1,0 +1,183 @@
+"""All the times that one document names, with their values."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from ontokit.corpus import Document
+from ontokit.corpus.records import TIME
+from ontokit.population.times import periods
+from ontokit.population.times.dateline import is_dateline
+from ontokit.population.times.expressions import find_expressions, plain
+from ontokit.population.times.meanings import (
+    Clock,
+    Expression,
+    Meaning,
+    Named,
+    Range,
+    Shift,
+    Weekday,
+    Weekend,
+)
+from ontokit.population.times.periods import Period
+from ontokit.population.times.resolution import resolve
+from ontokit.population.times.tense import Form, direction_at, form_of
+
+_BOUND = re.compile(
+    r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|than|up to"
+    r"|compared (?:to|with))(?: at least| about| around)?(?: the)?"
+    r"(?: (?:end|start|beginning|middle|morning|evening|night) of(?: the)?| early| late)? $"
+)
+_ARTICLE = re.compile(r"(?:\b(?:the|an?|his|her|its|their)|'s) $")
+_NOUN_AFTER = re.compile(r",? (?!(?:and|the|an?|in|on|at|to|of|when|that|was|were|he|she|it)\b)\w")
+_DEFINITION = re.compile(r"[^.\n]{0,200}?(?:\)|^[^,]{0,60}?) (?:is|was|were) (?:an?|the) ", re.M)
+_HEADLINE = re.compile(r"[^\n]{1,150}(?<![.!?\n])\n(?=\s*[^a-z\s])")
+_SENTENCE = re.compile(r"[a-z\d)]{2}(?<!Mr)(?<!Dr)[.!?][\"”']?(?=\s+[A-Z\"“]|\s*$)")
+_NEWSY = re.compile(r"\b(?:said|says?|according to|(?:has|have) \w+ed)\b")
+RECENT = 7  # Days for which a date is still that of the news.
+
+
+class Time(NamedTuple):
+    start: int
+    end: int
+    meaning: Meaning
+    period: Period | None
+    is_bound: bool  # It is only a limit, as in "since 1998".
+    is_modifier: bool  # It dates the noun after it: "the 1998 bombing", "Monday's vote".
+
+
+class Timeline:
+    """`times` are in text order, and leave out the dateline. `now` is when the text was written."""
+
+    def __init__(self, document: Document) -> None:
+        self.text, self.lower = document.text, plain(document.text)
+        expressions = find_expressions(self.text, self.lower)
+        self.datelines = [each for each in expressions if is_dateline(self.text, self.lower, each)]
+        self.now = self._now(periods.parse(document.date))
+        expressions = [each for each in expressions if each not in self.datelines]
+        self.is_history = self._is_history(expressions)
+        self._owners = {
+            argument.end: event
+            for event in document.events
+            for argument in event.arguments or ()
+            if argument.role == TIME
+        }
+        self.times: list[Time] = []
+        self._story: Time | None = None
+        for expression in expressions:
+            self._add(expression)
+        self._ends = [time.end for time in self.times]
+
+    def within(self, start: int, end: int) -> list[Time]:
+        """The times that overlap a span."""
+        first = last = bisect_left(self._ends, start + 1)
+        while last < len(self.times) and self.times[last].start < end:
+            last += 1
+        return self.times[first:last]
+
+    def is_recent(self, period: Period | None) -> bool:
+        """Whether a period is a few days at most, and just before the document's date."""
+        if not (period and self.now):
+            return False
+        return period.days <= RECENT and -RECENT < period.gap(self.now) <= 0
+
+    def opening(self) -> tuple[int, int]:
+        """Where the headline ends, if there is one, and where the first sentence after it does."""
+        line = _HEADLINE.match(self.text)
+        headline_end = line.end() if line else 0
+        start = max([headline_end, *(each.end for each in self.datelines)])
+        lead = _SENTENCE.search(self.text, start, start + 1000)
+        return headline_end, lead.end() if lead else min(len(self.text), start + 400)
+
+    def sounds_like_news(self, lead_end: int) -> bool:
+        return bool(self.datelines or _NEWSY.search(self.lower, 0, lead_end + 400))
+
+    def _now(self, given: Period | None) -> Period | None:
+        """The record's date. A dateline stands in for a missing one, or narrows a month or year."""
+        values = (resolve(each.meaning, given, None, 0, False) for each in self.datelines)
+        days = [day for day in values if day]
+        # Dates that lie far apart head the entries of a chronology.
+        if not days or max(days).gap(min(days)) > RECENT:
+            return given
+        return max(days) if given is None or max(days).gap(given) == 0 else given
+
+    def _is_history(self, expressions: list[Expression]) -> bool:
+        """Whether the text tells of the past in its own order, as an encyclopedia does."""
+        old = fresh = 0
+        for _, _, meaning in expressions:
+            meaning = meaning.last if isinstance(meaning, Range) else meaning
+            if isinstance(meaning, Named) and isinstance(meaning.year, int):
+                if not self.now or meaning.year < self.now.first.year - 1:
+                    old += 1
+                elif meaning.day:
+                    fresh += self.is_recent(resolve(meaning, None, None, 0, False))
+            elif isinstance(meaning, Shift):
+                fresh += not meaning.from_story
+            else:
+                fresh += isinstance(meaning, Weekday | Weekend)
+        if old <= 5 * fresh:
+            return False
+        return old > 5 or not self.now or bool(_DEFINITION.search(self.lower, 0, 300))
+
+    def _add(self, expression: Expression) -> None:
+        start, end, meaning = expression
+        window = max(0, start - 40)
+        is_bound = bool(_BOUND.search(self.lower, window, start)) and not _is_range(meaning)
+        is_modifier = self.lower.startswith("'s ", end) or bool(
+            isinstance(meaning, Named | Weekday)
+            and _ARTICLE.search(self.lower, max(0, start - 6), start)
+            and _NOUN_AFTER.match(self.lower, end)
+        )
+        time = Time(start, end, meaning, self._value(expression), is_bound, is_modifier)
+        self.times.append(time)
+        is_aside = is_modifier or self.lower.endswith(("since ", "("), 0, start)
+        if time.period and time.period.days <= 366 and not (is_aside and self._story):
+            self._story = time
+        elif meaning is None and self.lower.endswith(("bc", "bce"), 0, end):
+            self._story = None
+
+    def _value(self, expression: Expression) -> Period | None:
+        start, end, meaning = expression
+        story = self._story and self._story.period
+        if isinstance(meaning, Clock):
+            story = story or (None if self.is_history else self.now)
+            return story if story and story.days == 1 else None
+        if isinstance(meaning, Named) and isinstance(meaning.year, int):
+            return resolve(meaning, None, None, 0, False)
+        if self.is_history and meaning == Shift("day", 0):  # "Today" means nowadays.
+            return None
+        narrative = self.is_history or self._goes_on(expression)
+        if not self.is_history and not (self._story and start - self._story.end < 400):
+            story = self.now if self._leans_on_now(expression) else None
+        return resolve(meaning, self.now, story, self._direction(start, end), narrative)
+
+    def _leans_on_now(self, expression: Expression) -> bool:
+        """With no date told nearby, "the previous year" and "later in the day" count from now."""
+        meaning = expression.meaning
+        written = self.lower[expression.start : expression.end]
+        return isinstance(meaning, Shift) and (meaning.steps < 0 or " the " in written)
+
+    def _goes_on(self, expression: Expression) -> bool:
+        """Whether, in the news, a date with no year continues an old story in its paragraph."""
+        story, meaning = self._story, expression.meaning
+        if not (story and story.period and isinstance(meaning, Named | Range)):
+            return False
+        if getattr(meaning, "pointer", None) or story.period.precision == periods.YEAR:
+            return False
+        is_old = not self.now or story.period.gap(self.now) < -366
+        is_near = expression.start - story.end < 250
+        return is_old and is_near and "\n" not in self.text[story.end : expression.start]
+
+    def _direction(self, start: int, end: int) -> int:
+        event = self._owners.get(end)
+        if event and event.realis == "other":
+            if form_of(self.lower, event) in (Form.FUTURE, Form.INFINITIVE):
+                return 1
+        direction = direction_at(self.lower, start, end)
+        if direction == 0 and event and event.realis == "actual":
+            return -1
+        return direction
+
+
+def _is_range(meaning: Meaning) -> bool:
+    return isinstance(meaning, Range)

@@ -1,0 +1,67 @@
+"""Drops the links that stated dates contradict, alone or in a chain."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from ontokit.corpus import Relation
+from ontokit.ontology import Ontology
+from ontokit.population.times.periods import Period
+from ontokit.reasoning.entailment import Entailment
+
+# For each relation, the directions in which it says "no later than": True from head to tail.
+Orders = Mapping[str, tuple[bool, ...]]
+
+
+def temporal_orders(ontology: Ontology) -> Orders:
+    """What the axioms make of each relation, in terms of the core's `before` and `equal`."""
+    entailment = Entailment.by_name(ontology)
+    orders = {}
+    for name in ontology.relations:
+        entailed = entailment[name, True]
+        ways = tuple(way for way in (True, False) if {("before", way), ("equal", way)} & entailed)
+        if ways:
+            orders[name] = ways
+    return orders
+
+
+class Bounds:
+    """The earliest and the latest day of each event, by the dates and the links taken so far."""
+
+    def __init__(self, dates: Mapping[str, Period]) -> None:
+        self._earliest = {event: period.first for event, period in dates.items()}
+        self._latest = {event: period.last for event, period in dates.items()}
+        self._later: dict[str, list[str]] = defaultdict(list)
+        self._earlier: dict[str, list[str]] = defaultdict(list)
+
+    def keep(self, links: Sequence[Relation], orders: Orders) -> tuple[Relation, ...]:
+        """The links that fit, taken surest first. One with no confidence is a label, and stays."""
+        vetoed = set()
+        for link in sorted(links, key=lambda each: -(each.confidence or 2)):
+            ends = link.head, link.tail
+            steps = [ends if forward else ends[::-1] for forward in orders.get(link.type, ())]
+            if all(self._earliest.get(a, date.min) <= self._latest.get(b, date.max) for a, b in steps):
+                for first, second in steps:
+                    self._add(first, second)
+            elif link.confidence is not None:
+                vetoed.add(link)
+        return tuple(link for link in links if link not in vetoed) if vetoed else tuple(links)
+
+    def admits(self, event: str, period: Period) -> bool:
+        earliest, latest = self._earliest.get(event, date.min), self._latest.get(event, date.max)
+        return earliest <= period.last and period.first <= latest
+
+    def _add(self, first: str, second: str) -> None:
+        self._later[first].append(second)
+        self._earlier[second].append(first)
+        for start, bounds, steps, tighter in (
+            (first, self._earliest, self._later, max),
+            (second, self._latest, self._earlier, min),
+        ):
+            waiting = [start] if start in bounds else []
+            while waiting:
+                bound = bounds[event := waiting.pop()]
+                for other in steps[event]:
+                    if other not in bounds or tighter(bound, bounds[other]) != bounds[other]:
+                        bounds[other] = bound
+                        waiting.append(other)
