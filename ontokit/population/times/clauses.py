@@ -5,8 +5,7 @@ import re
 from ontokit.corpus import Span
 
 REPORTING = frozenset(
-    """said says say saying told tells added adds stated states commented noted remarked explained
-    warned warns confirmed confirms announced reported claimed""".split()
+    ["said", "says", "say", "saying", "told", "tells", "added", "adds", "stated", "states", "commented", "noted", "remarked", "explained", "warned", "warns", "confirmed", "confirms", "announced", "reported", "claimed"]
 )
 _SUBORDINATE = "who|whom|whose|which|that|where|after|before|since|until|because|following|despite"
 _BREAK = re.compile(
@@ -15,7 +14,8 @@ _BREAK = re.compile(
 )
 _VERB = re.compile(r"\b(?:\w+[a-df-z]ed|was|were|is|are|has|have|when|while)\b")
 _AUXILIARIES = re.compile(r"(?:\b(?:was|were|is|are|has|have|had|been|will|be) )*$")
-_RELATIVE = re.compile(rf"\b(?:{_SUBORDINATE}|when|if)\b[^,]*$")
+_RELATIVE = re.compile(rf"\b(?:{_SUBORDINATE}|when|if|moment)\b[^,]*$")
+_CLAUSE_END = re.compile(r"[.,;](?!\w)|\n|\b(?:who|which|after|because|but)\b")
 _STOP = re.compile(r"(?<!\b\w)(?<!\b(?:mr|ms|dr|st))[.!?][\"”']?\s|\n")
 _LONGEST = 200  # characters
 
@@ -36,6 +36,18 @@ def in_one_clause(lower: str, start: int, end: int, verbless: bool = False) -> b
         return False
     verb = _VERB.search(lower, start, end) if verbless else None
     return not verb or bool(_AUXILIARIES.match(lower, verb.start(), end))
+
+
+def clause_end(lower: str, offset: int) -> int:
+    found = _CLAUSE_END.search(lower, offset, offset + _LONGEST)
+    return found.start() if found else offset + _LONGEST
+
+
+def is_quoted(lower: str, sentence_start: int, offset: int) -> bool:
+    """Whether a quotation opens before `offset` in its sentence and is not closed by then."""
+    start = max(sentence_start, offset - 2 * _LONGEST)
+    last = max(lower.rfind(mark, start, offset) for mark in '"“”')
+    return last >= 0 and lower[last + 1 : last + 2].isalnum()
 
 
 def is_subordinate(lower: str, sentence_start: int, verb_start: int) -> bool:

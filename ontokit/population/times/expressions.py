@@ -1,31 +1,14 @@
 """Finds the time expressions of a text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 
 from ontokit.population.times import forms
 from ontokit.population.times.lookalikes import is_lookalike
-from ontokit.population.times.meanings import Expression, Meaning, Named, Range, Weekday
+from ontokit.population.times.meanings import Expression, Named, Range, Weekday
 
-# Every expression has one of these words, so the forms need only be tried around them.
-_CUES = {
-    "month": forms.MONTH.replace("sept?", "sep|sept"),
-    "weekday": forms.WEEKDAY,
-    "season": forms.SEASON,
-    "daypart": forms.DAY_PART,
-    "unit": "day|days|week|weeks|fortnight|month|months|year|years|decade|decades",
-    "hour": "hours",
-    "part": "quarter|half",
-    "q": "q1|q2|q3|q4",
-    "today": "today|tonight|yesterday|tomorrow",
-    "weekend": "weekend",
-    "century": "century",
-    "era": "bc|bce|ad|ce",
-    "holiday": "christmas|boxing|eve|halloween",
-    "clock": "am|pm|a.m|p.m|gmt|utc|bst|noon|midnight|overnight",
-}
-_KINDS = {word: kind for kind, words in _CUES.items() for word in words.split("|")}
 _BEFORE, _AFTER = 40, 60  # No form reaches further from its cue, in characters.
 _JOINT = re.compile(r" ?[-–—] ?|,? (?P<word>to|and|through|until|till) (?:the )?")
 _BETWEEN = re.compile(r"\bbetween (?:the )?$")
@@ -55,11 +38,11 @@ def _simple(text: str, lower: str) -> Iterator[Expression]:
     cues, patterns = _compiled()
     done = 0
     for cue in cues.finditer(lower):
-        start, end = cue.span(1)
+        start, end = cue.span()
         if start < done:
             continue
         matches = []
-        kind = _KINDS.get(cue[1]) or ("clock" if cue[1][-1] == "m" else "number")
+        kind = forms.HOUR if cue["hour"] else forms.DIGITS if cue["digits"] else cue[0]
         for pattern, read in patterns[kind]:
             for match in pattern.finditer(lower, max(done, start - _BEFORE), end + _AFTER):
                 if match.end() > start:
@@ -85,19 +68,21 @@ def _joined(lower: str, first: Expression, last: Expression) -> Expression | Non
     return Expression(first.start, last.end, Range(first.meaning, last.meaning))
 
 
-_Form = tuple[re.Pattern[str], Callable[[forms.Match], Meaning]]
+_Compiled = tuple[re.Pattern[str], forms.Reader]
 
 
 @cache
-def _compiled() -> tuple[re.Pattern[str], dict[str, list[_Form]]]:
-    """Compiled at first use, so that importing costs nothing."""
-    patterns: dict[str, list[_Form]] = {}
-    for kinds, pattern, read in forms.FORMS:
-        for kind in kinds.split():
-            patterns.setdefault(kind, []).append((re.compile(rf"\b(?:{pattern})(?!\w)"), read))
+def _compiled() -> tuple[re.Pattern[str], dict[str, list[_Compiled]]]:
+    """A pattern for all the cues, and the forms to try around each. Importing compiles nothing."""
+    patterns: dict[str, list[_Compiled]] = defaultdict(list)
+    for cues, pattern, read in forms.FORMS:
+        compiled = re.compile(rf"\b(?:{pattern})(?!\w)")
+        for cue in set(cues):
+            patterns[cue].append((compiled, read))
     # Grouped by their first letter, the words are tried several times as fast.
-    tails: dict[str, list[str]] = {}
-    for word in _KINDS:
-        tails.setdefault(word[0], []).append(re.escape(word[1:]))
+    tails = defaultdict(list)
+    for word in sorted(patterns.keys() - {forms.DIGITS, forms.HOUR}):
+        tails[word[0]].append(word[1:])
     words = "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in tails.items())
-    return re.compile(rf"\b({words}|[12]\d{{3}}s?|\d\d?[ap]\.?m)\b"), patterns
+    numbers = r"(?=\d)(?:(?P<digits>[12]\d{3}s?)|(?P<hour>\d\d? ?[ap]\.?m))"
+    return re.compile(rf"\b(?:{words}|{numbers})\b"), dict(patterns)

@@ -8,10 +8,9 @@ from ontokit.population.times.meanings import Expression, Named
 _PREVIOUS = re.compile(r"([\w'.$£€#%]*)([^\w$£€#]{0,3})$")
 _NEXT = re.compile(r"([ -]?)([\w%]*)")
 _PREPOSITIONS = frozenset(
-    """in on since during until till through throughout by before after from between of for to
-    and or circa""".split()
+    ["in", "on", "since", "during", "until", "till", "through", "throughout", "by", "before", "after", "from", "between", "of", "for", "to", "into", "and", "or", "circa"]
 )
-_DETERMINERS = frozenset("the a an his her its their our".split())
+_DETERMINERS = frozenset(["the", "a", "an", "his", "her", "its", "their", "our"])
 _COUNTED = re.compile(
     r"""%|(?:per|percent|people|men|women|children|troops|soldiers|police|civilians|others|dead
     |personnel|staff|workers|jobs|employees|residents|passengers|students|protesters|refugees|homes
@@ -22,7 +21,7 @@ _COUNTED = re.compile(
 )
 _SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
 _SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
-_NAMED_DAYS = frozenset("black bloody good super cyber easter palm ash every each".split())
+_NAMED_DAYS = frozenset(["black", "bloody", "good", "super", "cyber", "easter", "palm", "ash", "every", "each"])
 
 
 def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[str]) -> bool:
@@ -34,21 +33,30 @@ def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[
     following = after[2]
     if "month" in parts:
         month = text[match.start("month") : match.end("month")]
-        if parts["day" if "day" in parts else "year"] or parts["which"]:
+        if parts.get("day") or parts["year"] or parts["which"]:
             return month in ("may", "march", "mar") and not parts["year"]
         return _is_no_month(month, previous.lower(), following, len(match[0]) > len(month) + 1)
+    if parts.get("holiday") == "christmas" and not (parts["year"] or parts["pointer"]):
+        return previous not in ("on", "at")
     if "season" in parts and not (parts["year"] or parts["which"]):
         if parts["pointer"]:
             return parts["pointer"] == "that" and parts["season"] in ("fall", "spring")
         seasonal = _SEASONAL.search(lower, max(0, start - 12), start)
         return not seasonal or following == "of" or _is_content(following)
     if "part" in parts and not (parts["year"] or parts["which"]):
-        return bool(_SPORT.search(lower, max(0, start - 200), end + 200)) or following == "of"
+        is_of_a_game = parts["part"] == "half" or _SPORT.search(
+            lower, max(0, start - 200), end + 200
+        )
+        return bool(is_of_a_game) or following == "of"
     if "until" in parts and isinstance(meaning, Named) and match[0][0].isdigit():
+        if parts["until"] and meaning.length > 1:
+            return bool(_COUNTED.match(following.lower())) or previous in ("$", "£", "€")
         return _is_no_year(int(parts["year"]), previous, following)
     if "name" in parts and text[start].isupper():
         if parts["name"] == "today":
-            return previous[:1].isupper() and previous.lower() not in ENGLISH and "." not in previous
+            return (
+                previous[:1].isupper() and previous.lower() not in ENGLISH and "." not in previous
+            )
         return previous.lower() in _NAMED_DAYS or following in ("Times", "Telegraph", "Mirror")
     return False
 
@@ -80,7 +88,9 @@ def _is_no_year(number: int, previous: str, following: str) -> bool:
         return is_plural and number % 100 == 0
     if word in _PREPOSITIONS or word in ("around", "about", "as"):
         return is_plural or (number < 1900 and number % 50 == 0)
-    return word not in ("(", ",", "") or _is_content(following)
+    if previous.isalpha():  # After a name it is a model's number, as in "Windows 2000".
+        return not previous.islower() or is_plural or number < 1900
+    return previous not in ("(", ",", "", ".", ":") or is_plural
 
 
 def _is_content(word: str) -> bool:

@@ -4,6 +4,8 @@ from calendar import monthrange
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from ontokit.corpus.periods import bounds
+
 # A precision is the length of an ISO 8601 value.
 YEAR, MONTH, DAY = 4, 7, 10
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -33,12 +35,11 @@ class Period(NamedTuple):
 
 
 def parse(value: str | None) -> Period | None:
-    """The period of a document's date or an event's time, if it is one that `str` could give."""
-    try:
-        ends = [named(*map(int, end[:DAY].split("-"))) for end in (value or "").split("/")]
-    except (TypeError, ValueError):
+    """The period of a document's date or of an event's time."""
+    if not value or not (ends := bounds(value)):
         return None
-    return ends[0].through(ends[-1])
+    first, last = map(date.fromisoformat, ends)
+    return Period(first, last, max(map(len, value.split("/"))))
 
 
 def named(year: int, month: int | None = None, day: int | None = None) -> Period:

@@ -137,7 +137,9 @@ def _range(ends: Range, value: Callable[[Meaning], Period | None]) -> Period | N
             earlier = [each for each in _around(opening, last.first.year) if each <= last]
             first = earlier[-1] if earlier else None
         elif first and closing.year is None:
-            last = next((each for each in _around(closing, first.first.year) if each >= first), None)
+            last = next(
+                (each for each in _around(closing, first.first.year) if each >= first), None
+            )
     elif first and last and last < first:
         first = periods.shifted(first.first, "day", -7)
     return first.through(last) if first and last and first.first <= last.last else None

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, Event, mentions_of
 from ontokit.ontology import Ontology
+from ontokit.population.times.news import News
 from ontokit.population.times.stated import STORY, Dating, stated_datings
-from ontokit.population.times.story import date_from_story
+from ontokit.population.times.story import along_clauses, between_namesakes, namesakes
 from ontokit.population.times.timeline import Timeline
 from ontokit.population.times.veto import Bounds, temporal_orders
 
@@ -24,20 +25,30 @@ class Times:
     def apply(self, document: Document) -> Document:
         if not document.events:
             return document
-        # The events on one span are one mention, which has one time: a given one if there is any.
-        ranked = sorted(document.events, key=lambda each: (each.start, each.end, bool(each.time)))
-        mentions = {(event.start, event.end): event for event in ranked}
+        mentions = mentions_of(document.events)
+        spans = sorted(mentions)
         timeline = Timeline(document)
-        datings = stated_datings(timeline, list(mentions.values()))
-        by_span = dict(zip(mentions, datings, strict=True))
-        by_id = {event.id: by_span[event.start, event.end] for event in document.events}
-        bounds = Bounds(
-            {id: each.period for id, each in by_id.items() if each.period and each.basis != STORY}
-        )
-        links = bounds.keep(document.relations, self._orders)
-        date_from_story(timeline, datings)
-        events = tuple(_dated(each, by_span[each.start, each.end]) for each in document.events)
-        return replace(document, events=events, relations=links)
+        datings = stated_datings(timeline, [mentions[span].merged for span in spans])
+        by_span = dict(zip(spans, datings, strict=True))
+        own = [(event, by_span[event.start, event.end]) for event in document.events]
+        stated = {e.id: each.period for e, each in own if each.period and each.basis != STORY}
+        links = Bounds(stated).keep(document.relations, self._orders)
+        _date_from_story(timeline, datings)
+        return replace(document, events=tuple(_dated(*pair) for pair in own), relations=links)
+
+
+def _date_from_story(timeline: Timeline, datings: list[Dating]) -> None:
+    """The surest evidence goes first, and each new date is passed along its clause."""
+    along_clauses(timeline, datings)
+    if timeline.is_history:
+        return
+    news, groups = News(timeline, datings), namesakes(datings)
+    news.date_opening(groups)
+    along_clauses(timeline, datings)
+    for group in groups:
+        between_namesakes(timeline, group, news.lead_end)
+    news.date_body()
+    along_clauses(timeline, datings)
 
 
 def _dated(event: Event, dating: Dating) -> Event:

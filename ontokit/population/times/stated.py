@@ -27,6 +27,7 @@ class Dating:
     """What is known so far of when one mention happened."""
 
     event: Event
+    word: str  # the trigger, in lower case
     form: Form
     sentence: Span
     period: Period | None = None
@@ -36,19 +37,31 @@ class Dating:
     is_settled: bool = False
 
     @property
+    def took_place(self) -> bool:
+        is_planned = self.form in (Form.FUTURE, Form.INFINITIVE)
+        return self.event.realis in (None, "actual") and not is_planned
+
+    @property
     def is_open(self) -> bool:
-        """Whether it took place, and may still take a date from its story."""
-        if self.period or self.is_settled or self.form in (Form.FUTURE, Form.INFINITIVE):
-            return False
-        return self.event.realis in (None, "actual")
+        """Whether it may still take a date from its story."""
+        return not (self.period or self.is_settled) and self.took_place
+
+    def take(self, period: Period | None) -> None:
+        if period and self.is_open:
+            self.period, self.basis = period, STORY
 
 
 def stated_datings(timeline: Timeline, events: list[Event]) -> list[Dating]:
     """A dating for each of `events`, which are in text order."""
     lower = timeline.lower
     datings = [
-        Dating(each, form_of(lower, each), each.sentence or sentence_around(lower, each.start))
-        for each in events
+        Dating(
+            event,
+            lower[event.start : event.end],
+            form_of(lower, event),
+            event.sentence or sentence_around(lower, event.start),
+        )
+        for event in events
     ]
     for sentence, group in groupby(datings, key=lambda each: each.sentence):
         own = list(group)
@@ -85,11 +98,14 @@ def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating
         if time.start in claimed or time.is_modifier or isinstance(time.meaning, Clock):
             continue
         ranked = []
+        is_of_noun = timeline.lower.endswith((" of ", " of the "), 0, time.start)
         for dating in datings[max(0, after - _NEIGHBOURS) : after + _NEIGHBOURS]:
             event = dating.event
             start, end = min(event.end, time.end), max(event.start, time.start)
-            is_far_noun = dating.form is Form.NOUN and (end - start > 5 or event.start > time.start)
-            if not is_far_noun and in_one_clause(timeline.lower, start, end, verbless=True):
+            is_next = end - start <= 5 and event.start < time.start
+            if (dating.form is Form.NOUN or is_of_noun) and not is_next:
+                continue
+            if in_one_clause(timeline.lower, start, end, verbless=True):
                 ranked.append((end - start, dating))
         if ranked:
             nearest = min(ranked, key=lambda each: each[0])[1]

@@ -1,162 +1,122 @@
-"""Dates for events that have no time words, taken from their story where that is safe."""
+"""Dates that pass from one event to another: along a clause, and between mentions of one event."""
 
 import re
 from collections import defaultdict
 from itertools import pairwise
 
-from ontokit.population.english.stems import stems
-from ontokit.population.times.clauses import REPORTING, in_one_clause, is_subordinate
+from ontokit.population.times.clauses import REPORTING, clause_end, in_one_clause
 from ontokit.population.times.meanings import Clock
 from ontokit.population.times.periods import Period
-from ontokit.population.times.stated import STORY, Dating
+from ontokit.population.times.stated import Dating
 from ontokit.population.times.tense import Form
 from ontokit.population.times.timeline import Timeline
+from ontokit.stems import stems
 
-_FINITE = (Form.PAST, Form.PERFECT, Form.PRESENT)
 _ELSEWHEN = re.compile(
-    r"""\b(?:previous(?:ly)?|earlier|former(?:ly)?|formerly|recent(?:ly)?|once|ago|originally|already
-    |past|history|anniversary|similar|another|so\ far|to\ date|since|at\ the\ time|years|months|weeks
-    |decades|repeatedly|often|ever|never|long)\b""",
+    r"""\b(?:previous(?:ly)?|earlier|former(?:ly)?|recent(?:ly)?|once|ago|originally|initially|past
+    |anniversary|similar|another|so\ far|to\ date|at\ the\ time|years|months|weeks|decades|repeatedly
+    |often|ever|never)\b(?!\ (?:president|minister|old))""",
     re.VERBOSE,
 )
+_JOINS = re.compile(r"\b(?:and|when|while|as|with|then)\b|, $")
 _SETTING = re.compile(r"\b(?:in|during|by|amid) (?:an?|two|three|separate) (?:[\w-]+ ){0,3}$")
 _INDEFINITE = re.compile(r"an? (?:[\w-]+ ){0,3}")
-_DEFINITE = re.compile(r"\b(?:the|this|'s) (?:[\w-]+ ){0,2}$")
-_AFTERMATH = re.compile(r"\b(?:after|when|as)\b")
+_DEFINITE = re.compile(r"(?:\bthe|\bthis|'s) (?:[\w.-]+ ){0,2}$")
+_REACH = 300  # characters
 
 
-def date_from_story(timeline: Timeline, datings: list[Dating]) -> None:
-    """Fills in `datings`, which are in text order, by the surest evidence first."""
-    _along_clauses(timeline, datings)
-    if timeline.is_history:
-        return
-    news = _News(timeline, datings)
-    news.date_lead()
-    _along_clauses(timeline, datings)
-    _from_namesakes(timeline, datings, news.lead_end)
-    news.date_body()
-    _along_clauses(timeline, datings)
-
-
-def _take(dating: Dating, period: Period | None) -> None:
-    if period and dating.is_open:
-        dating.period, dating.basis = period, STORY
-
-
-def _along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
-    """ "A bomb exploded on Monday, killing five": neighbours in one clause share a date."""
+def along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
+    """Neighbours in one clause share a date: "A bomb exploded on Monday, killing five"."""
+    verbs = [each for each in datings if each.form is not Form.NOUN]
+    with_nouns = [(a, b) for a, b in pairwise(datings) if Form.NOUN in (a.form, b.form)]
+    dated = {each.sentence for each in datings if each.period}
     pairs = [
         (first, second)
-        for first, second in pairwise(datings)
-        if first.sentence == second.sentence
-        and (first.is_open or second.is_open)
-        and (first.period or second.period or (first.is_open and second.is_open))
-        and _happen_together(timeline, first, second)
+        for first, second in [*with_nouns, *pairwise(verbs)]
+        if first.sentence == second.sentence and first.sentence in dated
+        if (first.is_open or second.is_open) and _happen_together(timeline, first, second)
     ]
+    pairs.sort(key=lambda pair: pair[1].event.start)
     for giver, taker in [*pairs, *((second, first) for first, second in reversed(pairs))]:
-        if giver.event.realis in (None, "actual"):
-            _take(taker, giver.period)
+        if giver.took_place:
+            taker.take(giver.period)
 
 
 def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
     lower, start, end = timeline.lower, first.event.end, second.event.start
-    if not in_one_clause(lower, start, end) or lower[first.event.start : start] in REPORTING:
+    if first.word in REPORTING or second.word in REPORTING or not in_one_clause(lower, start, end):
         return False
     owned = {time.start for time in (*first.times, *second.times)}
-    others = timeline.within(start, min(second.sentence[1], second.event.end + 40))
-    if any(each.start not in owned and not isinstance(each.meaning, Clock) for each in others):
-        return False
-    if _ELSEWHEN.search(lower, start, end) or lower[end : second.event.end] in REPORTING:
+    for time in timeline.within(start, clause_end(lower, second.event.end)):
+        if not (time.start in owned or time.is_bound or isinstance(time.meaning, Clock)):
+            return False
+    if _ELSEWHEN.search(lower, start, end):
         return False
     if first.form is Form.NOUN:
-        if second.form not in (Form.PAST, Form.PRESENT) or end - start > 60:
+        if second.form not in (Form.PAST, Form.PRESENT):
             return False
         is_new = _INDEFINITE.fullmatch(lower, first.sentence[0], first.event.start)
-        return bool(is_new) or (bool(first.times) and end - start == 1)
+        is_subject = in_one_clause(lower, start, end, verbless=True) and "," not in lower[start:end]
+        return is_subject and (bool(is_new) or (bool(first.times) and end - start < 30))
     if second.form is Form.NOUN:
         return bool(_SETTING.search(lower, start, end))
-    is_joined = re.search(r"\b(?:and|when|while|as)\b|, $", lower[start:end])
-    return bool(is_joined) and second.form in (first.form, Form.GERUND, Form.PAST)
+    fits = second.form in (first.form, Form.GERUND) or (
+        second.form is Form.PAST and end - start < 6
+    )
+    return fits and bool(_JOINS.search(lower, start, end))
 
 
-def _from_namesakes(timeline: Timeline, datings: list[Dating], lead_end: int) -> None:
-    """ "The bombing" takes the date of the document's other bombings, if they have only one."""
+def namesakes(datings: list[Dating]) -> list[list[Dating]]:
+    """The events that took place, grouped by the stem of their trigger, in text order."""
+    told = [each for each in datings if each.took_place and each.word not in REPORTING]
     groups = defaultdict(list)
-    words = [timeline.lower[each.event.start : each.event.end] for each in datings]
-    for dating, word, stem in zip(datings, words, stems(words), strict=True):
-        if word not in REPORTING and dating.event.realis in (None, "actual"):
-            groups[stem].append(dating)
-    for group in groups.values():
-        known = {each.period for each in group if each.period or each.is_settled}
-        if len(known) != 1:
+    for dating, stem in zip(told, stems([each.word for each in told]), strict=True):
+        groups[stem].append(dating)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def between_namesakes(timeline: Timeline, group: list[Dating], lead_end: int) -> None:
+    """Gives "the bombing" the date of the document's other bombings, if they have only one."""
+    dated = [each for each in group if each.period or each.is_settled]
+    if len({each.period for each in dated}) != 1:
+        return
+    source = dated[0]
+    for dating in group:
+        start = dating.event.start
+        if not dating.is_open or lead_end <= start < source.event.start:
             continue
-        for dating in group:
-            start = dating.event.start
-            if not dating.is_open:
-                continue
-            is_definite = _DEFINITE.search(timeline.lower, max(0, start - 40), start)
-            if (start < lead_end or dating.form is not Form.NOUN or is_definite) and not _strays(timeline, dating):
-                _take(dating, next(iter(known)))
+        if strays(timeline, dating, source.period) or _is_elsewhere(dating, source):
+            if start > source.event.start:
+                return  # From here on, the word may mean this other event.
+        elif dating.form is not Form.NOUN:
+            if start < lead_end or dating.form is Form.PAST:
+                dating.take(source.period)
+        elif start < lead_end or _DEFINITE.search(timeline.lower, max(0, start - 40), start):
+            dating.take(source.period)
 
 
-def _strays(timeline: Timeline, dating: Dating) -> bool:
-    """Whether the sentence speaks of some time other than that of the news."""
-    start = max(dating.sentence[0], dating.event.start - 300)
-    end = min(dating.sentence[1], dating.event.end + 300)
-    times = timeline.within(start, end)
-    if any(not timeline.is_recent(each.period) and not isinstance(each.meaning, Clock) for each in times):
-        return True
+def _is_elsewhere(dating: Dating, source: Dating) -> bool:
+    """Whether both have a place, and neither place is in the other."""
+    here, there = dating.event.place, source.event.place
+    if not (here and there):
+        return False
+    return all(
+        outer.geonames not in {each.geonames for each in (inner, *inner.within)}
+        for inner, outer in ((here, there), (there, here))
+    )
+
+
+def strays(timeline: Timeline, dating: Dating, period: Period | None) -> bool:
+    """Whether the sentence, as far as the event's clause, speaks of a time other than `period`."""
+    start = max(dating.sentence[0], dating.event.start - _REACH)
+    end = min(dating.sentence[1], clause_end(timeline.lower, dating.event.end))
+    for time in timeline.within(start, end):
+        if isinstance(time.meaning, Clock) or (time.is_bound and dating.form is Form.PAST):
+            continue
+        if (
+            not (time.period and period)
+            or time.period.gap(period)
+            or time.period.days > period.days
+        ):
+            return True
     return bool(_ELSEWHEN.search(timeline.lower, start, end))
-
-
-class _News:
-    """The day of a news story, and the events that belong to it."""
-
-    def __init__(self, timeline: Timeline, datings: list[Dating]) -> None:
-        self._timeline, self._datings = timeline, datings
-        self.headline_end, self.lead_end = timeline.opening()
-        self._lead = [each for each in datings if each.event.start < self.lead_end]
-        self._day = self._find_day()
-
-    def _find_day(self) -> Period | None:
-        timeline = self._timeline
-        if not timeline.now:
-            return None
-        for time in timeline.within(0, self.lead_end + 400):
-            if timeline.is_recent(time.period) and not time.is_bound and not isinstance(time.meaning, Clock):
-                return time.period
-        for dating in self._lead:
-            if dating.is_settled and dating.form in _FINITE and self._is_main(dating):
-                return None
-        return timeline.now if timeline.sounds_like_news(self.lead_end) or any(each.form in (Form.PRESENT, Form.PERFECT) for each in self._lead) else None
-
-    def _is_main(self, dating: Dating) -> bool:
-        return not is_subordinate(self._timeline.lower, dating.sentence[0], dating.event.start)
-
-    def date_lead(self) -> None:
-        for dating in self._lead:
-            if dating.form in (Form.PRESENT, Form.PERFECT):
-                _take(dating, self._day)
-            elif dating.form is Form.PAST and self._is_main(dating) and not _strays(self._timeline, dating):
-                _take(dating, self._day)
-
-    def date_body(self) -> None:
-        timeline, day = self._timeline, self._day
-        recalls = any(each.is_open and each.form in (Form.NOUN, Form.PAST, Form.PLUPERFECT) for each in self._lead)
-        done = self.lead_end
-        for dating in self._datings[len(self._lead) :]:
-            for time in timeline.within(done, dating.event.start):
-                if not isinstance(time.meaning, Clock) and not time.is_bound and not time.is_modifier:
-                    if timeline.is_recent(time.period):
-                        day = time.period
-                    elif not time.period or (timeline.now and time.period.gap(timeline.now) < 0):
-                        day = None
-            done = max(done, dating.event.start)
-            if not dating.is_open or dating.form not in _FINITE:
-                continue
-            word = timeline.lower[dating.event.start : dating.event.end]
-            if word in REPORTING:
-                if day or not _strays(timeline, dating):
-                    _take(dating, day or self._day)
-            elif not _strays(timeline, dating) and self._is_main(dating):
-                _take(dating, day)

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from ontokit.corpus import Event
 from ontokit.corpus.records import AGENT, PATIENT
-from ontokit.population.english.stems import IRREGULAR
 from ontokit.population.times.clauses import sentence_around
+from ontokit.stems import IRREGULAR
 
 
 class Form(Enum):
@@ -20,26 +20,28 @@ class Form(Enum):
     NOUN = auto()  # "the attack", "a wounded man"
 
 
-_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | set("left rose hit cut quit shut hurt".split())
+_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | set(["left", "rose", "hit", "cut", "quit", "shut", "hurt"])
 _AUXILIARIES = {
     **dict.fromkeys(["was", "were", "did"], Form.PAST),
     **dict.fromkeys(["has", "have"], Form.PERFECT),
     **dict.fromkeys(["is", "are", "am"], Form.PRESENT),
-    **dict.fromkeys("will would shall could may might should must can won't".split(), Form.FUTURE),
+    **dict.fromkeys(["will", "would", "shall", "could", "may", "might", "should", "must", "can", "won't"], Form.FUTURE),
     "had": Form.PLUPERFECT,
     "to": Form.INFINITIVE,
 }
 _SKIPPED = frozenset(
-    "be been being not also now just already still since then all both later today yet".split()
+    ["be", "been", "being", "not", "also", "now", "just", "already", "still", "since", "then", "all", "both", "later", "today", "yet"]
 )
 _BEFORE_NOUN = frozenset(
-    """the a an this these those its his her their our of in on at for from with by during after
-    before over into against about following since no any several many two""".split()
+    ["the", "a", "an", "this", "these", "those", "its", "his", "her", "their", "our", "of", "in", "on", "at", "for", "from", "with", "by", "during", "after", "before", "over", "into", "against", "about", "following", "since", "no", "any", "several", "many", "two"]
+)
+_LIGHT = re.compile(
+    r"\b(made|had|saw|posted|suffered|experienced|launched|staged|held|carried|conducted|took)(?: out)?"
+    r" (?:an?|its|their|his|her|the \w+st) (?:(?!(?:of|in|on|at|to|and|for|by|with)\b)[\w.%-]+ ){0,2}$"
 )
 _WORD = re.compile(r"[\w']+|[,;:.\n]")
 _PLANNED = frozenset(
-    """scheduled expected planned slated due set plan plans expects intends hopes postponed delayed
-    upcoming forecast predicted projected adjourned deadline""".split()
+    ["scheduled", "expected", "planned", "slated", "due", "set", "plan", "plans", "expects", "intends", "hopes", "postponed", "delayed", "upcoming", "forecast", "predicted", "projected", "adjourned", "deadline"]
 )
 
 
@@ -53,12 +55,19 @@ def form_of(lower: str, event: Event) -> Form:
         return _AUXILIARIES[previous]
     if previous.endswith(("'ve", "'ll", "'re")):
         return {"ve": Form.PERFECT, "ll": Form.FUTURE, "re": Form.PRESENT}[previous[-2:]]
+    if verb := _light_verb(lower, event.start):
+        return form_of(lower, Event("", *verb.span(1), "")) if _is_past(verb[1]) else Form.NOUN
     is_noun = previous in _BEFORE_NOUN or previous.endswith("'s")
     if _is_past(trigger):
         return Form.NOUN if is_noun else Form.PAST
     if trigger.endswith("ing"):
         return Form.GERUND if previous in (",", "and", "while", "after", "by") else Form.NOUN
     return Form.PRESENT if not is_noun and _has_subject(lower, event, previous) else Form.NOUN
+
+
+def _light_verb(lower: str, start: int) -> re.Match[str] | None:
+    """The verb that lends a noun its tense: "suffered a heavy defeat"."""
+    return _LIGHT.search(lower, max(0, start - 50), start)
 
 
 def _has_subject(lower: str, event: Event, previous: str) -> bool:
@@ -100,7 +109,7 @@ def _direction(words: list[str], at: int) -> int | None:
     if word in ("is", "are") and words[at + 1 : at + 2] == ["to"]:
         return 1
     if _is_past(word) and earlier[-1:] not in (["the"], ["a"], ["an"]):
-        return None if "be" in earlier[-2:] or word == "united" else -1
+        return None if {"be", "remain"}.intersection(earlier[-2:]) or word == "united" else -1
     return -1 if word in ("was", "were", "had", "did") else None
 
 

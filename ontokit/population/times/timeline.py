@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ontokit.corpus import Document
 from ontokit.corpus.records import TIME
-from ontokit.population.times import periods
+from ontokit.population.times import genre, periods
+from ontokit.population.times.clauses import sentence_around
 from ontokit.population.times.dateline import is_dateline
 from ontokit.population.times.expressions import find_expressions, plain
 from ontokit.population.times.meanings import (
@@ -17,7 +18,6 @@ from ontokit.population.times.meanings import (
     Range,
     Shift,
     Weekday,
-    Weekend,
 )
 from ontokit.population.times.periods import Period
 from ontokit.population.times.resolution import resolve
@@ -30,10 +30,6 @@ _BOUND = re.compile(
 )
 _ARTICLE = re.compile(r"(?:\b(?:the|an?|his|her|its|their)|'s) $")
 _NOUN_AFTER = re.compile(r",? (?!(?:and|the|an?|in|on|at|to|of|when|that|was|were|he|she|it)\b)\w")
-_DEFINITION = re.compile(r"[^.\n]{0,200}?(?:\)|^[^,]{0,60}?) (?:is|was|were) (?:an?|the) ", re.M)
-_HEADLINE = re.compile(r"[^\n]{1,150}(?<![.!?\n])\n(?=\s*[^a-z\s])")
-_SENTENCE = re.compile(r"[a-z\d)]{2}(?<!Mr)(?<!Dr)[.!?][\"”']?(?=\s+[A-Z\"“]|\s*$)")
-_NEWSY = re.compile(r"\b(?:said|says?|according to|(?:has|have) \w+ed)\b")
 RECENT = 7  # Days for which a date is still that of the news.
 
 
@@ -55,7 +51,8 @@ class Timeline:
         self.datelines = [each for each in expressions if is_dateline(self.text, self.lower, each)]
         self.now = self._now(periods.parse(document.date))
         expressions = [each for each in expressions if each not in self.datelines]
-        self.is_history = self._is_history(expressions)
+        self.is_history = genre.is_history(self.lower, expressions, self.now)
+        self.dateline_end = max((each.end for each in self.datelines), default=0)
         self._owners = {
             argument.end: event
             for event in document.events
@@ -81,17 +78,6 @@ class Timeline:
             return False
         return period.days <= RECENT and -RECENT < period.gap(self.now) <= 0
 
-    def opening(self) -> tuple[int, int]:
-        """Where the headline ends, if there is one, and where the first sentence after it does."""
-        line = _HEADLINE.match(self.text)
-        headline_end = line.end() if line else 0
-        start = max([headline_end, *(each.end for each in self.datelines)])
-        lead = _SENTENCE.search(self.text, start, start + 1000)
-        return headline_end, lead.end() if lead else min(len(self.text), start + 400)
-
-    def sounds_like_news(self, lead_end: int) -> bool:
-        return bool(self.datelines or _NEWSY.search(self.lower, 0, lead_end + 400))
-
     def _now(self, given: Period | None) -> Period | None:
         """The record's date. A dateline stands in for a missing one, or narrows a month or year."""
         values = (resolve(each.meaning, given, None, 0, False) for each in self.datelines)
@@ -101,28 +87,10 @@ class Timeline:
             return given
         return max(days) if given is None or max(days).gap(given) == 0 else given
 
-    def _is_history(self, expressions: list[Expression]) -> bool:
-        """Whether the text tells of the past in its own order, as an encyclopedia does."""
-        old = fresh = 0
-        for _, _, meaning in expressions:
-            meaning = meaning.last if isinstance(meaning, Range) else meaning
-            if isinstance(meaning, Named) and isinstance(meaning.year, int):
-                if not self.now or meaning.year < self.now.first.year - 1:
-                    old += 1
-                elif meaning.day:
-                    fresh += self.is_recent(resolve(meaning, None, None, 0, False))
-            elif isinstance(meaning, Shift):
-                fresh += not meaning.from_story
-            else:
-                fresh += isinstance(meaning, Weekday | Weekend)
-        if old <= 5 * fresh:
-            return False
-        return old > 5 or not self.now or bool(_DEFINITION.search(self.lower, 0, 300))
-
     def _add(self, expression: Expression) -> None:
         start, end, meaning = expression
         window = max(0, start - 40)
-        is_bound = bool(_BOUND.search(self.lower, window, start)) and not _is_range(meaning)
+        is_bound = bool(_BOUND.search(self.lower, window, start)) and not isinstance(meaning, Range)
         is_modifier = self.lower.startswith("'s ", end) or bool(
             isinstance(meaning, Named | Weekday)
             and _ARTICLE.search(self.lower, max(0, start - 6), start)
@@ -130,11 +98,29 @@ class Timeline:
         )
         time = Time(start, end, meaning, self._value(expression), is_bound, is_modifier)
         self.times.append(time)
-        is_aside = is_modifier or self.lower.endswith(("since ", "("), 0, start)
-        if time.period and time.period.days <= 366 and not (is_aside and self._story):
+        if self._leads_on(time):
             self._story = time
         elif meaning is None and self.lower.endswith(("bc", "bce"), 0, end):
             self._story = None
+
+    def _leads_on(self, time: Time) -> bool:
+        """Whether the story goes on from this time, rather than mentioning it in passing."""
+        if not time.period or time.period.days > 366 or isinstance(time.meaning, Clock):
+            return False
+        if not (self._story and self._story.period):
+            return True
+        if time.is_modifier or self.lower.endswith(("since ", "until ", "("), 0, time.start):
+            return False
+        if not self.is_history:
+            return True
+        opens = time.start - sentence_around(self.lower, time.start)[0] < 25
+        if isinstance(time.meaning, Shift) and not time.meaning.from_story:
+            return False
+        if opens:
+            return True
+        if time.period.precision == periods.YEAR:
+            return 0 < time.period.gap(self._story.period) < 366 and not time.is_bound
+        return abs(time.period.gap(self._story.period)) < 366 * 5
 
     def _value(self, expression: Expression) -> Period | None:
         start, end, meaning = expression
@@ -144,8 +130,11 @@ class Timeline:
             return story if story and story.days == 1 else None
         if isinstance(meaning, Named) and isinstance(meaning.year, int):
             return resolve(meaning, None, None, 0, False)
-        if self.is_history and meaning == Shift("day", 0):  # "Today" means nowadays.
-            return None
+        if self.is_history and isinstance(meaning, Shift) and not meaning.from_story:
+            if meaning.unit == "day":  # "Today" means nowadays.
+                return None
+            if meaning.steps == 0:
+                meaning = meaning._replace(from_story=True)
         narrative = self.is_history or self._goes_on(expression)
         if not self.is_history and not (self._story and start - self._story.end < 400):
             story = self.now if self._leans_on_now(expression) else None
@@ -174,10 +163,8 @@ class Timeline:
             if form_of(self.lower, event) in (Form.FUTURE, Form.INFINITIVE):
                 return 1
         direction = direction_at(self.lower, start, end)
+        if direction == 0 and self.lower.endswith(("until ", "by "), 0, start):
+            return 1
         if direction == 0 and event and event.realis == "actual":
             return -1
         return direction
-
-
-def _is_range(meaning: Meaning) -> bool:
-    return isinstance(meaning, Range)

@@ -40,7 +40,9 @@ class Bounds:
         for link in sorted(links, key=lambda each: -(each.confidence or 2)):
             ends = link.head, link.tail
             steps = [ends if forward else ends[::-1] for forward in orders.get(link.type, ())]
-            if all(self._earliest.get(a, date.min) <= self._latest.get(b, date.max) for a, b in steps):
+            if all(
+                self._earliest.get(a, date.min) <= self._latest.get(b, date.max) for a, b in steps
+            ):
                 for first, second in steps:
                     self._add(first, second)
             elif link.confidence is not None:
