@@ -3,9 +3,11 @@
 import re
 
 from ontokit.corpus import Span
+from ontokit.population.times.words import word_set
 
-REPORTING = frozenset(
-    ["said", "says", "say", "saying", "told", "tells", "added", "adds", "stated", "states", "commented", "noted", "remarked", "explained", "warned", "warns", "confirmed", "confirms", "announced", "reported", "claimed"]
+REPORTING = word_set(
+    "said says say saying told tells added adds stated states commented noted remarked explained "
+    "warned warns confirmed confirms announced reported claimed"
 )
 _SUBORDINATE = "who|whom|whose|which|that|where|after|before|since|until|because|following|despite"
 _BREAK = re.compile(
@@ -21,7 +23,7 @@ _LONGEST = 200  # characters
 
 
 def sentence_around(lower: str, offset: int) -> Span:
-    """Roughly the sentence at `offset`, cut short if it is long. It costs far less than splitting."""
+    """Roughly the sentence at `offset`, cut short if it is long. Splitting costs far more."""
     start, end = max(0, offset - _LONGEST), min(len(lower), offset + _LONGEST)
     for stop in _STOP.finditer(lower, start, end):
         if stop.start() >= offset:

@@ -15,8 +15,8 @@ _SENTENCE_END = re.compile(r"[a-z\d)]{2}(?<!Mrs)[.!?][\"”']?(?=\s+[A-Z\"“]|\
 _SOURCED = re.compile(r"\b(?:said|says?|according to|(?:has|have) \w+ed)\b")
 _LOOKS_BACK = re.compile(
     r"""\b(?:trial|court|jury|judge|prosecut\w+|convict\w*|sentenc\w+|accused|guilty|acquitted
-    |anniversary|memorial|commemorat\w+|remember\w*|recall\w*|inquest|inquiry|investigation|has\ died
-    |dies|survivors?|historians?|documentary)\b""",
+    |anniversary|memorial|commemorat\w+|remember\w*|recall\w*|inquest|inquiry|investigation
+    |has\ died|dies|survivors?|historians?|documentary)\b""",
     re.VERBOSE,
 )
 _MANY = 5

@@ -4,13 +4,15 @@ import re
 
 from ontokit.corpus.language import ENGLISH
 from ontokit.population.times.meanings import Expression, Named
+from ontokit.population.times.words import word_set
 
 _PREVIOUS = re.compile(r"([\w'.$£€#%]*)([^\w$£€#]{0,3})$")
-_NEXT = re.compile(r"([ -]?)([\w%]*)")
-_PREPOSITIONS = frozenset(
-    ["in", "on", "since", "during", "until", "till", "through", "throughout", "by", "before", "after", "from", "between", "of", "for", "to", "into", "and", "or", "circa"]
+_NEXT = re.compile(r"[ -]?([\w%]+)")
+_PREPOSITIONS = word_set(
+    "in on since during until till through throughout by before after from between of for to into "
+    "and or circa"
 )
-_DETERMINERS = frozenset(["the", "a", "an", "his", "her", "its", "their", "our"])
+_DETERMINERS = word_set("the a an his her its their our")
 _COUNTED = re.compile(
     r"""%|(?:per|percent|people|men|women|children|troops|soldiers|police|civilians|others|dead
     |personnel|staff|workers|jobs|employees|residents|passengers|students|protesters|refugees|homes
@@ -21,16 +23,13 @@ _COUNTED = re.compile(
 )
 _SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
 _SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
-_NAMED_DAYS = frozenset(["black", "bloody", "good", "super", "cyber", "easter", "palm", "ash", "every", "each"])
+_NAMED_DAYS = word_set("black bloody good super cyber easter palm ash every each")
 
 
 def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[str]) -> bool:
     start, end, meaning = expression
     parts = match.groupdict()
-    before, after = _PREVIOUS.search(text, max(0, start - 24), start), _NEXT.match(text, end)
-    assert before and after  # Both match the empty string.
-    previous = before[1] if before[2] in ("", " ", "-") else before[2].strip()
-    following = after[2]
+    previous, following = _neighbours(text, start, end)
     if "month" in parts:
         month = text[match.start("month") : match.end("month")]
         if parts.get("day") or parts["year"] or parts["which"]:
@@ -59,6 +58,13 @@ def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[
             )
         return previous.lower() in _NAMED_DAYS or following in ("Times", "Telegraph", "Mirror")
     return False
+
+
+def _neighbours(text: str, start: int, end: int) -> tuple[str, str]:
+    """The word or the punctuation before a span, and the word after it."""
+    before, after = _PREVIOUS.search(text, max(0, start - 24), start), _NEXT.match(text, end)
+    word, marks = before.groups() if before else ("", "")
+    return word if marks in ("", " ", "-") else marks.strip(), after[1] if after else ""
 
 
 def _is_no_month(month: str, previous: str, following: str, is_modified: bool) -> bool:

@@ -14,8 +14,8 @@ from ontokit.stems import stems
 
 _ELSEWHEN = re.compile(
     r"""\b(?:previous(?:ly)?|earlier|former(?:ly)?|recent(?:ly)?|once|ago|originally|initially|past
-    |anniversary|similar|another|so\ far|to\ date|at\ the\ time|years|months|weeks|decades|repeatedly
-    |often|ever|never)\b(?!\ (?:president|minister|old))""",
+    |anniversary|similar|another|so\ far|to\ date|at\ the\ time|years|months|weeks|decades
+    |repeatedly|often|ever|never)\b(?!\ (?:president|minister|old))""",
     re.VERBOSE,
 )
 _JOINS = re.compile(r"\b(?:and|when|while|as|with|then)\b|, $")

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from ontokit.corpus import Event
 from ontokit.corpus.records import AGENT, PATIENT
 from ontokit.population.times.clauses import sentence_around
+from ontokit.population.times.words import word_set
 from ontokit.stems import IRREGULAR
 
 
@@ -20,28 +21,33 @@ class Form(Enum):
     NOUN = auto()  # "the attack", "a wounded man"
 
 
-_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | set(["left", "rose", "hit", "cut", "quit", "shut", "hurt"])
+_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | word_set("left rose hit cut quit shut hurt")
 _AUXILIARIES = {
     **dict.fromkeys(["was", "were", "did"], Form.PAST),
     **dict.fromkeys(["has", "have"], Form.PERFECT),
     **dict.fromkeys(["is", "are", "am"], Form.PRESENT),
-    **dict.fromkeys(["will", "would", "shall", "could", "may", "might", "should", "must", "can", "won't"], Form.FUTURE),
+    **dict.fromkeys(
+        word_set("will would shall could may might should must can won't"), Form.FUTURE
+    ),
     "had": Form.PLUPERFECT,
     "to": Form.INFINITIVE,
 }
-_SKIPPED = frozenset(
-    ["be", "been", "being", "not", "also", "now", "just", "already", "still", "since", "then", "all", "both", "later", "today", "yet"]
+_SKIPPED = word_set(
+    "be been being not also now just already still since then all both later today yet"
 )
-_BEFORE_NOUN = frozenset(
-    ["the", "a", "an", "this", "these", "those", "its", "his", "her", "their", "our", "of", "in", "on", "at", "for", "from", "with", "by", "during", "after", "before", "over", "into", "against", "about", "following", "since", "no", "any", "several", "many", "two"]
+_BEFORE_NOUN = word_set(
+    "the a an this these those its his her their our of in on at for from with by during after "
+    "before over into against about following since no any several many two"
 )
 _LIGHT = re.compile(
-    r"\b(made|had|saw|posted|suffered|experienced|launched|staged|held|carried|conducted|took)(?: out)?"
-    r" (?:an?|its|their|his|her|the \w+st) (?:(?!(?:of|in|on|at|to|and|for|by|with)\b)[\w.%-]+ ){0,2}$"
+    r"\b(made|had|saw|posted|suffered|experienced|launched|staged|held|carried|conducted|took)"
+    r"(?: out)? (?:an?|its|their|his|her|the \w+st) "
+    r"(?:(?!(?:of|in|on|at|to|and|for|by|with)\b)[\w.%-]+ ){0,2}$"
 )
 _WORD = re.compile(r"[\w']+|[,;:.\n]")
-_PLANNED = frozenset(
-    ["scheduled", "expected", "planned", "slated", "due", "set", "plan", "plans", "expects", "intends", "hopes", "postponed", "delayed", "upcoming", "forecast", "predicted", "projected", "adjourned", "deadline"]
+_PLANNED = word_set(
+    "scheduled expected planned slated due set plan plans expects intends hopes postponed delayed "
+    "upcoming forecast predicted projected adjourned deadline"
 )
 
 
@@ -71,7 +77,7 @@ def _light_verb(lower: str, start: int) -> re.Match[str] | None:
 
 
 def _has_subject(lower: str, event: Event, previous: str) -> bool:
-    """Whether a word that could be a noun is a verb, as in "Rebels attack" but not "rebel attack"."""
+    """Whether a word that could be a noun is a verb: "rebels attack", but not "rebel attack"."""
     trigger = lower[event.start : event.end].partition(" ")[0]
     if not previous or previous in ",;:.\n" or trigger.endswith(("ion", "ions", "ment", "ments")):
         return False

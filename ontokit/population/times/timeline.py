@@ -159,9 +159,9 @@ class Timeline:
 
     def _direction(self, start: int, end: int) -> int:
         event = self._owners.get(end)
-        if event and event.realis == "other":
-            if form_of(self.lower, event) in (Form.FUTURE, Form.INFINITIVE):
-                return 1
+        is_planned = event and form_of(self.lower, event) in (Form.FUTURE, Form.INFINITIVE)
+        if event and is_planned and event.realis == "other":
+            return 1
         direction = direction_at(self.lower, start, end)
         if direction == 0 and self.lower.endswith(("until ", "by "), 0, start):
             return 1
