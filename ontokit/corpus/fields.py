@@ -49,6 +49,13 @@ def sort_fields(record: object, corpus: Corpus, labels: bool) -> dict[str, Any]:
     return fields
 
 
+def as_text(value: object) -> object:
+    """Spreadsheets and data frames turn ids and years into numbers, and 7 into 7.0."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return value
+    return value.strip() if isinstance(value, str) else str(value).removesuffix(".0")
+
+
 def _look_up(record: Mapping[Any, Any], wanted: str, rest: dict[str, Any]) -> object:
     """A field by name, which then leaves `rest`, or a nested one by a path such as `a.b`."""
     key = wanted if wanted in record else next((k for k in record if same_name(k, wanted)), None)

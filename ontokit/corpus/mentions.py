@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from ontokit.corpus.records import Event, Span
+from ontokit.corpus.records import Argument, Event, Span
 
 K = TypeVar("K")
 
@@ -13,7 +13,8 @@ class Mention(NamedTuple):
     """The events on one span, in the record's order: usually one, or one for each of its types.
 
     `merged` holds the mention's own fields. Its confidence is the highest, its type is the most
-    confident one, and every other field comes from the first event that has a value for it.
+    confident one, and its arguments are those of all its events. Every other field comes from the
+    first event that has a value for it.
     """
 
     events: Sequence[Event]
@@ -28,6 +29,8 @@ class Mention(NamedTuple):
             name: next(filter(None, (getattr(e, name) for e in events)), getattr(events[0], name))
             for name in Event.__slots__
         }
+        fields["arguments"] = _all_arguments(events)
+        fields["time_basis"] = next((event.time_basis for event in events if event.time), None)
         typed = [event for event in events if event.type] or events
         fields["type"] = max(typed, key=lambda event: event.confidence or 0).type
         scores = (event.confidence for event in events if event.confidence is not None)
@@ -45,6 +48,19 @@ def mentions_of(events: Iterable[Event]) -> dict[Span, Mention]:
     for event in events:
         groups.setdefault((event.start, event.end), []).append(event)
     return {span: Mention.of(group) for span, group in groups.items()}
+
+
+def _all_arguments(events: Sequence[Event]) -> tuple[Argument, ...] | None:
+    """Each role of each span once, with its highest confidence. A label counts as certain."""
+    if all(event.arguments is None for event in events):
+        return None
+    best: dict[tuple[str, int, int], Argument] = {}
+    for each in (each for event in events for each in event.arguments or ()):
+        key = each.role, each.start, each.end
+        rival = best.setdefault(key, each).confidence
+        if rival is not None and (each.confidence is None or each.confidence > rival):
+            best[key] = each
+    return tuple(best.values())
 
 
 def highest(scored: Iterable[tuple[K, float | None]]) -> dict[K, float | None]:

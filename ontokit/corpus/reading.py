@@ -100,17 +100,23 @@ class _CorpusReader:
                 yield replace(document, id=name, source=source)
 
     def _checked(self, found: RawRecord, corpus: Corpus) -> Document | None:
+        notices: dict[str, str] = {}
+
         def build(fields: dict[str, Any]) -> Document:
-            document = to_document(fields)
+            document = to_document(fields, notices.setdefault)
             return self.check(document) if self.check else document
 
         fields: dict[str, Any] = {}
         try:
             if isinstance(found.record, ValueError):
                 raise found.record
-            return build(fields := sort_fields(found.record, corpus, self.labels))
+            document = build(fields := sort_fields(found.record, corpus, self.labels))
         except (ValueError, OntokitError) as cause:
             faults = [(found.place, cause)]
+        else:
+            for what, why in notices.items():
+                self._notice(found.place, what, why)
+            return document
         # Where each event has a line of its own, those at fault are found one by one.
         for event in fields.get("events", ()) if found.places else ():
             try:
@@ -173,10 +179,10 @@ class _CorpusReader:
             raise error from None
         self.on_error(error)
 
-    def _notice(self, place: str, what: str) -> None:
+    def _notice(self, place: str, what: str, why: str = "") -> None:
         self.notices[what] += 1
         if self.notices[what] <= _NOTICES_SHOWN:
-            log.warning("%s: %s", printable(place), what)
+            log.warning("%s", printable(f"{place}: {what}" + (f" ({why})" if why else "")))
 
 
 def _digest(content: object) -> str:

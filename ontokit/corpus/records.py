@@ -14,6 +14,8 @@ AGENT, PATIENT, PLACE, TIME = ROLES = ("agent", "patient", "place", "time")
 # What a name can be the name of.
 PERSON, ORGANISATION = "person", "organisation"
 KINDS = (PERSON, ORGANISATION, PLACE)
+# The fields of an event that say who took part, where and when, and which event it is.
+DETAILS = ("arguments", "time", "time_basis", "place", "cluster")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,12 @@ class Event:
     place: Place | None = None
     cluster: str | None = None  # The mentions of one occurrence share it.
     extra: Mapping[str, Any] | None = field(default=None, hash=False, repr=False)  # users' fields
+
+    def completed_by(self, other: "Event") -> "Event":
+        """With those `DETAILS` of `other` that it lacks. A time comes with its basis."""
+        missing = {name: getattr(other, name) for name in DETAILS if getattr(self, name) is None}
+        missing["time_basis"] = self.time_basis if self.time else other.time_basis
+        return replace(self, **missing)
 
     def shifted(self, by: int) -> "Event":
         """The event `by` characters later. Every field that holds offsets must be moved here."""

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from operator import index
 
-from ontokit.corpus import Document, Event, Span, mentions_of, split_sentences
+from ontokit.corpus import Argument, Document, Event, Span, mentions_of, split_sentences
 from ontokit.errors import GraphError
 from ontokit.graph.rdf.iris import mention_span
 from ontokit.graph.store.decisions import Decision, Verdict, in_force
@@ -144,9 +144,10 @@ def _sentence_record(document: Document, span: Span, decided: dict[Span, Decisio
         settled = (event.start, event.end) in decided
         if start <= event.start and event.end <= end and (settled or complete):
             name = event.type if settled else None
-            # The reviewer has judged the span and the type, and none of these.
-            label = replace(event, realis=None, confidence=None, sentence=None, extra=None)
-            events[event.start, event.end, name] = replace(label, type=name).shifted(-start)
+            # The reviewer has judged the span and the type, and nothing else.
+            label = Event(event.id, event.start, event.end, event.trigger, name)
+            label = replace(label, arguments=_labelled_arguments(event, span))
+            events[event.start, event.end, name] = label.shifted(-start)
     return replace(
         document,
         id=f"{document.id}_{start}-{end}",
@@ -157,3 +158,11 @@ def _sentence_record(document: Document, span: Span, decided: dict[Span, Decisio
         exhaustive=(),
         metadata={**document.metadata, "rejected": names} if names else document.metadata,
     )
+
+
+def _labelled_arguments(event: Event, sentence: Span) -> tuple[Argument, ...] | None:
+    """The event's arguments, if the user gave them all and the sentence holds them all."""
+    start, end = sentence
+    arguments = event.arguments or ()
+    labels = (x.confidence is None and start <= x.start and x.end <= end for x in arguments)
+    return arguments if arguments and all(labels) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from ontokit.corpus import Document
+from ontokit.corpus import Document, Event
 from ontokit.errors import GraphError
 from ontokit.ontology import Ontology
 
@@ -25,11 +25,11 @@ class Selection:
         return self.types is not None or self.min_confidence > 0
 
     def apply(self, document: Document, iris: Mapping[str, str]) -> Document:
-        """`document` without the events and relations that fail, given its types' IRIs."""
+        """`document` without the events, arguments and links that fail, given its types' IRIs."""
         if not self.drops_events:
             return document
         events = tuple(
-            event
+            self._with_trusted_arguments(event)
             for event in document.events
             if self._trusts(event.confidence)
             and (self.types is None or iris.get(event.type or "") in self.types)
@@ -49,6 +49,12 @@ class Selection:
             complete=document.complete and is_whole,
             exhaustive=document.exhaustive if relations == document.relations else (),
         )
+
+    def _with_trusted_arguments(self, event: Event) -> Event:
+        trusted = tuple(each for each in event.arguments or () if self._trusts(each.confidence))
+        if len(trusted) == len(event.arguments or ()):
+            return event
+        return replace(event, arguments=trusted or None)  # Empty would say that it has none.
 
     def _trusts(self, confidence: float | None) -> bool:
         return confidence is None or confidence >= self.min_confidence

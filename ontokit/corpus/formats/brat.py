@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
@@ -17,8 +17,10 @@ log = logging.getLogger(__name__)
 
 STANDOFF = (".ann", ".a2")
 
+_LINE_END = re.compile("\r\n?|\n")
 _SPAN = re.compile(r"(T\S+)\s+(\S+)\s+(\d+ \d+(?:;\d+ \d+)*)(?:\s(.*))?")
-_EVENT = re.compile(r"(E\S+)\s+([^\s:]+):(\S+).*")
+_EVENT = re.compile(r"(E\S+)\s+([^\s:]+):(\S+)(.*)")
+_ARGUMENT = re.compile(r"([^\s:]+):(\S+)")
 _RELATION = re.compile(r"R\S+\s+(\S+)\s+[^\s:]+:(\S+)\s+[^\s:]+:(\S+).*")
 _ATTRIBUTE = re.compile(r"[AM]\S+\s+(\S+)\s+(\S+)(?:\s+(\S+))?.*")
 _EQUIVALENCE = re.compile(r"\*\s+(\S+)\s+(.*)")
@@ -52,7 +54,7 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
     found: dict[re.Pattern[str], list[tuple[str, Any]]] = {
         kind: [] for kind in (_SPAN, _EVENT, _RELATION, _EQUIVALENCE, _ATTRIBUTE, _UNUSED)
     }
-    for number, line in enumerate(re.split("\r\n?|\n", read_text(path, corpus.encoding)), 1):
+    for number, line in enumerate(_LINE_END.split(read_text(path, corpus.encoding)), 1):
         if not (parsed := next(filter(None, (k.fullmatch(line.strip()) for k in found)), None)):
             yield RawRecord(f"{path}:{number}", ValueError(f"not a brat annotation: {line[:60]!r}"))
             return
@@ -61,28 +63,30 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
     spans = {name: (place, *rest) for place, (name, *rest) in found[_SPAN]}
     listed = found[_EVENT]
     if spans and not listed and path.suffix.lower() == ".ann" and not _has_events(path, corpus):
-        listed = [(place, (name, kind, name)) for name, (place, kind, *_) in spans.items()]
+        listed = [(place, (name, kind, name, "")) for name, (place, kind, *_) in spans.items()]
     # Offsets count in the file as brat saw it, which may be before Windows changed its line ends.
     plain = text.replace("\r\n", "\n")
     text = max(text, plain, key=lambda t: sum(_fits(t, *span[2:]) for span in spans.values()))
 
     events: dict[tuple[str, str], dict[str, Any]] = {}
     named, places = {}, {}
-    for place, (name, kind, trigger) in listed:
+    for place, (name, kind, trigger, _) in listed:
         if trigger not in spans:
             yield RawRecord(
                 place, ValueError(f"{name} has the trigger {trigger}, which no line gives")
             )
             return
         place, _, offsets, words = spans[trigger]
-        ends = [int(each) for each in re.split("[ ;]", offsets)]
-        event = {"id": name, "start": min(ends), "end": max(ends), "type": kind}
-        if not _fits(text, offsets, words):
-            event["trigger"] = words
+        event = {"id": name, "type": kind, **_span(text, offsets, words, "trigger")}
         # An event is repeated for each set of its arguments.
         named[name] = event = events.setdefault((offsets, kind), event)
         named.setdefault(trigger, event)
         places[event["id"]] = place
+    filled = {name: _ARGUMENT.findall(rest) for _, (name, _, _, rest) in listed}
+    if any(filled.values()):  # Otherwise nobody may have labelled arguments.
+        targets = _entities(path, corpus) | {name: span[1:] for name, span in spans.items()}
+        targets |= {name: targets[trigger] for _, (name, _, trigger, _) in listed}
+        _add_arguments(named, filled, targets, text, path)
     for _, (attribute, name, value) in found[_ATTRIBUTE]:
         if attribute.lower() == "realis" and value and name in named:
             named[name]["realis"] = value.lower()
@@ -105,6 +109,45 @@ def read_brat(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
 def forget_collection() -> None:
     """Call before a folder is read, since its subfolders may have changed since the last time."""
     _scan.cache_clear()
+
+
+def _span(text: str, offsets: str, words: str | None, field: str) -> dict[str, Any]:
+    """From the first fragment to the last. Words that are not there go in `field`, as a fault."""
+    ends = [int(each) for each in re.split("[ ;]", offsets)]
+    span = {"start": min(ends), "end": max(ends)}
+    return span if _fits(text, offsets, words) else {**span, field: words}
+
+
+def _entities(path: Path, corpus: Corpus) -> dict[str, Sequence[Any]]:
+    """The type, offsets and words of each span in the .a1 file that goes with an .a2 file."""
+    given = path.suffix.lower() == ".a2" and _beside(path, (".a1",))
+    lines = _LINE_END.split(read_text(given, corpus.encoding)) if given else []
+    spans = filter(None, (_SPAN.fullmatch(line.strip()) for line in lines))
+    return {span[1]: span.groups()[1:] for span in spans}
+
+
+def _add_arguments(
+    events: dict[str, dict[str, Any]],
+    filled: dict[str, list[tuple[str, str]]],
+    targets: dict[str, Sequence[Any]],
+    text: str,
+    path: Path,
+) -> None:
+    """Give events what fills their roles: a span, or another event's trigger."""
+    for name, pairs in filled.items():
+        arguments, roles = events[name].setdefault("arguments", []), dict(pairs)
+        for role, target in pairs:
+            if target in targets:
+                kind, offsets, words = targets[target]
+                # brat numbers the further fillers of a role: Theme, Theme2.
+                plain = role.rstrip("0123456789")
+                found: dict[str, Any] = {"role": plain if plain in roles else role, "type": kind}
+                found |= _span(text, offsets, words, "text")
+                found.setdefault("text", text[found["start"] : found["end"]])
+                if found not in arguments:
+                    arguments.append(found)
+    if missing := {target for pairs in filled.values() for _, target in pairs} - targets.keys():
+        log.warning("%s: no line gives %s, so it is left out of the arguments", path, min(missing))
 
 
 def _beside(path: Path, endings: tuple[str, ...]) -> Path | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from ontokit.corpus import Corpus, Document, Event, Source, read_corpus, split_sentences
+from ontokit.corpus import Argument, Corpus, Document, Event, Source, read_corpus, split_sentences
 from ontokit.corpus.files import suffix
 from ontokit.corpus.streams import open_text
 from ontokit.errors import CorpusError, GraphError, OntologyError
@@ -25,6 +25,7 @@ from ontokit.ontology.files.locator import EXTENSIONS, built_ins
 log = logging.getLogger(__name__)
 
 _BATCH = 1000
+_NAMED = 20
 _HEAD = 4096  # How many characters of a `.json` file may show it to be JSON-LD.
 
 
@@ -118,20 +119,30 @@ def _add_records(
     writer: Writer, admission: Admission, documents: Iterator[Document], has_events: bool
 ) -> None:
     relations: set[str] = set()
+    roles: set[str] = set()
     while batch := list(islice(documents, _BATCH)):
         writer.add(admission.to_store(batch, has_events=has_events))
         relations.update(link.type for each in batch for link in each.relations)
+        events = (event for each in batch for event in each.events)
+        roles.update(argument.role for event in events for argument in event.arguments or ())
     admission.finish()
     counts = (f"{count} {how}" for how, count in admission.counts.items())
     log.info("documents: %s", ", ".join(counts) or "none")
+    ontology = writer.ontology
     # `none` is a pair judged unrelated.
-    if unknown := sorted(relations - writer.ontology.relations.keys() - {"none"}):
-        name = writer.ontology.name
-        log.warning("%s lacks the relations %s, so they give no triples", name, unknown)
+    _warn_of_unknown("relations", relations - ontology.relations.keys() - {"none"}, ontology)
+    _warn_of_unknown("roles", {name for name in roles if not ontology.roles.get(name)}, ontology)
+
+
+def _warn_of_unknown(what: str, names: set[str], ontology: Ontology) -> None:
+    if names:
+        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+        listed = f"{sorted(names)[:_NAMED]}{more}"
+        log.warning("%s lacks the %s %s, so they give no triples", ontology.name, what, listed)
 
 
 def _prepared(document: Document, ontology: Ontology) -> Document:
-    """With each type spelt as the ontology spells it, and each event in its sentence."""
+    """With types and roles spelt as the ontology spells them, and each event in its sentence."""
     unplaced = any(event.sentence is None for event in document.events)
     spans = split_sentences(document.text) if unplaced else []
     starts = [start for start, _ in spans]
@@ -141,9 +152,20 @@ def _prepared(document: Document, ontology: Ontology) -> Document:
         start = starts[first] if first >= 0 else event.start
         return start, max(spans[last][1] if last >= 0 else 0, event.end)
 
+    def respelt(argument: Argument) -> Argument:
+        role = ontology.roles.get(argument.role)
+        # Of two roles with one name, the second can only be told by its IRI.
+        is_plain = role and role.name != argument.role and ontology.roles.get(role.name) is role
+        return replace(argument, role=role.name) if role and is_plain else argument
+
     events = (
-        replace(e, type=e.type and ontology.type(e.type).name, sentence=e.sentence or sentence(e))
-        for e in document.events
+        replace(
+            event,
+            type=event.type and ontology.type(event.type).name,
+            sentence=event.sentence or sentence(event),
+            arguments=event.arguments and tuple(map(respelt, event.arguments)),
+        )
+        for event in document.events
     )
     # Plain text must not come back in an export as a text that was judged to have no events.
     return replace(document, events=tuple(events), complete=document.complete and document.labelled)

@@ -46,12 +46,13 @@ def with_labels(old: Document, new: Document, *, same_file: bool) -> Document:
     for name in outvoted:
         del events[name]
     for label in unmatched:
-        # A label that only changes a span's type inherits its id, and so its links.
+        # A label that only changes a span's type inherits its id, links and details.
         heirs = (e.id for e in outvoted.values() if (e.start, e.end) == (label.start, label.end))
         names = (f"{label.id}-{n}" if n > 1 else label.id for n in count(1))
         free = (each for each in names if each not in outvoted)
         name = next(each for each in chain(heirs, free) if each not in events)
-        ids[label.id], events[name] = name, replace(label, id=name)
+        heir = label.completed_by(outvoted[name]) if name in outvoted else label
+        ids[label.id], events[name] = name, replace(heir, id=name)
     return replace(
         with_heading(old, new),
         events=tuple(sorted(events.values(), key=lambda event: (event.start, event.end))),
@@ -72,6 +73,8 @@ def _filled(new: Event, old: Event) -> Event:
     stated = {name: value for name, value in known.items() if value is not None}
     if new.type:  # A type without a confidence is a label, and no longer the model's guess.
         stated["confidence"] = new.confidence
+    if new.time:
+        stated["time_basis"] = new.time_basis
     extra = {**(old.extra or {}), **(new.extra or {})}
     stated |= {"id": old.id, "extra": extra or None}
     return replace(old, **stated)

@@ -47,7 +47,7 @@ class Decision:
         new_ids = (f"review-{self.start}-{self.end}-{n}" for n in range(len(names)))
         events = [
             replace(
-                next((event for event in old if event.type == name), merged),
+                next((event for event in old if event.type == name), merged).completed_by(merged),
                 id=id_,
                 type=name,
                 confidence=1.0,

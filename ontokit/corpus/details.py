@@ -1,0 +1,186 @@
+"""Checks an event's arguments, time, place and cluster.
+
+Other schemes use the same names for other things, such as a clock time. A field that is plainly
+not in our form is no fault: it is kept among the event's own fields, as `original_NAME`.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import msgspec
+
+from ontokit.corpus.fields import as_text
+from ontokit.corpus.periods import bounds
+from ontokit.corpus.records import KINDS, ORGANISATION, Argument, Event, Place, nested
+from ontokit.corpus.spans import checked_words
+
+T = TypeVar("T")
+
+# Is told what was set aside, and why.
+Notice = Callable[[str, str], object]
+
+_BASES = ("stated", "story")
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_MOMENT = re.compile(rf"({_DAY.pattern})[T ][0-9]{{2}}:[0-9]{{2}}[^/]*")
+_ENTITY_ID = re.compile(r"\S*\d\S*")
+_LARGEST = 2**63 - 1
+_ARGUMENT_FIELDS = frozenset(Argument.__slots__) - {"extra"}
+_PLACE_FIELDS = frozenset(Place.__slots__)
+
+
+class _Foreign(Exception):
+    """A field is in another form than ours. `usable` is what we can make of it all the same."""
+
+    def __init__(self, why: object, usable: object = None) -> None:
+        self.why, self.usable = str(why), usable
+
+
+def with_details(event: Event, written: Mapping[str, Any], text: str, notice: Notice) -> Event:
+    """`event` with the details that its record has. Raises `ValueError` for a faulty one."""
+    readers: dict[str, Callable[[Any], object]] = {
+        "arguments": lambda value: _arguments(value, text),
+        "time": _time,
+        "time_basis": _basis,
+        "place": _place,
+        "cluster": _cluster,
+    }
+    details: dict[str, Any] = {}
+    extra = dict(event.extra or {})
+    for name, read in readers.items():
+        if (value := written.get(name)) is None or value == "":
+            continue
+        try:
+            details[name] = read(value)
+        except _Foreign as foreign:
+            details[name] = foreign.usable
+            _keep(extra, name, value)
+            if foreign.usable is None:
+                notice(f"an event's {name} is kept only as original_{name}", foreign.why)
+    return replace(event, **details, extra=extra or None)
+
+
+def _keep(extra: dict[str, Any], name: str, value: object) -> None:
+    while (name := f"original_{name}") in extra:
+        pass
+    extra[name] = value
+
+
+def _time(value: object) -> str:
+    time = value.strip() if isinstance(value, str) else ""
+    if bounds(time):
+        return time
+    if (moment := _MOMENT.fullmatch(time)) and bounds(moment[1]):
+        raise _Foreign("it has a time of day", moment[1])
+    parts = time.split("/")
+    if len(parts) == 2 and all(map(bounds, parts)):
+        raise ValueError(f"the time {time!r} ends before it begins")
+    if len(parts) <= 2 and all(map(_DAY.fullmatch, parts)):
+        raise ValueError(f"the time {time!r} has a day that is not in the calendar")
+    raise _Foreign(f'{value!r:.60} is not like "2024-05-01", "2024-05", "2024" or "2023/2024"')
+
+
+def _basis(value: object) -> object:
+    if value not in _BASES:
+        raise _Foreign(f"{value!r:.60} is neither {' nor '.join(map(repr, _BASES))}")
+    return value
+
+
+def _cluster(value: object) -> str | None:
+    if not isinstance(name := as_text(value), str):
+        raise _Foreign("it is neither a string nor a number")
+    return name or None
+
+
+def _place(value: object) -> Place | None:
+    if isinstance(value, str):
+        return Place(value.strip()) if value.strip() else None
+    if not isinstance(value, Mapping) or "name" not in value:
+        raise _Foreign('it is neither a name nor an object with a "name"')
+    is_ours = _has_only_place_fields(value)
+    try:
+        place = _checked_place(_converted(_without_nulls(value), Place))
+    except ValueError as error:
+        raise (ValueError(f"its place: {error}") if is_ours else _Foreign(error)) from None
+    if not is_ours:
+        raise _Foreign("it has fields of its own", place)
+    return place
+
+
+def _has_only_place_fields(value: Mapping[str, Any]) -> bool:
+    """A country's name, where we have its code, shows another scheme too."""
+    country, around = value.get("country"), value.get("within") or []
+    if not value.keys() <= _PLACE_FIELDS or (isinstance(country, str) and len(country) != 2):
+        return False
+    return isinstance(around, list) and all(
+        isinstance(each, Mapping) and _has_only_place_fields(each) for each in around
+    )
+
+
+def _checked_place(place: Place) -> Place:
+    if not place.name.strip():
+        raise ValueError("the name is empty")
+    if place.geonames is not None and not 0 < place.geonames <= _LARGEST:
+        raise ValueError(f"{place.geonames} is no GeoNames id")
+    if (place.lat is None) != (place.lon is None):
+        raise ValueError('"lat" and "lon" must come together')
+    if not (abs(place.lat or 0) <= 90 and abs(place.lon or 0) <= 180):
+        raise ValueError('"lat" must be from -90 to 90, and "lon" from -180 to 180')
+    code = place.country and re.fullmatch("[A-Za-z]{2}", place.country)
+    if place.country and len(place.country) == 2 and not code:
+        raise ValueError(f"{place.country!r} is no country's code")
+    within = tuple(map(_checked_place, place.within))
+    return replace(place, country=code[0].upper() if code else None, within=within)
+
+
+def _arguments(value: object, text: str) -> tuple[Argument, ...]:
+    needed = {"role", "start", "end"}
+    if not isinstance(value, list) or not all(
+        isinstance(each, Mapping) and needed <= each.keys() for each in value
+    ):
+        raise _Foreign('it is not a list of objects with "role", "start" and "end"')
+    arguments = []
+    for number, each in enumerate(value, 1):
+        try:
+            arguments.append(_argument(each, text))
+        except ValueError as error:
+            # Beside fields that we do not know, offsets may well count tokens.
+            is_ours = each.keys() <= _ARGUMENT_FIELDS
+            raise (ValueError if is_ours else _Foreign)(f"argument {number}: {error}") from None
+    return tuple(arguments)
+
+
+def _argument(written: Mapping[str, Any], text: str) -> Argument:
+    fields = _without_nulls(written)
+    entity, kind = fields.pop("entity", ""), fields.pop("kind", "")
+    # An id such as "E12" is no name: it would join the entities of unrelated documents.
+    if not isinstance(entity, str) or (_ENTITY_ID.fullmatch(entity) and entity not in text):
+        _keep(fields, "entity", entity)
+    elif entity.strip():
+        fields["entity"] = entity.strip()
+    if (spelt := str(kind).lower().replace("organization", ORGANISATION)) in KINDS:
+        fields["kind"] = spelt
+    elif spelt:
+        _keep(fields, "kind", kind)
+    argument = _converted(nested(Argument, fields), Argument)
+    if not argument.role.strip():
+        raise ValueError("the role is empty")
+    if not 0 <= (argument.count or 0) <= _LARGEST:
+        raise ValueError(f"{argument.count} is no count")
+    if not 0 <= (argument.confidence or 0) <= 1:
+        raise ValueError("a confidence must be between 0 and 1")
+    words = checked_words(text, (argument.start, argument.end), argument.text, "text")
+    return argument if argument.text else replace(argument, text=words)
+
+
+def _converted(fields: Mapping[str, Any], kind: type[T]) -> T:
+    try:
+        return msgspec.convert(fields, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error).replace("$.", "")) from None
+
+
+def _without_nulls(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Parquet gives every object the fields of all the others, as nulls."""
+    return {name: value for name, value in fields.items() if value is not None}
