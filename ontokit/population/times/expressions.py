@@ -10,7 +10,7 @@ from ontokit.population.times.lookalikes import is_lookalike
 from ontokit.population.times.meanings import Expression, Named, Range, Weekday
 
 _BEFORE, _AFTER = 40, 60  # No form reaches further from its cue, in characters.
-_JOINT = re.compile(r" ?[-–—] ?|,? (?P<word>to|and|through|until|till) (?:the )?")
+_JOINT = re.compile(r" ?(?:--|[-–—]) ?|,? (?P<word>to|and|through|until|till) (?:the )?")
 _BETWEEN = re.compile(r"\bbetween (?:the )?$")
 _PLAIN = {"İ": "i", "’": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
 _WRAP = re.compile(r"\n(?<=[a-z\d,]\n)(?=[a-z\d])")

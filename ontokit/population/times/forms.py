@@ -35,13 +35,15 @@ def _form(cues: Iterable[str], pattern: str) -> Callable[[Reader], Reader]:
 _any = "|".join
 _DAY_PART, _WEEKDAY = _any(words.DAY_PARTS), _any(words.WEEKDAYS)
 _POINTER = f"(?P<pointer>{_any(words.POINTERS)})"
-_MONTH = rf"(?P<month>{_any(words.MONTHS)})\b(?:(?<=\b...)(?<!may)\.|(?<=sept)\.)?"
+_MONTH = rf"(?P<month>{_any(words.MONTHS)})\b(?:(?<=\b...)(?:(?<!may)\.|\.(?= \d))|(?<=sept)\.)?"
 _NTH = r"(?:st|nd|rd|th)?\b(?![:.,]\d\d(?!\d\d\b)|%| ?[ap]\.?m\b)"
 _DAY, _UNTIL = rf"(?P<day>[0-3]?\d){_NTH}", rf"(?P<until>[0-3]?\d){_NTH}"
-_TO = r"(?: ?[-–—/] ?| (?:to|and|through|until) (?:the )?)"
-_ON = rf"(?:(?:{_WEEKDAY})(?: (?:{_DAY_PART}))?,? [(\[]?(?:the )?)?"
+_TO = r"(?: ?(?:--|[-–—/]) ?| (?:to|and|through|until) (?:the )?)"
+_ON = rf"(?:(?:{_WEEKDAY}|(?:mon|tue|wed|thu|fri|sat|sun)\.?)(?: (?:{_DAY_PART}))?,? [(\[]?(?:the )?)?"
 _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)\b(?![.,]\d{3}| ?(?:gmt|utc|bce?)\b)"
-_OF_YEAR = rf"(?:,? ?(?:of |in )?(?:{_YEAR}|(?P<which>{_any(words.POINTERS)}) year\b))?"
+# After a month, and where no noun follows, three digits are a year too.
+_LATE_YEAR = _YEAR.replace("<year>", r"<year>[1-9]\d\d(?=[,.;)] )|")
+_OF_YEAR = rf"(?:,? ?(?:of |in )?(?:{_LATE_YEAR}|(?P<which>{_any(words.POINTERS)}) year\b))?"
 _NUMBERS = words.SMALL_NUMBERS | words.TENS | {"a": 1, "an": 1}
 _COUNT = rf"(?P<count>\d{{1,3}}|(?:(?:{_any(words.TENS)})[- ])?(?:{_any(_NUMBERS)}))"
 _UNIT_WORDS = [unit + ending for unit in words.UNITS for ending in ("", "s")]
@@ -84,7 +86,7 @@ def _month(found: Match) -> Meaning:
     return Named(_year(found), words.MONTHS[found["month"]], pointer=_pointer(found))
 
 
-@_form([DIGITS], r"\d{4}([-/])\d\d?\1\d\d?|\d\d? ?([/.-]) ?\d\d? ?\2 ?\d{4}")
+@_form([DIGITS], r"\d{4}([-/.])\d\d?\1\d\d?|\d\d? ?([/.-]) ?\d\d? ?\2 ?\d{4}")
 def _numeric(found: Match) -> Meaning:
     try:
         year, month, day = map(int, (iso_date(found[0].replace(" ", "")) or "").split("-"))
@@ -112,7 +114,8 @@ def _century(found: Match) -> Meaning:
 
 @_form(["bc", "bce", "ad"], r"(?P<year>\d{1,4}) (?P<era>bce?|ad(?![ -][a-z]))")
 def _year_of_era(found: Match) -> Meaning:
-    return Named(int(found["year"])) if found["era"] == "ad" else None
+    # A year BC is negative, and so has no value: ISO 8601 dates here begin with the year 1.
+    return Named(int(found["year"]) * (1 if found["era"] == "ad" else -1))
 
 
 @_form(
@@ -164,7 +167,8 @@ def _near_day(found: Match) -> Meaning:
 @_form(
     [*words.UNITS, *words.DAY_PARTS],
     rf"(?<!the )(?<!his )(?<!her )(?<!its )(?<!their )(?<!'s ){_POINTER} "
-    rf"(?:(?P<unit>day|week|month|quarter|year)|{_DAY_PART})(?!-(?:long|old|round))",
+    rf"(?:(?P<unit>day|week|month|quarter|year)|{_DAY_PART})"
+    r"(?!-(?:long|old|round)| (?:last year|a year|in \d{4}))",
 )
 def _pointed(found: Match) -> Meaning:
     pointer = words.POINTERS[found["pointer"]]
@@ -176,6 +180,7 @@ def _pointed(found: Match) -> Meaning:
     r"(?:(?:earlier|later|early|late) in|(?:end|start|beginning|middle|rest|course) of) "
     r"the (?P<unit>day|week|month|year)(?! of\b)",
 )
+@_form(["year"], r"(?:the )?(?P<unit>year)(?:'s)?[- ]end")
 def _current(found: Match) -> Meaning:
     return Shift(found["unit"], 0, from_story=True)
 

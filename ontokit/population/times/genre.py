@@ -19,6 +19,11 @@ _LOOKS_BACK = re.compile(
     |has\ died|dies|survivors?|historians?|documentary)\b""",
     re.VERBOSE,
 )
+_NEWS_DAY = re.compile(
+    r"\w+(?<!to)day\b|last (?:night|week|month)|this (?:morning|week)|(?:^|(?<=ed ))today"
+)
+_OBITUARY = re.compile(r"\bhas (?:died|passed away)\b")
+_OPENING = 300  # characters
 _MANY = 5
 
 
@@ -27,18 +32,23 @@ def is_history(lower: str, expressions: Sequence[Expression], now: Period | None
 
     News says "on Tuesday" and "last month". History names one old year after another.
     """
-    old = fresh = 0
-    for _, _, meaning in expressions:
+    old = current = fresh = 0
+    for start, _, meaning in expressions:
         meaning = meaning.last if isinstance(meaning, Range) else meaning
         if isinstance(meaning, Named) and isinstance(meaning.year, int):
-            old += not now or meaning.year < now.first.year - 1
-        elif isinstance(meaning, Shift):
-            fresh += not meaning.from_story
-        else:
-            fresh += isinstance(meaning, Weekday | Weekend)
+            old += not now or abs(meaning.year - now.first.year) > 1
+            current += now is not None and meaning.year == now.first.year
+        elif isinstance(meaning, Weekday | Weekend) or (
+            isinstance(meaning, Shift) and not meaning.from_story
+        ):
+            fresh += 1
+            if start < _OPENING and _NEWS_DAY.match(lower, start):
+                return False
     if _DEFINITION.match(lower):
         return old >= 2 * fresh
-    return old > _MANY * fresh and (old > _MANY or not now)
+    if _OBITUARY.search(lower, 0, _OPENING):
+        return False
+    return old > 2 * fresh + current and (old > _MANY or not now)
 
 
 def opening(text: str, dateline_end: int) -> tuple[int, int]:

@@ -23,13 +23,15 @@ _COUNTED = re.compile(
 )
 _SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
 _SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
-_NAMED_DAYS = word_set("black bloody good super cyber easter palm ash every each")
+_NAMED_DAYS = word_set("black bloody good super cyber easter palm ash")
 
 
 def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[str]) -> bool:
     start, end, meaning = expression
     parts = match.groupdict()
     previous, following = _neighbours(text, start, end)
+    if previous.lower() in ("every", "each"):
+        return True
     if "month" in parts:
         month = text[match.start("month") : match.end("month")]
         if parts.get("day") or parts["year"] or parts["which"]:

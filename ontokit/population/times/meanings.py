@@ -40,7 +40,7 @@ class Range(NamedTuple):
     last: "Meaning"
 
 
-# None is the meaning of a time that has no date here, such as "years ago" or "221 BC".
+# None is the meaning of a time that has no date here, such as "years ago".
 Meaning = Shift | Named | Weekday | Weekend | Clock | Range | None
 
 

@@ -15,7 +15,11 @@ _FLASHBACK = 150
 
 
 def resolve(
-    meaning: Meaning, now: Period | None, story: Period | None, direction: int, narrative: bool
+    meaning: Meaning,
+    now: Period | None,
+    story: Period | None = None,
+    direction: int = 0,
+    narrative: bool = False,
 ) -> Period | None:
     """The period that `meaning` stands for, or None if the anchor that it needs is not known.
 

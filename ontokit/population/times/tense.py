@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from itertools import pairwise
 
 from ontokit.corpus import Event
 from ontokit.corpus.records import AGENT, PATIENT
@@ -46,6 +47,7 @@ _LIGHT = re.compile(
 )
 _WORD = re.compile(r"[\w']+|[,;:.\n]")
 _PLANNED = word_set(
+    "begins starts opens resumes expires "
     "scheduled expected planned slated due set plan plans expects intends hopes postponed delayed "
     "upcoming forecast predicted projected adjourned deadline"
 )
@@ -101,7 +103,8 @@ def direction_at(lower: str, start: int, end: int) -> int:
             return direction
     after = _WORD.findall(lower, end, closing)
     directions = (_direction(after, at) for at in range(len(after)))
-    return next((each for each in directions if each is not None), 0)
+    is_to_come = ("to", "be") in pairwise(before)
+    return next((each for each in directions if each is not None), int(is_to_come))
 
 
 def _direction(words: list[str], at: int) -> int | None:
@@ -110,7 +113,7 @@ def _direction(words: list[str], at: int) -> int | None:
         return 1
     if word in _PLANNED:
         return 0 if {"was", "were", "had", "originally"}.intersection(earlier) else 1
-    if word in ("would", "could", "should", "might"):
+    if word in ("would", "can", "could", "should", "might", "must"):
         return 0 if words[at + 1 : at + 2] == ["have"] else 1
     if word in ("is", "are") and words[at + 1 : at + 2] == ["to"]:
         return 1

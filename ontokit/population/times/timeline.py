@@ -24,12 +24,14 @@ from ontokit.population.times.resolution import resolve
 from ontokit.population.times.tense import Form, direction_at, form_of
 
 _BOUND = re.compile(
-    r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|than|up to"
+    r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|than|up to|over(?= \d)"
     r"|compared (?:to|with))(?: at least| about| around)?(?: the)?"
     r"(?: (?:end|start|beginning|middle|morning|evening|night) of(?: the)?| early| late)? $"
 )
 _ARTICLE = re.compile(r"(?:\b(?:the|an?|his|her|its|their)|'s) $")
 _NOUN_AFTER = re.compile(r",? (?!(?:and|the|an?|in|on|at|to|of|when|that|was|were|he|she|it)\b)\w")
+_STORY_REACH = 400  # In news, characters for which "the next day" counts from the last date.
+_WEEKS = 60  # Days for which "June 5" is this year's, whatever old date comes before it.
 RECENT = 7  # Days for which a date is still that of the news.
 
 
@@ -80,7 +82,7 @@ class Timeline:
 
     def _now(self, given: Period | None) -> Period | None:
         """The record's date. A dateline stands in for a missing one, or narrows a month or year."""
-        values = (resolve(each.meaning, given, None, 0, False) for each in self.datelines)
+        values = (resolve(each.meaning, given) for each in self.datelines)
         days = [day for day in values if day]
         # Dates that lie far apart head the entries of a chronology.
         if not days or max(days).gap(min(days)) > RECENT:
@@ -100,7 +102,7 @@ class Timeline:
         self.times.append(time)
         if self._leads_on(time):
             self._story = time
-        elif meaning is None and self.lower.endswith(("bc", "bce"), 0, end):
+        elif self.lower.endswith((" bc", " bce"), 0, end):
             self._story = None
 
     def _leads_on(self, time: Time) -> bool:
@@ -113,32 +115,40 @@ class Timeline:
             return False
         if not self.is_history:
             return True
-        opens = time.start - sentence_around(self.lower, time.start)[0] < 25
         if isinstance(time.meaning, Shift) and not time.meaning.from_story:
             return False
-        if opens:
+        if self._opens_sentence(time):
             return True
         if time.period.precision == periods.YEAR:
             return 0 < time.period.gap(self._story.period) < 366 and not time.is_bound
         return abs(time.period.gap(self._story.period)) < 366 * 5
 
+    def _opens_sentence(self, time: Time) -> bool:
+        return time.start - sentence_around(self.lower, time.start)[0] < 25
+
     def _value(self, expression: Expression) -> Period | None:
-        start, end, meaning = expression
+        start, _, meaning = expression
         story = self._story and self._story.period
         if isinstance(meaning, Clock):
             story = story or (None if self.is_history else self.now)
             return story if story and story.days == 1 else None
         if isinstance(meaning, Named) and isinstance(meaning.year, int):
-            return resolve(meaning, None, None, 0, False)
+            return resolve(meaning, None)
         if self.is_history and isinstance(meaning, Shift) and not meaning.from_story:
             if meaning.unit == "day":  # "Today" means nowadays.
                 return None
             if meaning.steps == 0:
                 meaning = meaning._replace(from_story=True)
-        narrative = self.is_history or self._goes_on(expression)
-        if not self.is_history and not (self._story and start - self._story.end < 400):
+        direction = self._direction(expression)
+        if self.is_history:
+            return resolve(meaning, self.now, story, direction, narrative=True)
+        if not (self._story and start - self._story.end < _STORY_REACH):
             story = self.now if self._leans_on_now(expression) else None
-        return resolve(meaning, self.now, story, self._direction(start, end), narrative)
+        value = resolve(meaning, self.now, story, direction)
+        is_current = value and self.now and -_WEEKS <= value.gap(self.now) <= 0
+        if direction <= 0 and not is_current and self._goes_on(expression):
+            return resolve(meaning, self.now, story, direction, narrative=True)
+        return value
 
     def _leans_on_now(self, expression: Expression) -> bool:
         """With no date told nearby, "the previous year" and "later in the day" count from now."""
@@ -151,20 +161,24 @@ class Timeline:
         story, meaning = self._story, expression.meaning
         if not (story and story.period and isinstance(meaning, Named | Range)):
             return False
-        if getattr(meaning, "pointer", None) or story.period.precision == periods.YEAR:
+        if getattr(meaning, "pointer", None):
+            return False
+        if story.period.precision == periods.YEAR and not self._opens_sentence(story):
             return False
         is_old = not self.now or story.period.gap(self.now) < -366
         is_near = expression.start - story.end < 250
         return is_old and is_near and "\n" not in self.text[story.end : expression.start]
 
-    def _direction(self, start: int, end: int) -> int:
+    def _direction(self, expression: Expression) -> int:
+        start, end, meaning = expression
         event = self._owners.get(end)
         is_planned = event and form_of(self.lower, event) in (Form.FUTURE, Form.INFINITIVE)
         if event and is_planned and event.realis == "other":
             return 1
         direction = direction_at(self.lower, start, end)
-        if direction == 0 and self.lower.endswith(("until ", "by "), 0, start):
-            return 1
+        if direction <= 0 and self.lower.endswith("until ", 0, start):
+            # "It extended the truce until May 1" may look either way.
+            return 1 if direction == 0 else 0 if isinstance(meaning, Named) else -1
         if direction == 0 and event and event.realis == "actual":
             return -1
         return direction

@@ -36,6 +36,8 @@ class Bounds:
 
     def keep(self, links: Sequence[Relation], orders: Orders) -> tuple[Relation, ...]:
         """The links that fit, taken surest first. One with no confidence is a label, and stays."""
+        if not self._earliest or max(self._earliest.values()) <= min(self._latest.values()):
+            return tuple(links)  # One day is in every period, so no order can be wrong.
         vetoed = set()
         for link in sorted(links, key=lambda each: -(each.confidence or 2)):
             ends = link.head, link.tail
@@ -48,10 +50,6 @@ class Bounds:
             elif link.confidence is not None:
                 vetoed.add(link)
         return tuple(link for link in links if link not in vetoed) if vetoed else tuple(links)
-
-    def admits(self, event: str, period: Period) -> bool:
-        earliest, latest = self._earliest.get(event, date.min), self._latest.get(event, date.max)
-        return earliest <= period.last and period.first <= latest
 
     def _add(self, first: str, second: str) -> None:
         self._later[first].append(second)
