@@ -136,7 +136,7 @@ class Roles:
         candidates = [role for role in self if self._narrows(role, start) and role.fits(type_iri)]
         best = [a for a in candidates if not any(self._beats(b, a, type_iri) for b in candidates)]
         # The user's name for a role takes the place of a built-in one that is no more specific.
-        if best := [role for role in best if not role.iri.startswith(BUILT_IN)] or best:
+        if best := [role for role in best if not _is_built_in(role.iri)] or best:
             shared = set.intersection(*(self._above[role.iri] for role in best))
             return self._lowest(shared, type_iri)
         return start
@@ -158,12 +158,18 @@ class Roles:
             return True
         lineage = self._membership.above(type_iri or "")
         mine, theirs = role.classes & lineage, other.classes & lineage
-        return role.classes < other.classes if mine == theirs else mine < theirs
+        if mine == theirs and _is_built_in(role.iri) == _is_built_in(other.iri):
+            return role.classes < other.classes
+        return mine < theirs
 
     def _lowest(self, iris: set[str], type_iri: str | None) -> Role | None:
         fitting = (role for role in self if role.iri in iris and role.fits(type_iri))
         return max(fitting, key=lambda role: len(self._above[role.iri]), default=None)
 
 
+def _is_built_in(iri: str) -> bool:
+    return iri.startswith(BUILT_IN)
+
+
 def _precedence(iri: str) -> tuple[bool, bool, str, str]:
-    return not iri.startswith(OK.iri), iri.startswith(BUILT_IN), local_name(iri), iri
+    return not iri.startswith(OK.iri), _is_built_in(iri), local_name(iri), iri

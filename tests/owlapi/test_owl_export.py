@@ -4,12 +4,13 @@ import os
 import shutil
 import subprocess
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from ontokit import EventGraph, Ontology
-from ontokit.corpus import Document, Event, Relation
+from ontokit.corpus import Argument, Document, Event, Place, Relation
 from ontokit.graph.validation.hermit import ask_hermit
 from ontokit.ontology.vocabulary import OK, OWL, RDF
 
@@ -36,6 +37,15 @@ def document(name, date, ontology):
         Event(f"e{n}", start, start + len(word), word, kind, "actual", 0.75, (0, len(TEXT)))
         for n, (word, kind) in enumerate(labels)
         for start in [TEXT.index(word)]
+    )
+    they = Argument("agent", 0, 5, TEXT[:5], 2, "Théy & Co", "organisation", 0.9)
+    surname = Argument("patient", 6, 14, TEXT[6:14], None, "O'Neil", "person", 0.5)
+    place = Place("Goma", 216281, "CD", -1.67, 29.0, (Place("Kivu"), Place("Congo", 203312)))
+    details = {"time": date and f"{date}/2025", "time_basis": "stated", "place": place}
+    events = (
+        replace(events[0], arguments=(they, surname), **details),
+        replace(events[1], arguments=(replace(they, role="patient", confidence=0.6),)),
+        *events[2:],
     )
     links = (
         Relation("e0", "e1", "cause", 0.9),
@@ -87,8 +97,8 @@ def owl_api(folder):
 def test_an_export_is_parsed_whole_and_is_in_owl_2_dl(owl_api, name):
     said = dict(owl_api[name])
     assert int(said.pop("loaded")[0]) > 1000
-    # Two links and a span's two types in each of four documents keep their confidence.
-    assert said.pop("annotated").count("ObjectPropertyAssertion") == 16
+    # Two links, a span's two types and a second role keep their confidence in four documents.
+    assert said.pop("annotated").count("ObjectPropertyAssertion") == 20
     assert said == {}
 
 

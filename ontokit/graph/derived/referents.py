@@ -7,8 +7,8 @@ more is then simply not there.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -25,10 +25,17 @@ from ontokit.ontology.vocabulary import GEO, OK, RDFS
 if TYPE_CHECKING:
     from ontokit.graph.view import View
 
-# Lines of N-Triples that compete: of those with one subject and predicate, the commonest stays.
-Votes = Counter[str]
+T = TypeVar("T")
 
-_decode = msgspec.json.Decoder(dict[str, int]).decode
+# Of the triples with one subject and predicate only the commonest stays, except for these.
+_MANY_VALUED = {A, str(OK.within)}
+
+
+class _Tally(msgspec.Struct):
+    """How often some documents give each line of N-Triples. Either is decoded only if needed."""
+
+    places: msgspec.Raw
+    entities: msgspec.Raw
 
 
 class Referents:
@@ -40,61 +47,88 @@ class Referents:
     @cached_property
     def lines(self) -> list[bytes]:
         """All of them."""
-        return [*self.places, *self._elected("entities", self._entity_lines)]
+        return [*self.places, *self._commonest(tally.entities for tally in self._tallies)]
 
     @cached_property
     def places(self) -> list[bytes]:
         """Those of the places, which are far fewer."""
-        return self._elected("places", self._place_lines)
+        return self._commonest(tally.places for tally in self._tallies)
 
-    def _elected(self, kind: str, lines_of: Callable[[list[Entry]], Iterable[str]]) -> list[bytes]:
-        votes: Votes = Counter()
-        for counted in self._counts(kind, lambda chunk: Counter(lines_of(chunk))):
-            votes.update(counted)
-        # A loaded export describes its own nodes, and the user may have given one another label.
-        stated = {line[: line.index(b"> ", line.index(b" ")) + 1] for line in self._view.statements}
-        shared, winners = set(self._view.shared), {}
-        for line in sorted(sorted(votes), key=votes.__getitem__, reverse=True):
+    def candidates(self) -> Iterator[bytes]:
+        """What any of the documents says of them, however rare."""
+        parts = (part for tally in self._tallies for part in (tally.places, tally.entities))
+        return map(str.encode, _added(parts))
+
+    def _commonest(self, parts: Iterable[msgspec.Raw]) -> list[bytes]:
+        if not (counts := _added(parts)):
+            return []
+        winners: dict[str, str] = {}
+        for line in sorted(counts):
             subject, predicate, _ = line.split(" ", 2)
-            winners.setdefault(line if predicate in _MANY else f"{subject} {predicate}", line)
-        kept = (line.encode() for key, line in winners.items() if key.encode() not in stated)
-        return sorted(line for line in kept if line not in shared)
+            slot = line if predicate in _MANY_VALUED else f"{subject} {predicate}"
+            if counts[line] > counts[winners.setdefault(slot, line)]:
+                winners[slot] = line
+        # A loaded export describes its own nodes, and the user may have given one another label.
+        for stated in self._view.shared:
+            winners.pop(line := stated.decode(), None)
+            winners.pop(" ".join(line.split(" ", 2)[:2]), None)
+        return list(map(str.encode, winners.values()))
 
-    def _counts(self, kind: str, count: Callable[[list[Entry]], Votes]) -> Iterator[dict[str, int]]:
+    @cached_property
+    def _tallies(self) -> list[_Tally]:
         view = self._view
         if view.selection != EVERYTHING:
-            yield from map(count, view.chunks())
-            return
-        home, current = view.folder.cache / kind, set()
-        for chunk in view.chunks():
-            path = home / f"{cache_key(view.wording, [entry.version for entry in chunk])}.json"
-            current.add(path)
-            yield _decode(cached(path, lambda: msgspec.json.encode(count(chunk))))  # noqa: B023
-        for path in set(home.glob("*.json")) - current:
-            path.unlink(missing_ok=True)
+            encoded = list(map(self._tally, view.chunks()))
+        else:
+            home = view.folder.cache / "referents"
+            chunks = {
+                home / f"{cache_key(view.wording, [entry.version for entry in chunk])}.json": chunk
+                for chunk in view.chunks()
+            }
+            encoded = [cached(path, partial(self._tally, chunk)) for path, chunk in chunks.items()]
+            for path in set(home.glob("*.json")) - chunks.keys():
+                path.unlink(missing_ok=True)
+        return [msgspec.json.decode(each, type=_Tally) for each in encoded]
 
-    def _entity_lines(self, chunk: list[Entry]) -> Iterator[str]:
+    def _tally(self, chunk: list[Entry]) -> bytes:
         ontology = self._view.ontology
+        places: Counter[Place] = Counter()
+        entities: Counter[tuple[str, str | None, str | None]] = Counter()
         for document, batch in self._view.documents(chunk):
-            for uses in uses_by_span(document, batch.types, ontology).values():
-                iri, argument = named_by(uses, document, ontology) or (LOCAL, None)
-                if argument and iri.startswith(ENTITY):
-                    yield from entity_lines(iri, argument.entity, argument.kind)
-                elif not iri.startswith(LOCAL):
-                    yield from entity_lines(iri, ontology.individuals.missing_label(iri), None)
-
-    def _place_lines(self, chunk: list[Entry]) -> Iterator[str]:
-        for document, _ in self._view.documents(chunk):
             mentions = mentions_of(event for event in document.events if event.place).values()
-            for place in {mention.merged.place for mention in mentions}:
-                assert place
-                yield from _about_place(place, ())
+            places.update(filter(None, (mention.merged.place for mention in mentions)))
+            for uses in uses_by_span(document, batch.types, ontology).values():
+                if not (named := named_by(uses, document, ontology)):
+                    continue
+                iri, argument = named
+                if iri.startswith(ENTITY):
+                    entities[iri, argument.entity, argument.kind] += 1
+                elif not iri.startswith(LOCAL):
+                    entities[iri, ontology.individuals.missing_label(iri), None] += 1
+        return msgspec.json.encode(
+            {
+                "places": _line_counts(places, _about_place),
+                "entities": _line_counts(entities, lambda entity: entity_lines(*entity)),
+            }
+        )
 
 
-_MANY = {A, str(OK.within)}
+def _line_counts(things: Counter[T], lines_of: Callable[[T], Iterable[str]]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for thing, count in things.items():
+        for line in lines_of(thing):
+            counts[line] = counts.get(line, 0) + count
+    return counts
 
 
-def _about_place(place: Place, around: tuple[Place, ...]) -> Iterator[str]:
+def _added(parts: Iterable[msgspec.Raw]) -> dict[str, int]:
+    total: Counter[str] = Counter()
+    for part in parts:
+        total.update(msgspec.json.decode(part, type=dict[str, int]))
+    return total
+
+
+def _about_place(place: Place, around: tuple[Place, ...] = ()) -> Iterator[str]:
     """A place, and those `around` it. Each is stated to be within the next one only."""
     node = f"<{place_iri(place)}>"
     yield f"{node} {A} {OK.Place} .\n"

@@ -93,7 +93,8 @@ def add_rdf_files(writer: Writer, files: list[RdfFile]) -> None:
 def _additions(file: RdfFile, held: set[str], view: View) -> bytes:
     """What the user has added to an export of the graph's documents `held`."""
     view.select(Selection(documents=frozenset(held)))
-    exported = b"".join(owl.blocks(view, Inference(view)))
+    # Another spelling of a name may have been the commonest when the export was made.
+    exported = b"".join([*owl.blocks(view, Inference(view)), *view.referents.candidates()])
     forms = {exported, *owl.fit_for_xml([exported])}
     # The file has been through the serialiser, which has its own way to escape characters.
     respelt = (serialize(quads([form]), format=RdfFormat.N_TRIPLES) or b"" for form in forms)

@@ -37,6 +37,8 @@ YIELDING_PREFIXES = {
 
 # A document, or one of its mentions, sentences, arguments or local entities, in N-Triples.
 OWNED = re.compile(rf"<(?:{DOCUMENT}|{MENTION}|{SENTENCE}|{ARGUMENT}|{LOCAL})[\w.~%-]*>".encode())
+# The start of an entity or a place that documents share, in N-Triples.
+REFERENTS = tuple(f"<{namespace}".encode() for namespace in (ENTITY, PLACE, GEONAMES))
 
 
 @lru_cache(maxsize=16)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from ontokit.atomic import remove_abandoned
+from ontokit.graph.rdf.iris import LOCAL, REFERENTS
 from ontokit.graph.sparql.index import drop_index, sole_use_of_index
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.snapshot import Snapshot
@@ -29,6 +30,10 @@ def _drop_caches(folder: Folder) -> None:
     drop_index(folder)
     for path in folder.cache.rglob("[!.]*"):
         with suppress(FileNotFoundError):  # A reader may delete an outdated file meanwhile.
-            # An inferred triple is three names, unless some axiom copies a literal.
-            if path.is_file() and (path.parent.name != "inferred" or b'"' in path.read_bytes()):
+            if path.is_file() and (path.parent.name != "inferred" or _may_quote(path.read_bytes())):
                 path.unlink()
+
+
+def _may_quote(inferred: bytes) -> bool:
+    """Most inferred triples are three IRIs that tell nothing of a text."""
+    return any(sign in inferred for sign in (b'"', LOCAL.encode(), *REFERENTS))

@@ -5,15 +5,19 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ontokit.graph.rdf.iris import OWNED, owner, subject_owner
+from ontokit.graph.rdf.iris import ARGUMENT, LOCAL, OWNED, REFERENTS, owner, subject_owner
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.paths import may_have_become
 from ontokit.graph.store.snapshot import Snapshot, Statements
-from ontokit.ontology.vocabulary import DCTERMS, NIF, OK, OWL, PROV, RDF, SEM
+from ontokit.ontology.index import reach
+from ontokit.ontology.vocabulary import DCTERMS, GEO, NIF, OK, OWL, PROV, RDF, RDFS, SEM
 
 _TEXT = re.compile(rb"(?m)^(%s) %s " % (OWNED.pattern, re.escape(str(NIF.isString)).encode()))
 _EXPORTED = tuple(f"<{each.iri}".encode() for each in (DCTERMS, NIF, OK, PROV, RDF, SEM))
+_DESCRIBING = (*_EXPORTED, f"<{GEO.iri}".encode(), str(RDFS.label).encode())
+_REFERRING = {str(each).encode() for each in (OK.entity, OK.location, OK.within)}
+_ARGUMENT, _LOCAL = f"<{ARGUMENT}".encode(), f"<{LOCAL}".encode()
 _SCORED = str(OWL.annotatedSource).encode()
 
 
@@ -58,9 +62,25 @@ def erase_copies(folder: Folder, snapshot: Snapshot, ids: Collection[str]) -> No
 def _without(lines: list[bytes], ids: set[str]) -> bytes:
     rows = [line.split(b" ", 2) for line in lines]
     scores = {node for node, name, rest in rows if name == _SCORED and subject_owner(rest) in ids}
+
+    def is_copied(subject: bytes, predicate: bytes, value: bytes) -> bool:
+        if any(end.startswith(_LOCAL) and subject_owner(end) in ids for end in (subject, value)):
+            return True
+        is_exported = predicate.startswith(_EXPORTED) or value.startswith(_ARGUMENT)
+        return subject in scores or (is_exported and subject_owner(subject) in ids)
+
+    kept = [row for row in rows if not is_copied(*row)]
+    orphans = _referents(rows) - _referents(kept)
     return b"".join(
-        line
-        for line, (subject, predicate, _) in zip(lines, rows, strict=True)
-        if subject not in scores
-        and not (predicate.startswith(_EXPORTED) and subject_owner(subject) in ids)
+        b" ".join(row) for row in kept if not (row[0] in orphans and row[1].startswith(_DESCRIBING))
     )
+
+
+def _referents(rows: list[list[bytes]]) -> set[bytes]:
+    """The entities and places that documents lead to, in triples split into their terms."""
+    targets: dict[bytes, set[bytes]] = {}
+    for subject, predicate, value in rows:
+        if predicate in _REFERRING and value.startswith(REFERENTS):
+            targets.setdefault(subject, set()).add(value.split()[0])
+    named = (node for subject in filter(OWNED.match, targets) for node in targets[subject])
+    return reach(named, lambda node: targets.get(node, ()))
