@@ -1,8 +1,12 @@
 """Documents with their events and relations: what every other package passes around."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from types import GenericAlias
+from typing import Any, TypeVar, cast
+
+import msgspec
 
 # A transcript may be one sentence, and a table would repeat it whole for each of its events.
 _LONGEST_SENTENCE, _CONTEXT = 1000, 200
@@ -137,14 +141,15 @@ class Document:
     def from_record(cls, record: Mapping[str, Any]) -> "Document":
         """The inverse of `to_record`. It checks nothing: users' files go through `read_corpus`."""
         known = {name: record[name] for name in FIELDS if name in record}
-        known["events"] = tuple(_event(**nested(Event, each)) for each in record.get("events", ()))
-        links = record.get("relations", ())
-        known["relations"] = tuple(Relation(**nested(Relation, each)) for each in links)
+        known["events"] = _labels(Event, _event, record.get("events", ()))
+        known["relations"] = _labels(Relation, Relation, record.get("relations", ()))
         known["exhaustive"] = tuple(record.get("exhaustive", ()))
         return cls(**known, metadata={k: v for k, v in record.items() if k not in FIELDS})
 
 
 FIELDS = frozenset(Document.__slots__) - {"metadata", "source", "labelled"}
+
+L = TypeVar("L", Event, Relation)
 
 _OWN = {
     kind: dict.fromkeys(name for name in kind.__slots__ if name != "extra")
@@ -159,6 +164,22 @@ def nested(kind: type[Argument | Event | Relation], fields: Mapping[str, Any]) -
         return fields
     extra = {name: value for name, value in fields.items() if name not in own and value is not None}
     return {name: fields[name] for name in own if name in fields} | {"extra": extra or None}
+
+
+def _labels(kind: type[L], make: Callable[..., L], given: list[Mapping[str, Any]]) -> tuple[L, ...]:
+    """msgspec is three times as fast as `make`, but drops users' fields and refuses odd values."""
+    arguments = [each for label in given for each in label.get("arguments") or ()]
+    if _have_only_ours(kind, given) and _have_only_ours(Argument, arguments):
+        with suppress(msgspec.ValidationError):
+            return cast(tuple[L, ...], msgspec.convert(given, GenericAlias(tuple, (kind, ...))))
+    return tuple(make(**nested(kind, each)) for each in given)
+
+
+def _have_only_ours(
+    kind: type[Argument | Event | Relation], given: list[Mapping[str, Any]]
+) -> bool:
+    names = set[str]().union(*given)
+    return names.issubset(kind.__slots__) and all(each.get("extra") is None for each in given)
 
 
 def _flat(label: Argument | Event | Relation) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Pieces of N-Triples. They are written as text, since term objects cost ten times more."""
 
-import json
 from collections.abc import Iterator
+from json.encoder import encode_basestring
 
 from ontokit.corpus import Span
 from ontokit.corpus.streams import SURROGATE
@@ -15,12 +15,11 @@ _BEGIN, _END = map(str, (NIF.beginIndex, NIF.endIndex))
 _AXIOM, _SOURCE = map(str, (OWL.Axiom, OWL.annotatedSource))
 _PROPERTY, _TARGET = map(str, (OWL.annotatedProperty, OWL.annotatedTarget))
 _DATE_TYPES = {4: str(XSD.gYear), 7: str(XSD.gYearMonth), 10: str(XSD.date)}
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def literal(text: str) -> str:
     """A string in N-Triples, which accepts JSON's escapes. A lone surrogate becomes U+FFFD."""
-    return _quoted(text if text.isascii() else SURROGATE.sub("\ufffd", text))
+    return encode_basestring(text if text.isascii() else SURROGATE.sub("\ufffd", text))
 
 
 def dated(date: str) -> str:
