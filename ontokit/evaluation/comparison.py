@@ -10,7 +10,7 @@ from tqdm import tqdm
 from ontokit.corpus import Document, Event, Source, read_corpus
 from ontokit.corpus.formats.tbf import has_bare_token_ids, own_name, read_nuggets
 from ontokit.errors import CorpusError
-from ontokit.evaluation.details import with_details
+from ontokit.evaluation.details import with_clusters, with_details
 from ontokit.evaluation.nuggets import as_nuggets, compare, on_gold_spans, renamed, tbf_path
 from ontokit.evaluation.scores import ScoreReport
 from ontokit.evaluation.tac import TacReport
@@ -78,6 +78,8 @@ def evaluate(
 
     by_id = {each.id: each for each in (_within(guesses, ontology) if ontology else guesses)}
     guesses = [by_id.get(each.id) or Document(each.id, each.text) for each in truth]
+    if predictions is None and any(event.cluster for each in truth for event in each.events):
+        guesses = with_clusters(guesses)
     links = score_links(truth, guesses, ontology or Ontology.load())
     if given_triggers:  # Whatever is predicted on other words is then not counted.
         truth = [replace(each, complete=False) for each in truth]

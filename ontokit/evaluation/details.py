@@ -39,6 +39,23 @@ def with_details(
     )
 
 
+def with_clusters(documents: Sequence[Document]) -> list[Document]:
+    """The documents with the clusters that `infer --occurrences` would find among them."""
+    from ontokit.coreference import group, summarise
+
+    clusters = group(list(map(summarise, documents))).clusters()
+    names = {mention: str(number) for number, each in enumerate(clusters) for mention in each}
+
+    def clustered(document: Document) -> Document:
+        events = (
+            replace(each, cluster=names.get((document.id, each.start, each.end)))
+            for each in document.events
+        )
+        return replace(document, events=tuple(events))
+
+    return list(map(clustered, documents))
+
+
 def _among_found(truth: Document, guess: Document) -> Document:
     found = {(event.start, event.end) for event in guess.events}
     events = tuple(event for event in truth.events if (event.start, event.end) in found)
