@@ -21,7 +21,7 @@ def export(
         list[str] | None, typer.Option(metavar="ID", help="Only this document. Repeatable.")
     ] = None,
     min_confidence: Annotated[
-        float, typer.Option(help="Only events and links with at least this confidence.")
+        float, typer.Option(help="Only events, arguments and links with this confidence or more.")
     ] = 0.0,
     inferred: Annotated[
         bool | None,

@@ -134,3 +134,11 @@ def test_evaluate_scores_dates_places_and_clusters_where_the_gold_has_them():
     assert (report.clusters["MUC"].precision, report.clusters["MUC"].recall) == (100, 50)
     bare = evaluated([event()], side(2))
     assert bare.times == bare.places == bare.clusters == bare.roles == {}
+
+
+def test_a_models_events_are_grouped_if_the_gold_has_clusters():
+    gold = [
+        Document(name, TEXT, "2024-05-01", events=(replace(event(), cluster="raid"),))
+        for name in ("report", "reprint")
+    ]
+    assert evaluate(gold, given_triggers=True).clusters["CoNLL"].f1 == 100

@@ -12,7 +12,7 @@ from pyoxigraph import Store
 from ontokit import EventGraph, Ontology
 from ontokit.corpus import Argument, Document, Event, Place
 from ontokit.errors import QueryError
-from ontokit.graph.rdf.iris import NODE_PREFIXES
+from ontokit.graph.rdf.iris import NODE_PREFIXES, YIELDING_PREFIXES
 from ontokit.graph.sparql.circumstances import entity_term, place_term
 from ontokit.ontology.names import name_key
 from ontokit.ontology.vocabulary import PREFIXES
@@ -182,6 +182,21 @@ def test_any_name_finds_itself(name):
             assert Store().query(f"ASK {{ FILTER REGEX({text}, {term}) }}")
 
 
+@pytest.mark.parametrize(
+    ("pattern", "differs"),
+    [
+        ("ok:agent", True),
+        ("ok:role", True),
+        ("ok:within", True),
+        ("ok:patient", False),
+        ("ok:within+", False),
+    ],
+)
+def test_a_query_that_needs_the_closure_says_so(graphs, caplog, pattern, differs):
+    stated, closed = (graph.query(f"SELECT * {{ ?a {pattern} ?b }}") for graph in graphs)
+    assert (len(stated) < len(closed)) == caplog.text.count("infer --closure") == differs
+
+
 def test_arguments_are_not_taken_for_events_or_sentences(graphs):
     assert answer(graphs, "least-confident", "trigger", limit=1) == ["floods"]
     assert answer(graphs, "events-with-word", "trigger", word="boys") == ["saved"]
@@ -233,7 +248,8 @@ def test_geojson_has_a_point_for_each_located_mention_that_passes(graphs, tmp_pa
     assert first["properties"]["agent"] == "Erdoğan's team"
     assert first["properties"]["sentence"].endswith("\ufffd")
     assert first["properties"].keys() == second["properties"].keys()
-    assert features(min_confidence=0.5) == [first]
+    [trusted] = features(min_confidence=0.5)
+    assert (trusted["id"], trusted["properties"]["agent"]) == (first["id"], None)
     assert features(types=["Hazard"]) == features(documents=["c"]) == [second]
     assert features(documents=["d"]) == []
 
@@ -243,7 +259,8 @@ def test_such_a_graph_is_valid_until_its_statements_are_not(graphs, tmp_path):
     graph = EventGraph(tmp_path / "kg")
     with graph.writer(graphs[0].ontology, "model") as writer:
         writer.add(DOCUMENTS)
-    header = "".join(f"PREFIX {k}: <{v}>\n" for k, v in {**PREFIXES, **NODE_PREFIXES}.items())
+    prefixes = PREFIXES | NODE_PREFIXES | YIELDING_PREFIXES
+    header = "".join(f"PREFIX {name}: <{iri}>\n" for name, iri in prefixes.items())
     (tmp_path / "faults.ttl").write_text(header + FAULTS)
     graph.load(tmp_path / "faults.ttl")
     found = {each.path or each.message for each in graph.validate().findings}

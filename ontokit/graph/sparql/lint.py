@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ontokit.corpus.records import ROLES
 from ontokit.graph.sparql.queries import bare
 from ontokit.graph.view import View
 from ontokit.ontology.event_types import suggestion
 
 _NAME = re.compile(r"(?<![\w:.-])(ev|ok):([\w-]+)(?![\w:%\\-]|\.\w)")
+_ROLE = re.compile(rf"(?<![\w:.-])ok:(role|{'|'.join(ROLES)})(?![\w-])")
+_ONE_STEP = re.compile(r"(?<![\w:.-])ok:within(?![\w-]|[\s)]*[*+])")
 _TYPED = re.compile(r"\s(?:a|rdf:type)\s+ev:([\w-]+)")
 
 
 def about_query(text: str, view: View) -> Iterator[str]:
-    """The names that the ontology lacks, and the classes that only a closure gives to mentions."""
+    """The names that the ontology lacks, and the statements that only a closure gives."""
     code = _with_usual_prefixes(bare(text), view)
     if re.search(r"(?i:prefix)\s*(ev|ok):", code):
         return
@@ -22,6 +25,23 @@ def about_query(text: str, view: View) -> Iterator[str]:
     for each in classes:
         if each.iri in typed and view.ontology.descendants(each.name):
             yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
+    if not view.closed:
+        yield from _general_roles(code, view)
+        if _ONE_STEP.search(code):
+            yield "ok:within takes one step until `ontokit infer --closure`; ok:within+ takes all"
+
+
+def _general_roles(code: str, view: View) -> Iterator[str]:
+    """The graph states an argument's narrowest role. A query may follow the hierarchy itself."""
+    if "subPropertyOf" in code:
+        return
+    for name in dict.fromkeys(_ROLE.findall(code)):
+        below = (role for role in view.ontology.roles if name in ("role", role.general))
+        if narrow := next((role.name for role in below if role.name != name), None):
+            yield (
+                f"ok:{name} misses narrower roles, such as {narrow}, "
+                "until `ontokit infer --closure`"
+            )
 
 
 def _with_usual_prefixes(code: str, view: View) -> str:
