@@ -18,6 +18,7 @@ from ontokit.corpus import split_sentences
 from ontokit.graph import named_queries
 
 PARAMETERS = {"type": "Attack", "document": "d7", "word": "storm"}
+PARAMETERS |= {"actor": "police", "place": "US", "period": "2010-05"}
 ENDING = "The army attacked the town."
 
 

@@ -8,17 +8,27 @@ from ontokit.errors import OntokitError
 if TYPE_CHECKING:
     from ontokit.corpus import Corpus
     from ontokit.evaluation import evaluate
-    from ontokit.graph import EventGraph
+    from ontokit.graph import EventGraph, Occurrence
     from ontokit.ontology import Ontology
     from ontokit.population import Populator
     from ontokit.training import train
 
-__all__ = ["Corpus", "EventGraph", "OntokitError", "Ontology", "Populator", "evaluate", "train"]
+__all__ = [
+    "Corpus",
+    "EventGraph",
+    "Occurrence",
+    "OntokitError",
+    "Ontology",
+    "Populator",
+    "evaluate",
+    "train",
+]
 
 # Imported on first use: a query must not wait for ONNX Runtime, nor `populate` for torch.
 _HOMES = {
     "Corpus": "corpus",
     "EventGraph": "graph",
+    "Occurrence": "graph",
     "Ontology": "ontology",
     "Populator": "population",
     "evaluate": "evaluation",

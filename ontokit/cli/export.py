@@ -31,6 +31,10 @@ def export(
         bool,
         typer.Option("--reviewed", help="Only the reviewed sentences, for --examples and `train`."),
     ] = False,
+    occurrences: Annotated[
+        bool,
+        typer.Option("--occurrences", help="A .csv or .geojson with one row for each real event."),
+    ] = False,
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
     """Write the graph, or a slice of it, to a file."""
@@ -41,4 +45,5 @@ def export(
         min_confidence=min_confidence,
         inferred=inferred,
         reviewed=reviewed,
+        occurrences=occurrences,
     )

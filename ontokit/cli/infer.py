@@ -1,4 +1,4 @@
-"""`ontokit infer`: add what follows from the axioms."""
+"""`ontokit infer`: add what follows from the graph."""
 
 import gc
 import logging
@@ -10,6 +10,7 @@ import typer
 
 import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+from ontokit.ontology.display import counted
 from ontokit.reasoning import LIMIT
 from ontokit.reasoning.closure.output import syntax_of
 
@@ -29,6 +30,9 @@ def infer(
     correlations: Annotated[
         bool, typer.Option("--correlations", help="Learn links between event types.")
     ] = False,
+    occurrences: Annotated[
+        bool, typer.Option("--occurrences", help="Group mentions into real events.")
+    ] = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="OUT", help="For the files and what follows."),
@@ -38,13 +42,14 @@ def infer(
     ] = LIMIT,
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
-    """Add what follows from the ontology's axioms, or learn links between event types."""
-    if not closure and not correlations:
-        raise typer.BadParameter("say what to infer: --closure, --correlations or both")
-    if correlations and (files or output):
+    """Add what follows from the axioms, learn links between types, or find the real events."""
+    if not (closure or correlations or occurrences):
         raise typer.BadParameter(
-            "--correlations works on the graph: `ontokit load` the files first"
+            "say what to infer: --closure, --correlations, --occurrences or several"
         )
+    if (correlations or occurrences) and (files or output):
+        option = "--correlations" if correlations else "--occurrences"
+        raise typer.BadParameter(f"{option} works on the graph: `ontokit load` the files first")
     if files and output:
         _close_files(files, output, limit)
     elif files or output:
@@ -59,6 +64,24 @@ def infer(
             )
             if flagged := sum(bool(each.conflict) for each in learned):
                 log.info("its column `conflict` flags %d that close a cycle", flagged)
+        if occurrences:
+            _infer_occurrences(ontokit.EventGraph(graph))
+
+
+def _infer_occurrences(graph: "ontokit.EventGraph") -> None:
+    gc.disable()  # Collections would walk every mention again and again, and find no cycle.
+    found = graph.infer_occurrences()
+    mentions = counted(sum(len(each.mentions) for each in found), "mention")
+    log.info(
+        "grouped %s into %s; see `ontokit query occurrences`",
+        mentions,
+        counted(len(found), "occurrence"),
+    )
+    if flagged := sum(bool(link.conflict) for link in graph.occurrence_links()):
+        log.info(
+            "their links have %s; see `ontokit query occurrence-links`",
+            counted(flagged, "contradiction"),
+        )
 
 
 def _close_files(files: list[Path], output: Path, limit: int) -> None:

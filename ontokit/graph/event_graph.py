@@ -2,15 +2,18 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError
-from ontokit.graph import review
+from ontokit.graph import regrouping, review
 from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.occurrences.constraints import Regrouping, regroupings
+from ontokit.graph.derived.occurrences.lookup import occurrence_named
+from ontokit.graph.derived.occurrences.records import Occurrence, OccurrenceLink
 from ontokit.graph.selection import Selection, with_subtypes
 from ontokit.graph.sparql import checking, queries
 from ontokit.graph.sparql.answering import answer, answer_at_once, write_answer
@@ -46,6 +49,7 @@ class EventGraph:
         self.path = Path(path)
         self._folder = Folder(self.path)
         self._seen: Snapshot | None = None
+        self._steady_view: View | None = None  # It keeps the occurrences for the next call.
 
     def __repr__(self) -> str:
         return f"EventGraph({str(self.path)!r})"
@@ -147,17 +151,67 @@ class EventGraph:
         self._folder.update(correlated=True)
         return learned.kept
 
-    def explain(self, subject: str, predicate: str, object: str) -> Proof:
-        """A proof of a statement, down to the axioms and the source sentences."""
+    def infer_occurrences(self) -> list[Occurrence]:
+        """Group the mentions into real events, and keep those up to date."""
+        if self._folder.manifest().grouped_after is None:
+            self._folder.prepare()
+            with self._folder.journal.turn():
+                self._folder.update(grouped_after=len(self._folder.journal.files()))
+        return self.occurrences()
+
+    def occurrences(self) -> list[Occurrence]:
+        """The real events, in the order of their first mentions' IRIs."""
+        with self._steady() as view:
+            return list(view.occurrences.all)
+
+    def occurrence(self, name: str) -> Occurrence:
+        """The occurrence with this IRI, or that of the mention with this IRI."""
+        with self._steady() as view:
+            return occurrence_named(view, name)
+
+    def occurrence_links(self) -> list[OccurrenceLink]:
+        """The links between occurrences. Those with a `conflict` cannot hold."""
+        with self._steady() as view:
+            return list(view.occurrences.links)
+
+    def merge(self, *occurrences: str | Occurrence) -> Occurrence:
+        """Decide that some occurrences are one. A mention's IRI stands for its occurrence."""
+        with self._steady() as view:
+            mention = regrouping.merge(view, occurrences)
+        return self.occurrence(mention)
+
+    def split(self, *mentions: str) -> Occurrence:
+        """Take some mentions out of their occurrence, to be one of their own."""
+        with self._steady() as view:
+            mention = regrouping.split(view, mentions)
+        return self.occurrence(mention)
+
+    def undo_regrouping(self, occurrence: str | Occurrence) -> Regrouping:
+        """Take back the last merge or split of an occurrence, or of a mention's occurrence."""
+        with self._steady() as view:
+            return regrouping.undo(view, occurrence)
+
+    def regroupings(self) -> list[Regrouping]:
+        """The merges and splits in force, oldest first."""
+        return regroupings(self._look())
+
+    def explain(self, subject: str, predicate: str, object: str | None = None) -> Proof:
+        """A proof of a statement, down to the axioms and the source sentences.
+
+        Given only two mentions, it says why they are of one occurrence, or raises if they are not.
+        """
         from ontokit.graph.derived.proofs import explain
 
-        return explain(View(self._folder), subject, predicate, object)
+        with self._steady() as view:
+            return explain(view, subject, predicate, object)
 
     def validate(self, shapes: Iterable[str | Path] = (), *, dl: bool = False) -> "Report":
         """Check the built-in and the given SHACL shapes, temporal cycles, and with `dl` HermiT."""
         from ontokit.graph.validation import validate
 
-        return validate(View(self._folder), shapes, dl=dl)
+        with self._steady() as view:
+            links = view.occurrences.links if view.grouped else ()
+        return validate(view, shapes, links, dl=dl)
 
     def query(self, query: str | Path, /, **parameters: object) -> Answer:
         """Answer SPARQL text, a file or a named query, with `parameters` for its `$names`.
@@ -199,23 +253,30 @@ class EventGraph:
         min_confidence: float = 0.0,
         inferred: bool | None = None,
         reviewed: bool = False,
+        occurrences: bool = False,
     ) -> None:
         """Write the graph, or the slice that passes the filters, in the format of the extension.
 
         `types` include their subtypes. By default a closed graph has its inferences, but not in
         `.jsonl`, whose relations would be taken for labels. With `reviewed`, the records are the
-        sentences with decisions, to learn from.
+        sentences with decisions, to learn from. With `occurrences`, a table has a row for each.
         """
         from ontokit.graph.export.files import export
+        from ontokit.graph.export.occurrences import export_occurrences
 
         if reviewed and (inferred or Path(path).suffix.lower() != ".jsonl"):
             raise GraphError("--reviewed writes records with no inferences: name a .jsonl file")
+        if occurrences and (reviewed or inferred is False):
+            raise GraphError("--occurrences goes with neither --reviewed nor --no-inferred")
         with self._folder.exporting():
             view = (review.ReviewedSentences if reviewed else View)(self._folder)
             iris = None if types is None else with_subtypes(view.ontology, _several(types))
             ids = None if documents is None else frozenset(_several(documents))
             view.select(Selection(iris, ids, min_confidence))
-            export(view, Path(path), inferred, reviewed=reviewed)
+            if occurrences:
+                export_occurrences(view, Path(path))
+            else:
+                export(view, Path(path), inferred, reviewed=reviewed)
             if reviewed and not review.decisions(view):
                 log.warning("%s is empty: there are no decisions; `ontokit serve` takes them", path)
 
@@ -247,6 +308,15 @@ class EventGraph:
         self._seen = view.snapshot
         return view
 
+    @contextmanager
+    def _steady(self) -> Iterator[View]:
+        """The graph now, with no erasure in the block: what is cached there may quote any text."""
+        with self._folder.exporting():
+            view = self._look()
+            if not self._steady_view or self._steady_view.version != view.version:
+                self._steady_view = view
+            yield self._steady_view
+
     def _triples(self, inferred: bool | None) -> BytesIO:
         from ontokit.graph.export.owl import blocks
 
@@ -256,6 +326,8 @@ class EventGraph:
         with self._folder.exporting():
             view = View(self._folder)
             view.correlated &= inferred is not False
+            view.grouped &= inferred is not False
+            view.show_occurrences()
             closed = view.closed if inferred is None else inferred
             return adapter(view, Inference(view) if closed else None)
 

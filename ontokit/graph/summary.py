@@ -30,6 +30,7 @@ def summarise(view: View) -> dict[str, Any]:
         + sum(len(each.relations) for each, _, _ in reviewed),
         "closed": view.closed,
         "correlated": view.correlated,
+        "occurrences_inferred": view.grouped,
         "decisions": sum(len(decided) for _, _, decided in reviewed),
         "documents_by_model": dict(Counter(batch.model for batch in read)),
         "documents_loaded": len(entries) - len(read),

@@ -5,16 +5,19 @@ documents, which come in chunks so that no step needs them all in memory, and th
 entities and places that the documents name.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, tee
+from typing import TYPE_CHECKING
 
 from pyoxigraph import Quad, RdfFormat, parse
 
 from ontokit.corpus import Document, Span
 from ontokit.errors import GraphError
 from ontokit.graph.derived.cache import cache_key
+from ontokit.graph.derived.occurrences.clusters import with_occurrences
 from ontokit.graph.derived.referents import Referents
 from ontokit.graph.rdf.iris import (
     CORRELATION,
@@ -29,12 +32,16 @@ from ontokit.graph.rdf.triples import document_lines, shared_lines, type_line
 from ontokit.graph.selection import EVERYTHING, Selection
 from ontokit.graph.store import ontology_copy
 from ontokit.graph.store.decisions import Decision, corrected, in_force
+from ontokit.graph.store.exported_occurrences import without_stale_occurrences
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal import read_documents
 from ontokit.graph.store.journal_files import read_header
 from ontokit.graph.store.locks import would_wait
 from ontokit.graph.store.snapshot import Batch, Entry, Snapshot
 from ontokit.ontology.vocabulary import PREFIXES
+
+if TYPE_CHECKING:
+    from ontokit.graph.derived.occurrences.layer import Occurrences
 
 # Documents, events and relations to a chunk: about 100,000 triples.
 CHUNK = 10_000
@@ -51,9 +58,14 @@ class View:
         self.ontology = ontology_copy.current_ontology(folder)
         manifest = folder.manifest()
         self.closed, self.correlated = manifest.closed, manifest.correlated
+        self.grouped_after = manifest.grouped_after
+        self.grouped = self.grouped_after is not None
         self.files = folder.journal.files()
-        self.version = self.files, self.ontology.digest, self.closed, self.correlated
+        derived = self.closed, self.correlated, self.grouped_after
+        self.version = self.files, self.ontology.digest, *derived
         self.selection = EVERYTHING
+        self._whole: View | None = None
+        self._clusters: Mapping[str, str] | None = None
         self._earlier = earlier
 
     @cached_property
@@ -72,8 +84,32 @@ class View:
         if selection.documents:
             ids = frozenset(self.entry(name).id for name in sorted(selection.documents))
             selection = replace(selection, documents=ids)
+        if selection != EVERYTHING:
+            self._whole = copy(self)
         self.selection = selection
         self.correlated &= selection == EVERYTHING  # Their evidence is the whole graph.
+
+    @property
+    def whole(self) -> "View":
+        """The view as it was before `select`."""
+        return self._whole or self
+
+    @cached_property
+    def occurrences(self) -> "Occurrences":
+        """The real events, which must have been inferred."""
+        from ontokit.graph.derived.occurrences.layer import Occurrences
+
+        if self.grouped_after is None:
+            raise GraphError(
+                f"{self.folder.path} has no occurrences yet: run `ontokit infer --occurrences`, "
+                "or call infer_occurrences()"
+            )
+        return Occurrences(self)
+
+    def show_occurrences(self) -> None:
+        """Have `documents` give each event its occurrence as its cluster, if the graph has any."""
+        if self.grouped:
+            self._clusters = self.whole.occurrences.iris
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -123,7 +159,8 @@ class View:
 
     def documents(self, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
         for document, batch, _ in self.reviewed(entries):
-            yield self.selection.apply(document, batch.types), batch
+            document = self.selection.apply(document, batch.types)
+            yield with_occurrences(document, self._clusters) if self._clusters else document, batch
 
     def lines(self, entries: Iterable[Entry]) -> Iterator[str]:
         """The triples of some documents. A slice leaves out the documents that it has emptied."""
@@ -165,6 +202,7 @@ class View:
         # Correlations that came back in an export would be stale: they are only ever learned.
         learned = f"<{CORRELATION}".encode()
         lines = [line for line in lines if not line.startswith(learned)]
+        lines = without_stale_occurrences(lines, lambda name: name in self.snapshot.documents)
         if self.selection == EVERYTHING:
             return lines
         named = self.entries_of(owner(node) for line in lines for node in OWNED.findall(line))

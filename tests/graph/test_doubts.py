@@ -26,6 +26,7 @@ def test_sound_queries_raise_no_doubt(graph, caplog, tmp_path):
     graph.query("PREFIX ev: <urn:x:> ASK { ?e a ev:Gale }")
     values = {"type": "Storm", "document": "d1", "word": "storm"}
     values |= {"actor": "crews", "place": "NG", "period": "2024"}
+    graph.infer_occurrences()
     for name, query in named_queries().items():
         graph.query(name, **{key: values[key] for key in values.keys() & query.parameters})
     graph.infer()

@@ -204,6 +204,7 @@ def test_owlready_sees_the_mentions_and_hermit_finds_them_consistent(graph, own)
 def test_plain_rdf_slices_and_entailed_axioms_stay_in_dl(graph, own, weather, cli, tmp_path):
     weather.write_text(weather.read_text() + ":Gale a owl:Class ; owl:equivalentClass :Storm .")
     graph.infer()
+    graph.infer_occurrences()
     cli("export", "all.owl")
     cli("export", "slice.owl", "--type", "Flood", "--no-inferred", "--min-confidence", "0.6")
     program = Path(__file__).parents[1] / "owlapi" / "CheckOwl.java"

@@ -34,6 +34,8 @@ ANSWERS = {
     "events-of-actor": ({"actor": "storm"}, "trigger", []),
     "events-in-place": ({"place": "Stormont"}, "trigger", []),
     "events-in-period": ({"period": "2024"}, "trigger", []),
+    # The folder `occurrences` has graphs in which they have been inferred.
+    **{name: ({}, "", []) for name in named_queries() if name.startswith("occurrence")},
     "events-of-type": ({"type": "Response"}, "trigger date", [("rescued", "2024-05-01")]),
     "events-with-word": ({"word": "TEN  people"}, "trigger", [("rescued",)]),
     "least-confident": ({"limit": 2}, "trigger confidence", [("rescued", 0.4), ("flooded", 0.8)]),

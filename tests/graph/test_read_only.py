@@ -49,6 +49,7 @@ def started(graph, tmp_path):
 
     graph.infer()
     graph.correlate()
+    graph.infer_occurrences()
     return start
 
 

@@ -17,7 +17,7 @@ import ontokit
 from ontokit.atomic import write_whole
 
 # All the code that has a say in what a graph derives.
-_PACKAGES = ("corpus", "graph", "ontology", "reasoning")
+_PACKAGES = ("coreference", "corpus", "graph", "ontology", "reasoning")
 
 
 def cache_key(*premises: object) -> str:
@@ -54,9 +54,11 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 @cache
 def _code() -> str:
-    """A hash of the source and of Oxigraph's version."""
+    """A hash of the source, of coreference's weights and of Oxigraph's version."""
     checksum = zlib.crc32(pyoxigraph.__version__.encode())
     root = Path(ontokit.__file__).parent
-    for name in sorted(str(path) for each in _PACKAGES for path in (root / each).rglob("*.py")):
+    source = [path for each in _PACKAGES for path in (root / each).rglob("*.py")]
+    others = [root / "stems.py", *(root / "coreference").glob("*.safetensors")]
+    for name in sorted(map(str, [*source, *others])):
         checksum = zlib.crc32(Path(name).read_bytes(), checksum)
     return f"{checksum:08x}"

@@ -14,12 +14,20 @@ from ontokit.graph.sparql.queries import bare
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View, quads
 from ontokit.ontology.display import spell
+from ontokit.ontology.vocabulary import OK
 from ontokit.reasoning import Proof, prove
 
 
-def explain(view: View, subject: str, predicate: str, value: str) -> Proof:
-    """Prove a statement from what the graph states, whether or not it has been closed."""
-    statement = statement_of(view, subject, predicate, value)
+def explain(view: View, subject: str, predicate: str, value: str | None) -> Proof:
+    """Prove a statement, whether or not the graph is closed, or else that two mentions are one."""
+    statement = None if value is None else statement_of(view, subject, predicate, value)
+    if not statement or (view.grouped and statement.predicate == OK.mentionOf):
+        from ontokit.graph.derived.occurrences.explanation import Explanation
+
+        if value is None:
+            return Explanation(view).of_pair(subject, predicate)
+        return Explanation(view).of_membership(subject, value)
+    assert statement
     prover = partial(proof_of, view, Inference(view))
     try:
         proof = with_evidence(view, statement, prover) if view.correlated else prover(statement)

@@ -32,6 +32,7 @@ def export(view: View, path: Path, inferred: bool | None, *, reviewed: bool = Fa
         raise GraphError(f"cannot write {path}: its name must end in one of {known}")
     refuse_input(path, view, reviewed=reviewed)
     view.correlated &= inferred is not False
+    view.grouped &= inferred is not False and not reviewed
     if inferred is None:
         inferred = view.closed and suffix != ".jsonl"
     inference = Inference(view) if inferred else None
@@ -40,6 +41,7 @@ def export(view: View, path: Path, inferred: bool | None, *, reviewed: bool = Fa
         is_xml = SYNTAXES[suffix] == RdfFormat.RDF_XML
         write_rdf(owl.fit_for_xml(blocks) if is_xml else blocks, path, view.prefixes)
     else:
+        view.show_occurrences()
         with replacing(path) as stream:
             _WRITERS[suffix](view, inference, stream)
     if reviewed and view.folder.writable:

@@ -9,6 +9,7 @@ from pyoxigraph import Quad
 
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import Correlations
+from ontokit.graph.derived.occurrences.triples import occurrence_blocks
 from ontokit.graph.export.declarations import missing_declarations
 from ontokit.graph.view import View, quads
 from ontokit.ontology.axioms import AXIOM_PREDICATES
@@ -47,6 +48,8 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
         yield view.stated(chunk)
         if inference:
             yield inference.of_chunk(chunk)
+    if view.grouped:
+        yield from occurrence_blocks([*view.occurrences.all, *view.occurrences.links])
 
 
 def fit_for_xml(blocks: Iterable[bytes]) -> Iterator[bytes]:

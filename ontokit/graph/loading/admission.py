@@ -9,6 +9,7 @@ from functools import cached_property
 from ontokit.corpus import Document
 from ontokit.corpus.names import path_in_id
 from ontokit.errors import CorpusError
+from ontokit.graph.derived.occurrences.clusters import without_occurrences
 from ontokit.graph.loading.merging import with_heading, with_labels
 from ontokit.graph.loading.revisions import is_revision
 from ontokit.graph.store.decisions import corrected, in_force
@@ -72,6 +73,7 @@ class Admission:
         for record, entry, old in self._with_stored(list(map(self._named, records))):
             new = record
             if entry and old:
+                record = without_occurrences(record, old)
                 if old.events and not has_events and not self._replacing:
                     record = replace(record, labelled=False, complete=False)
                 new = self._merged(old, record)

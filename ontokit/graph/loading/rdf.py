@@ -16,6 +16,7 @@ from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
 from ontokit.graph.rdf.iris import OWNED, owner
 from ontokit.graph.selection import Selection
+from ontokit.graph.store.exported_occurrences import without_stale_occurrences
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.ontology_copy import every_version, schema, without_ontologies
 from ontokit.graph.store.snapshot import Statements
@@ -93,12 +94,14 @@ def add_rdf_files(writer: Writer, files: list[RdfFile]) -> None:
 def _additions(file: RdfFile, held: set[str], view: View) -> bytes:
     """What the user has added to an export of the graph's documents `held`."""
     view.select(Selection(documents=frozenset(held)))
+    view.grouped = False  # The file's occurrences are dropped, whether or not they still hold.
+    triples = b"".join(without_stale_occurrences(file.triples.splitlines(True), held.__contains__))
     # Another spelling of a name may have been the commonest when the export was made.
     exported = b"".join([*owl.blocks(view, Inference(view)), *view.referents.candidates()])
     forms = {exported, *owl.fit_for_xml([exported])}
     # The file has been through the serialiser, which has its own way to escape characters.
     respelt = (serialize(quads([form]), format=RdfFormat.N_TRIPLES) or b"" for form in forms)
-    rest = subtract(file.triples, respelt)
+    rest = subtract(triples, respelt)
     if other := held.intersection(map(owner, _READING.findall(rest))):
         cause = f"another text for the document {min(other)!r}, or other events"
     elif rest != subtract(rest, every_version(view.folder)):

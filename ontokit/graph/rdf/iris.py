@@ -18,6 +18,7 @@ PLACE = "urn:ontokit:place:"  # A place without a GeoNames id.
 GEONAMES = "https://sws.geonames.org/"
 MODEL = "urn:ontokit:model:"
 CORRELATION = "urn:ontokit:correlation:"
+OCCURRENCE = "urn:ontokit:occurrence:"
 
 NODE_PREFIXES = {
     "doc": DOCUMENT,
@@ -32,6 +33,7 @@ YIELDING_PREFIXES = {
     "local": LOCAL,
     "entity": ENTITY,
     "place": PLACE,
+    "occurrence": OCCURRENCE,
     "geo": GEO.iri,
 }
 

@@ -33,11 +33,13 @@ class _IndexManifest:
     wording: str
     axioms: str | None
     correlated: bool
+    grouped_after: int | None
     # The size, time of change and checksum of each of the index's own files.
     stamps: dict[str, list[int]]
 
     def holds(self, view: View) -> bool:
-        return view.version == (self.files, self.ontology, self.axioms is not None, self.correlated)
+        derived = self.axioms is not None, self.correlated, self.grouped_after
+        return view.version == (self.files, self.ontology, *derived)
 
 
 @contextmanager
@@ -145,7 +147,7 @@ def _checksum(path: Path) -> int:
 
 
 def _stamps(home: Path, store: str, known: dict[str, list[int]]) -> Iterator[tuple[str, list[int]]]:
-    for path in (home / "shared.nt", *(home / store).iterdir()):
+    for path in (home / "shared.nt", home / "occurrences.json", *(home / store).iterdir()):
         name, found = path.relative_to(home).as_posix(), path.stat()
         if path.suffix == ".sst" and name in known:  # RocksDB never changes such a file.
             yield name, known[name]
@@ -176,6 +178,7 @@ def _update(home: Path, view: View) -> None:
             documents=view.folder.journal.snapshot(old.files).documents,
             shared=frozenset((home / "shared.nt").read_bytes().splitlines(True)),
             closed=old.axioms is not None,
+            occurrences=json.loads((home / "occurrences.json").read_bytes()),
         )
         if target.is_near(contents):
             held, name, known = contents, old.store, old.stamps
@@ -187,6 +190,8 @@ def _update(home: Path, view: View) -> None:
     # The store is closed when this returns, so its files no longer change.
     target.apply(Store(home / name), held)
     (home / "shared.nt").write_bytes(b"".join(target.shared))
-    premises = view.files, view.ontology.digest, view.wording, target.axioms, view.correlated
-    state = _IndexManifest(cache_key(), name, *premises, dict(_stamps(home, name, known)))
+    (home / "occurrences.json").write_text(json.dumps(target.occurrences.digests))
+    premises = view.files, view.ontology.digest, view.wording
+    derived = target.axioms, view.correlated, view.grouped_after
+    state = _IndexManifest(cache_key(), name, *premises, *derived, dict(_stamps(home, name, known)))
     write_cache(home / "state.json", json.dumps(asdict(state)).encode())

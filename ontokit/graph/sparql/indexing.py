@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
@@ -12,6 +13,7 @@ from ontokit.cores import core_count
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import shared_and_derived
 from ontokit.graph.rdf.iris import DOCUMENT, escaped, subject_owner
+from ontokit.graph.sparql.occurrence_indexing import OccurrenceUpdate
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import CHUNK, View, quads
 from ontokit.ontology.vocabulary import NIF, OK, OWL
@@ -26,14 +28,15 @@ _LARGEST_LOAD = 2**26
 
 @dataclass(frozen=True)
 class Indexed:
-    """What a store holds: documents, closed or not, and the shared triples."""
+    """What a store holds: documents, closed or not, the shared triples, and occurrences."""
 
     documents: Mapping[str, Entry]
     shared: frozenset[bytes]
     closed: bool
+    occurrences: Mapping[str, str]  # A hash of each, by its IRI.
 
 
-NOTHING = Indexed({}, frozenset(), closed=False)
+NOTHING = Indexed({}, frozenset(), closed=False, occurrences={})
 
 
 class IndexUpdate:
@@ -46,10 +49,12 @@ class IndexUpdate:
         if view.closed:
             self._inference.refresh()
         self.shared = frozenset(shared_and_derived(view, self._inference))
+        self.occurrences = OccurrenceUpdate(view)
 
     def is_near(self, held: Indexed) -> bool:
         """Whether to update rather than start again: a deletion costs as much as ten loads."""
-        return 10 * _size(self._stale(held)) <= max(_size(held.documents.values()), CHUNK)
+        stale = _size(self._stale(held)) + len(self.occurrences.stale(held.occurrences))
+        return 10 * stale <= max(_size(held.documents.values()), CHUNK)
 
     def apply(self, store: Store, held: Indexed) -> None:
         """Make the changes, given what `store` holds."""
@@ -63,7 +68,9 @@ class IndexUpdate:
         self._delete(store, stale, held)
         for quad in quads(held.shared - self.shared):
             store.remove(quad)
-        _load(store, self._blocks(kept, held.closed))
+        self.occurrences.delete(store, held.occurrences, self.shared)
+        occurrences = self.occurrences.missing(held.occurrences, gone)
+        _load(store, chain(self._blocks(kept, held.closed), occurrences))
         missing = (x for x in self.shared if x not in held.shared or subject_owner(x) in gone)
         # Unlike `bulk_load`, this keeps the labels of blank nodes, so they can be removed later.
         store.bulk_extend(quads(missing))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ontokit.corpus.records import ROLES
+from ontokit.graph.rdf.iris import OCCURRENCE
 from ontokit.graph.sparql.queries import bare
 from ontokit.graph.view import View
 from ontokit.ontology.event_types import suggestion
@@ -12,14 +13,17 @@ _NAME = re.compile(r"(?<![\w:.-])(ev|ok):([\w-]+)(?![\w:%\\-]|\.\w)")
 _ROLE = re.compile(rf"(?<![\w:.-])ok:(role|{'|'.join(ROLES)})(?![\w-])")
 _ONE_STEP = re.compile(r"(?<![\w:.-])ok:within(?![\w-]|[\s)]*[*+])")
 _TYPED = re.compile(r"\s(?:a|rdf:type)\s+ev:([\w-]+)")
+_OCCURRENCES = re.compile(r"(?<![\w:.-])ok:(?:Occurrence|mentionOf|agreed)")
 
 
 def about_query(text: str, view: View) -> Iterator[str]:
-    """The names that the ontology lacks, and the statements that only a closure gives."""
+    """The names that the ontology lacks, and whatever only `infer` would give the graph."""
     code = _with_usual_prefixes(bare(text), view)
     if re.search(r"(?i:prefix)\s*(ev|ok):", code):
         return
     yield from unknown_names([code], view)
+    if not view.grouped and _OCCURRENCES.search(code) and not _has_loaded_occurrences(view):
+        yield "the graph has no occurrences yet: `ontokit infer --occurrences` finds them"
     typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
     classes = () if view.closed or not typed else view.ontology.classes
     for each in classes:
@@ -42,6 +46,10 @@ def _general_roles(code: str, view: View) -> Iterator[str]:
                 f"ok:{name} misses narrower roles, such as {narrow}, "
                 "until `ontokit infer --closure`"
             )
+
+
+def _has_loaded_occurrences(view: View) -> bool:
+    return any(line.startswith(f"<{OCCURRENCE}".encode()) for line in view.statements)
 
 
 def _with_usual_prefixes(code: str, view: View) -> str:

@@ -100,7 +100,9 @@ def bind(text: str, values: Mapping[str, object], view: View) -> str:
 
 def _term(kind: str, value: str, view: View) -> str:
     match kind:
-        case "type":
+        case "types" if value == "all":
+            return literal(value)
+        case "type" | "types":
             prefix, colon, name = value.partition(":")
             if colon and prefix in view.prefixes and prefix not in view.ontology.prefixes:
                 value = view.prefixes[prefix] + name

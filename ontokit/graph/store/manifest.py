@@ -27,6 +27,7 @@ class Manifest:
     file: str | None  # The ontology's file, relative to the graph.
     closed: bool = False
     correlated: bool = False
+    grouped_after: int | None = None  # How many journal files there were at `infer --occurrences`.
     format: int = FORMAT
     seen_at: str | None = None  # The absolute path at which the ontology's file was last read.
     prefixes: dict[str, str] = field(default_factory=dict)  # Those that the ontology declares.

@@ -10,6 +10,7 @@ from typing import Any
 from ontokit.graph.store.decisions import Decision
 from ontokit.graph.store.journal_files import read_file, read_header
 from ontokit.graph.store.paths import whereabouts
+from ontokit.graph.store.regroupings import StoredRegrouping
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,7 @@ class Entry:
     source: str | None
     labelled: bool  # Whether the user gave its events, even if there are none.
     decisions: tuple[Decision, ...] = ()
+    arrived: int = 0  # The number of the journal file that first had it, in any version.
 
     @property
     def size(self) -> int:
@@ -85,6 +87,7 @@ class Snapshot:
     statements: list[Statements] = field(default_factory=list)
     decisions: dict[str, tuple[Decision, ...]] = field(default_factory=dict)
     decided_in: dict[str, tuple[Path, ...]] = field(default_factory=dict)
+    regroupings: dict[int, StoredRegrouping] = field(default_factory=dict)  # By their numbers.
     written: int = 0  # The position of the next document.
     outdated: set[Path] = field(default_factory=set)  # Files with overridden records to erase.
     text_gone: bool = False  # Whether any of those has text that is no longer in the graph.
@@ -107,6 +110,11 @@ class Snapshot:
             self.decided_in[name] = (*self.decided_in.get(name, ()), path)
             if name in self.documents:
                 self.documents[name] = replace(self.documents[name], decisions=self.decisions[name])
+        if "regrouping" in header:
+            number = len(self.files)
+            self.regroupings[number] = StoredRegrouping.from_record(number, header["regrouping"])
+        if "undo_regrouping" in header:
+            self.regroupings.pop(header["undo_regrouping"], None)
         if "statements" in header:
             self.statements.append(Statements(path, **header["statements"]))
         for name in header.get("remove_documents", ()):
@@ -128,10 +136,12 @@ class Snapshot:
         # Format 1 does not say which records were labelled, so those beside a labelled one count.
         has_labels = batch.model is None and any(row[2] for row in rows)
         for line, (name, content, events, relations, source, *said) in enumerate(rows):
-            if name in self.documents:
+            arrived = len(self.files)
+            if old := self.documents.get(name):
+                arrived = old.arrived
                 self._drop(name, content)  # so that they stay in the order of writing
             labelled = said[0] if said else has_labels
-            known = source and sys.intern(source), labelled, self.decisions.get(name, ())
+            known = source and sys.intern(source), labelled, self.decisions.get(name, ()), arrived
             entry = Entry(batch, self.written, line, name, content, events, relations, *known)
             self.documents[name] = entry
             self.written += entry.size

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from ontokit.graph.rdf.iris import ARGUMENT, LOCAL, OWNED, REFERENTS, owner, subject_owner
+from ontokit.graph.store.exported_occurrences import without_stale_occurrences
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.paths import may_have_become
@@ -55,7 +56,8 @@ def erase_copies(folder: Folder, snapshot: Snapshot, ids: Collection[str]) -> No
     for each in list(snapshot.statements) if ids else ():
         triples = each.read()
         if copied := documents_in(triples).intersection(ids):
-            kept = _without(triples.splitlines(True), copied)
+            lines = without_stale_occurrences(triples.splitlines(True), copied.__contains__)
+            kept = _without(lines, copied)
             add_statements(folder, snapshot, each, kept, supersedes=each.path.name)
 
 

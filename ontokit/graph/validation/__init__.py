@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.occurrences.records import OccurrenceLink
 from ontokit.graph.validation.cycles import find_cycles
 from ontokit.graph.validation.hermit import check_consistency
 from ontokit.graph.validation.report import Finding, Report
@@ -14,8 +15,13 @@ from ontokit.graph.view import View
 __all__ = ["Finding", "Report", "validate"]
 
 
-def validate(view: View, shapes: Iterable[str | Path] = (), *, dl: bool = False) -> Report:
-    """Check `view` against the built-in shapes and those in the files `shapes`."""
+def validate(
+    view: View, shapes: Iterable[str | Path], links: Iterable[OccurrenceLink], *, dl: bool = False
+) -> Report:
+    """Check `view` against the built-in shapes and those in the files `shapes`.
+
+    The contradictions among its occurrences' `links` are only warnings, as the graph states none.
+    """
     loaded = Shapes([shapes] if isinstance(shapes, str | Path) else shapes)
     inference = Inference(view)
     # HermiT goes first, so that a missing Java is known before the long wait.
@@ -23,5 +29,10 @@ def validate(view: View, shapes: Iterable[str | Path] = (), *, dl: bool = False)
         *(check_consistency(view) if dl else ()),
         *find_cycles(view, inference, loaded.orders),
         *check_shapes(view, inference, loaded),
+        *(
+            Finding("warning", "occurrences", "contradiction between occurrences", value=str(link))
+            for link in links
+            if link.conflict
+        ),
     }
     return Report(tuple(sorted(findings)))

@@ -11,7 +11,7 @@ from ontokit.ontology.display import counted, printable
 class Finding:
     """One fault. Terms are spelt as in Turtle, and a field that does not apply is empty.
 
-    `severity` is violation, warning or info, and `check` is shape, cycle or dl.
+    `severity` is violation, warning or info, and `check` is shape, cycle, occurrences or dl.
     """
 
     severity: str

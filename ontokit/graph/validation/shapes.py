@@ -42,6 +42,7 @@ class Shapes:
     def __init__(self, files: Iterable[str | Path]) -> None:
         self.files = list(map(str, files))
         graph = Dataset(read_with_imports(*sorted((REASONING / "shapes").glob("*.ttl"))))
+        self.own_terms: set[object] = set()  # All that the user's files name.
         for file in self.files:
             quads = list(read_with_imports(file))
             if not any(
@@ -51,6 +52,7 @@ class Shapes:
             _refuse_unsupported(file, quads)
             for quad in quads:
                 graph.add(quad)
+                self.own_terms.update((quad.subject, quad.predicate, quad.object))
         # A finding may name a blank shape, and should do so alike in every run.
         graph.canonicalize(CanonicalizationAlgorithm.RDFC_1_0)
         self.lines = sorted(f"{quad} .\n".encode() for quad in graph)
