@@ -1,0 +1,103 @@
+"""The names in a text that are used for places, with what the words around them say."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ontokit.corpus import Span
+from ontokit.population.places import words
+from ontokit.population.places.names import Level
+from ontokit.population.places.proper_names import LEVELS, Name, is_ordinary, read_run, runs
+
+_NEXT_WORD = re.compile(r"(['’][sS]?)?[ \xa0-]([a-z]+)")
+_DATELINE = re.compile(r"(, [\w. ]{2,30})? ?(\([\w .]{2,30}\))? ?([—–]|--?\s|:\s)")
+_DATELINE_WITHIN = 300  # characters: a headline and a byline may come first
+_LOOK_BACK = 40
+
+
+class Cue(IntEnum):
+    """How clearly the words around a name show that it is a place."""
+
+    COMMON_WORD = 0
+    NONE = 1
+    LOCATIVE = 2
+    DATELINE = 3
+
+
+@dataclass(slots=True)
+class Toponym:
+    start: int
+    end: int
+    name: str
+    cue: Cue
+    levels: frozenset[Level] | None = None  # those that the text allows, as in "Kano state"
+    modifier: bool = False  # It starts a longer name.
+
+
+def find_toponyms(
+    text: str, places: Iterable[Span] = (), people: Iterable[str] = ()
+) -> list[Toponym]:
+    """In text order. `places` are spans that say where something is, and `people` are surnames."""
+    found, surnames = [], set(people)
+    for run in runs().finditer(text):
+        names, own = read_run(run[0])
+        surnames.update(own)
+        if names:
+            found += [_in_context(text, run.start(), name) for name in names]
+    ends = {end for _, end in places}
+    kept = []
+    for each in found:
+        if each.cue < Cue.LOCATIVE:
+            if each.name in surnames or next_word(text, each.end) in words.SPEECH:
+                continue
+            if each.end in ends:
+                each.cue = Cue.LOCATIVE
+        kept.append(each)
+    return kept
+
+
+def given_toponym(text: str, start: int, end: int) -> Toponym:
+    """A span that is known to name a place."""
+    names, _ = read_run(text[start:end])
+    whole = names[0] if len(names) == 1 else Name(0, end - start, text[start:end])
+    toponym = _in_context(text, start, whole)
+    toponym.cue = max(toponym.cue, Cue.LOCATIVE)
+    return toponym
+
+
+def words_before(text: str, at: int) -> list[str]:
+    """The last few words before an offset, nearest first, in lower case and without "the"."""
+    before = text[max(0, at - _LOOK_BACK) : at].lower().split()
+    return [*(word for word in reversed(before) if word != "the"), "", "", ""]
+
+
+def next_word(text: str, at: int) -> str:
+    """The word in lower case that directly follows an offset, or nothing."""
+    match = _NEXT_WORD.match(text, at)
+    return match[2] if match and not match[1] else ""
+
+
+def _in_context(text: str, offset: int, name: Name) -> Toponym:
+    start, end = offset + name.start, offset + name.end
+    last, second, *_ = words_before(text, start)
+    levels = name.levels or LEVELS.get(second if last == "of" else "")
+    if (following := next_word(text, end)) in words.DIVISIONS:
+        levels = levels or LEVELS[following]
+    if start < _DATELINE_WITHIN and _is_dateline(text, start, end):
+        cue = Cue.DATELINE
+    elif text.startswith(("'s", "’s"), end) or name.modifier:
+        cue = Cue.NONE
+    elif levels or last in words.LOCATIVE or (last == "of" and second in words.COMPASS):
+        cue = Cue.LOCATIVE
+    else:
+        cue = Cue.NONE
+    if cue == Cue.NONE and is_ordinary(name.text):
+        cue = Cue.COMMON_WORD
+    return Toponym(start, end, name.text, cue, levels, name.modifier)
+
+
+def _is_dateline(text: str, start: int, end: int) -> bool:
+    """As in "PARIS, Texas (AP) — "."""
+    opens = text[start:end].isupper() or start == 0 or text[start - 1] == "\n"
+    return opens and bool(_DATELINE.match(text, end))

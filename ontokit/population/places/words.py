@@ -1,0 +1,79 @@
+"""The English words around a name that say whether it is a place, and what happens there."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Sorted, since patterns are made of them.
+DIVISIONS = sorted(
+    _words("""
+    borough canton county department district division emirate governorate krai municipality
+    oblast parish prefecture province regency region republic state territory voivodeship
+    """)
+)
+SETTLEMENTS = _words("capital city hamlet port resort suburb town township village")
+
+COMPASS = _words("""
+    north south east west northeast northwest southeast southwest
+    north-east north-west south-east south-west
+""")
+# "Northern Syria" is in Syria.
+PARTS = (
+    COMPASS
+    | {f"{each}ern" for each in COMPASS}
+    | _words("central coastal downtown greater mainland metro rural suburban upstate")
+)
+
+# An adjective says where these are: "an Afghan village", but not "a Chinese restaurant".
+TERRITORY = (
+    SETTLEMENTS
+    | set(DIVISIONS)
+    | _words("""
+    airport airspace alps area beach cities coast counties countryside court districts desert
+    enclave heartland island islands jail mainland mine mountains parliament peninsula prison
+    provinces regions side soil states territories towns villages waters
+    """)
+)
+# These are not in the place that they are named for: "the U.S. embassy", "the Syrian border".
+ELSEWHERE = _words("""
+    aircraft airliner base bases boat border borders bound checkpoint consulate convoy embassies
+    embassy ferry flight frontier mission plane ship style tanker train vessel
+""")
+# These usually are: "Kabul University", but not "Memphis Street" or "the Houston Rockets".
+FACILITIES = _words("""
+    airport cathedral college council court courthouse department fire harbor harbour hall hospital
+    jail library office police port prison school schools station university valley zoo
+""")
+
+# A capital letter on these says nothing about a name.
+GRAMMAR = _words("""
+    a about across after against also although an and around as at because before between both but
+    by during for from he her his however i if in inside into it its last meanwhile near neither
+    no now off on or our outside over she since so some that the their then there these they this
+    those throughout to today under until we what when where while who with within yesterday you
+    monday tuesday wednesday thursday friday saturday sunday
+""")
+TITLES = _words("""
+    ambassador capt chief col coach detective dr gen general gov governor judge king lord lt mayor
+    minister miss mr mrs ms officer president prime prince princess prof professor queen rep rev
+    secretary sen senator sgt sheriff sir
+""")
+# Some small town has each of these names, which news nearly always uses for something else.
+NOT_TOWNS = PARTS | _words("""
+    january february march april may june july august september october november december
+    alps amazon andes arab arctic atlantic baltic caribbean caucasus christian christmas congress
+    danube earth euphrates everest gulf himalaya himalayas islam jupiter korea kremlin kurdistan
+    mars mediterranean nato nile pacific pentagon rhine sahara saturn taliban thames venus
+""")
+
+# What follows these is a place, whatever else bears its name.
+LOCATIVE = PARTS | _words("across around in inside near outside throughout within")
+SPEECH = _words("added argued asked replied said says testified told wrote")
+
+# The stems of what is done to a place on the spot. One that is "accused" may be far away.
+ON_THE_SPOT = _words("""
+    annex attack batter besieg blockad bomb bombard captur conquer destroy devast encircl engulf
+    enter evacu flood hit inund invad invas lash liber occupi overrun pound raid ravag reach
+    recaptur retak retook rock seiz shake shell sieg storm strike surround sweep visit
+""")
