@@ -127,7 +127,11 @@ def test_the_closure_reaches_the_country_without_joining_the_documents(graph):
     ("axiom", "statement"),
     [
         ("ok:Entity rdfs:subClassOf :Named .", "entity:boko_haram a ev:Named"),
-        ("ok:Place rdfs:subClassOf :Named .", "<https://sws.geonames.org/2328926/> a ev:Named"),
+        ("ok:Place rdfs:subClassOf :Named .", "<https://sws.geonames.org/2335204/> a ev:Named"),
+        (
+            "<https://sws.geonames.org/2328926/> ok:within :Africa .",
+            "<https://sws.geonames.org/2335204/> ok:within ev:Africa",
+        ),
         (
             ":in owl:propertyChainAxiom (ok:location ok:within) .",
             "mention:a_11-14 ev:in <https://sws.geonames.org/2328926/>",
@@ -144,7 +148,7 @@ def test_a_users_axiom_reaches_entities_and_places(graph, war, axiom, statement)
     assert from_export(graph, f"ASK {{ {statement} }}")
     assert graph.explain(*statement.split()).premises
     graph.remove("a")
-    assert not traces(graph, "boko", "2328926")
+    assert not traces(graph, "boko", "2335196")
 
 
 def test_new_roles_and_individuals_show_without_a_new_reading(graph, war):

@@ -1,8 +1,8 @@
 """The closure of a view, in parts that are each cached under a hash of all their premises.
 
-A document's links stay inside it, so a chunk of documents can be closed with the axioms alone.
-What is left is closed with the shared part: the ontology, the user's statements, the entities and
-places, and the documents that those statements or an unusual axiom link to anything else.
+A document's links stay inside it, so a chunk of documents can be closed with the axioms alone, and
+so can the places. What is left is closed with the shared part: the ontology, the user's statements,
+and the documents, entities and places that those statements or an unusual axiom tie to it.
 """
 
 import re
@@ -12,18 +12,17 @@ from functools import cached_property
 from itertools import chain, filterfalse
 from math import inf
 
-from pyoxigraph import BlankNode, Quad, Triple
+from pyoxigraph import Quad, Triple
 
 from ontokit.errors import ReasoningError
 from ontokit.graph.derived.cache import cache_key, cached
-from ontokit.graph.rdf.iris import OWNED, owner
-from ontokit.graph.rdf.lines import A
-from ontokit.graph.rdf.triples import BRIDGES
+from ontokit.graph.derived.scope import Scope
+from ontokit.graph.rdf.iris import OWNED, REFERENTS, owner
 from ontokit.graph.selection import EVERYTHING
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View, quads
-from ontokit.ontology.axioms import Axiom, Domain, Range, Symmetric, Transitive, read_axioms
+from ontokit.ontology.axioms import Axiom, read_axioms
 from ontokit.ontology.index import Index
 from ontokit.ontology.roles import role_domains
 from ontokit.ontology.unused import Unused, unused_axioms
@@ -36,18 +35,7 @@ _TREE = re.compile(f"{RDFS.subClassOf}|{OK.EventType}|{OK.coSuper}".encode())
 
 # How many coSuper links are written out. Past this, the largest families of types get a few.
 SIBLING_PAIRS = 100_000
-# What these say of the far end of a bridge is stated anyway.
-_STATED_RANGES = {
-    Range(OK.instanceOf, OK.EventType),
-    Range(OK.entity, OK.Entity),
-    Range(OK.location, OK.Place),
-}
-_CO_SUPER = {
-    Symmetric(OK.coSuper),
-    Transitive(OK.coSuper),
-    Domain(OK.coSuper, OK.EventType),
-    Range(OK.coSuper, OK.EventType),
-}
+_WITHIN = str(OK.within).encode()
 
 
 class Inference:
@@ -58,17 +46,10 @@ class Inference:
         self._limit = limit
         self._cache = view.folder.cache / "inferred"
 
-    @cached_property
+    @property
     def axioms(self) -> tuple[Axiom, ...]:
         """The ontology's axioms and any among the user's statements."""
-        axioms = self._stated_axioms
-        # A union that is only a domain gives nothing that has a name, and every role may have one.
-        others = {term for a in axioms if not isinstance(a, Domain) for term in _terms(a)}
-        return tuple(
-            a
-            for a in axioms
-            if not (isinstance(a, Domain) and isinstance(a.cls, BlankNode) and a.cls not in others)
-        )
+        return self._scope.axioms
 
     @cached_property
     def key(self) -> str:
@@ -79,9 +60,7 @@ class Inference:
     def tree(self) -> TreeLinks:
         """The links between types that the class tree gives."""
         lines = filter(_TREE.search, self._view.shared)
-        # An axiom of the user's that builds on coSuper needs every pair as a premise.
-        as_in_core = {axiom for axiom in self.axioms if OK.coSuper in _terms(axiom)} == _CO_SUPER
-        return TreeLinks(quads(lines), SIBLING_PAIRS if as_in_core else inf)
+        return TreeLinks(quads(lines), inf if self._scope.has_siblings else SIBLING_PAIRS)
 
     @cached_property
     def seeds(self) -> list[bytes]:
@@ -89,36 +68,32 @@ class Inference:
         return sorted({f"{link} .\n".encode() for link in self.tree}.difference(self._view.shared))
 
     @cached_property
-    def _bridged(self) -> bool:
-        """Whether an axiom can lead from one document, by way of a shared node, to another."""
-        others = (a for a in self.axioms if not isinstance(a, Domain) and a not in _STATED_RANGES)
-        return any(not BRIDGES.isdisjoint(_terms(axiom)) for axiom in others)
-
-    @cached_property
     def linked(self) -> list[Entry]:
         """The documents that can be premises together with something outside them."""
-        if self._bridged:
+        if self._scope.bridged:
             return list(self._view.entries.values())
         if not self._view.entries:
             return []
-        predicates = {each.encode() for each in self._predicates}
-        premises = [line for line in self._view.shared if line.split(b" ", 2)[1] in predicates]
-        return self._view.entries_of(map(owner, set(OWNED.findall(b"".join(premises)))))
+        premises = b"".join(self._scope.usable(self._view.shared))
+        return self._view.entries_of(map(owner, set(OWNED.findall(premises))))
 
     @cached_property
-    def referents(self) -> list[bytes]:
-        """Those triples of the entities and places that an axiom can use or produce."""
-        # Entities are many, and only an axiom of the user's own can say anything about them.
-        terms = {term for a in self.axioms if a not in _STATED_RANGES for term in _terms(a)}
-        with_entities = self._bridged or not terms.isdisjoint({OK.Entity, OK.kind, RDFS.label})
-        known = self._view.referents
-        lines = known.lines if with_entities else known.places
-        predicates = {each.encode() for each in self._predicates}
-        return [line for line in lines if line.split(b" ", 2)[1] in predicates]
+    def linked_referents(self) -> list[bytes]:
+        """The triples of entities and places that can be premises together with the shared part."""
+        scope, referents = self._scope, self._view.referents
+        if scope.has_entities:
+            return list(scope.usable(referents.lines))
+        if scope.has_places or any(x.split(b" ", 2)[1] == _WITHIN for x in self._view.shared):
+            return list(scope.usable(referents.places))
+        return []
 
     def of_chunk(self, chunk: list[Entry]) -> bytes:
         """What follows from each document of a chunk alone, unless all are closed as one."""
         return self._cached(self._chunk_name(chunk), lambda: self._close_documents(chunk))
+
+    def of_places(self) -> bytes:
+        """Which places lie within which, unless they are closed with the shared part."""
+        return self._cached(self._places_name, self._close_places)
 
     def of_shared(self) -> bytes:
         """Everything else that follows."""
@@ -133,7 +108,7 @@ class Inference:
         """Close whatever has changed, forget what is outdated, and count the inferred triples."""
         chunks = self._view.chunks()
         count = 0
-        for block in chain([self.of_shared()], map(self.of_chunk, chunks)):
+        for block in chain([self.of_shared(), self.of_places()], map(self.of_chunk, chunks)):
             if (count := count + block.count(b"\n")) > total:
                 [(most, _)] = Counter(x.split()[1] for x in block.splitlines()).most_common(1)
                 raise ReasoningError(
@@ -149,19 +124,24 @@ class Inference:
         kept = {path.stem: path for path in self._cache.glob("*.nt")}
         for name in current.keys() - kept.keys():
             self.of_chunk(current[name])
-        for name in kept.keys() - current.keys() - {self._shared_name}:
+        for name in kept.keys() - current.keys() - {self._shared_name, self._places_name}:
             kept[name].unlink(missing_ok=True)
 
     def _close_documents(self, entries: list[Entry]) -> Iterator[bytes]:
-        if entries and not self._bridged:
+        if entries and not self._scope.bridged:
             yield from filter(OWNED.match, self._close(quads([self._premises(entries)])))
+
+    def _close_places(self) -> Iterator[bytes]:
+        if not self.linked_referents and (places := self._view.referents.places):
+            inferred = self._close(quads(self._scope.usable(places)))
+            yield from (line for line in inferred if line.startswith(REFERENTS))
 
     def _close_shared(self) -> Iterator[bytes]:
         own = set(self._close_documents(self.linked))
         short = {f"{link} .\n".encode() for link in self.tree.in_short()}
         seeds = sorted(short.difference(self._view.shared).union(self.seeds))
         yield from seeds
-        stated = [*self._view.shared, *self.referents, *seeds, self._premises(self.linked)]
+        stated = [*self._view.shared, *self.linked_referents, *seeds, self._premises(self.linked)]
         premises: Iterator[Quad] = quads(stated)
         if self.tree.wide:
             premises = filterfalse(self._within_wide_family, premises)
@@ -175,15 +155,14 @@ class Inference:
 
     def _premises(self, entries: list[Entry]) -> bytes:
         """The documents' triples, less those that no axiom can use or produce."""
-        lines = self._view.lines(entries)
-        return "".join(x for x in lines if x.split(" ", 2)[1] in self._predicates).encode()
+        lines, predicates = self._view.lines(entries), self._scope.predicates
+        return "".join(x for x in lines if x.split(" ", 2)[1] in predicates).encode()
 
     def _close(self, premises: Iterable[Quad]) -> Iterator[bytes]:
         from ontokit.reasoning.closure.engine import Closure
 
         # Statements about anonymous classes say nothing to a query, and take an export out of DL.
-        terms = (term for axiom in self._stated_axioms for term in _terms(axiom))
-        anonymous = {str(term).encode() for term in terms if isinstance(term, BlankNode)}
+        anonymous = self._scope.anonymous
         for block in Closure(premises, self.axioms, self._limit).inferred():
             lines = block.splitlines(True)
             if anonymous and b"_:" in block:
@@ -191,36 +170,28 @@ class Inference:
             yield from lines
 
     @cached_property
-    def _stated_axioms(self) -> tuple[Axiom, ...]:
-        return read_axioms(quads(self._schema))
+    def _scope(self) -> Scope:
+        return Scope(read_axioms(quads(self._schema)))
 
     @cached_property
     def _schema(self) -> list[bytes]:
         """The shared triples that may be part of an axiom, found without parsing the rest."""
         return list(filter(_SCHEMA.search, self._view.shared))
 
-    @cached_property
-    def _terms(self) -> set[object]:
-        return {term for axiom in self.axioms for term in _terms(axiom)}
-
-    @cached_property
-    def _predicates(self) -> set[str]:
-        return {A, *map(str, self._terms)}
-
     def _chunk_name(self, chunk: list[Entry]) -> str:
         return cache_key(self.key, [entry.version for entry in chunk])
 
     @cached_property
     def _shared_name(self) -> str:
-        stated = digest(b"".join([*self._view.shared, *self.referents]))
+        stated = digest(b"".join([*self._view.shared, *self.linked_referents]))
         return cache_key(stated, [entry.version for entry in self.linked])
+
+    @cached_property
+    def _places_name(self) -> str:
+        stated = digest(b"".join(self._view.referents.places))
+        return cache_key(self.key, stated, bool(self.linked_referents))
 
     def _cached(self, name: str, close: Callable[[], Iterable[bytes]]) -> bytes:
         if self._view.selection != EVERYTHING:
             return b"".join(close())
         return cached(self._cache / f"{name}.nt", lambda: b"".join(close()))
-
-
-def _terms(axiom: Axiom) -> Iterator[object]:
-    for value in vars(axiom).values():
-        yield from value if isinstance(value, tuple) else [value]

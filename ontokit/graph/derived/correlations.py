@@ -82,7 +82,9 @@ class Correlations:
 
 def shared_and_derived(view: View, inference: Inference) -> list[bytes]:
     """The triples that queries see, apart from those of the chunks."""
-    inferred = inference.of_shared().splitlines(True) if view.closed else ()
+    inferred = (
+        (inference.of_shared() + inference.of_places()).splitlines(True) if view.closed else ()
+    )
     learned = Correlations(view).lines() if view.correlated else ()
     return [*view.shared, *view.referents.lines, *inferred, *learned]
 

@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode, Store, Triple
 from ontokit.errors import QueryError, ReasoningError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.evidence import with_evidence
-from ontokit.graph.rdf.iris import OWNED, mention_iri, owner, subject_owner
+from ontokit.graph.rdf.iris import OWNED, REFERENTS, mention_iri, owner, subject_owner
 from ontokit.graph.rdf.terms import parse_term
 from ontokit.graph.sparql.lint import unknown_names
 from ontokit.graph.sparql.queries import bare
@@ -71,10 +71,13 @@ def proof_of(view: View, inference: Inference, statement: Triple) -> Proof:
 def _referents(view: View, inference: Inference, statement: Triple) -> set[bytes]:
     """The triples of entities and places that a proof may need. Most need none."""
     subject = f"{statement.subject} ".encode()
-    if OWNED.match(subject):
-        return set(inference.referents if inference.linked else ())
-    own = (line for line in view.referents.lines if line.startswith(subject))
-    return {*inference.referents, *own}
+    if OWNED.match(subject) and not inference.linked:
+        return set()
+    referents = set(inference.linked_referents)
+    if subject.startswith(REFERENTS) or statement.object == OK.Entity:
+        referents.update(line for line in view.referents.lines if line.startswith(subject))
+        referents.update(view.referents.places)
+    return referents
 
 
 def _resource(text: str, view: View) -> NamedNode:

@@ -42,6 +42,7 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
         # Entailed axioms would crowd the user's own, and some (`C equivalentClass C`) are not DL.
         lines = inference.of_shared().splitlines(True)
         yield b"".join(line for line in lines if line.split(b" ", 2)[1] not in _AXIOMATIC)
+        yield inference.of_places()
     if view.correlated:
         yield b"".join(Correlations(view).lines())
     for chunk in view.chunks():
