@@ -6,11 +6,13 @@ not in our form is no fault: it is kept among the event's own fields, as `origin
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 import msgspec
 
+from ontokit.corpus.dates import iso_date
 from ontokit.corpus.fields import as_text
 from ontokit.corpus.periods import bounds
 from ontokit.corpus.records import KINDS, ORGANISATION, Argument, Event, Place, nested
@@ -23,7 +25,8 @@ Notice = Callable[[str, str], object]
 
 _BASES = ("stated", "story")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_MOMENT = re.compile(rf"({_DAY.pattern})[T ][0-9]{{2}}:[0-9]{{2}}[^/]*")
+_MOMENT = re.compile(rf"({_DAY.pattern})[T ][0-9]{{2}}:[0-9:.]+ ?(Z|UTC|[+-][0-9:]+)?")
+_THREE_PARTS = re.compile(r"\w+[ ./,-]+\w+[ ./,-]+\w+")
 _ENTITY_ID = re.compile(r"\S*\d\S*")
 _LARGEST = 2**63 - 1
 _ARGUMENT_FIELDS = frozenset(Argument.__slots__) - {"extra"}
@@ -78,6 +81,9 @@ def _time(value: object) -> str:
         raise ValueError(f"the time {time!r} ends before it begins")
     if len(parts) <= 2 and all(map(_DAY.fullmatch, parts)):
         raise ValueError(f"the time {time!r} has a day that is not in the calendar")
+    with suppress(ValueError):
+        if _THREE_PARTS.fullmatch(time) and _DAY.fullmatch(day := iso_date(time) or ""):
+            raise _Foreign("it is a day in another spelling", day)
     raise _Foreign(f'{value!r:.60} is not like "2024-05-01", "2024-05", "2024" or "2023/2024"')
 
 
