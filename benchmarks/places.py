@@ -17,7 +17,8 @@ from ontokit import Populator
 from ontokit.corpus import Place, read_corpus
 from ontokit.population.places.gazetteer import gazetteer, kilometres
 from ontokit.population.places.names import Form
-from ontokit.population.places.namesakes import resolve, senses
+from ontokit.population.places.namesakes import resolve
+from ontokit.population.places.senses import senses
 from ontokit.population.places.toponyms import given_toponym
 
 SETS = ("lgl", "geowebnews")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.model.weights import Tensors
-from ontokit.population.places.names import Form, Level, hashed, key
+from ontokit.population.places.names import Form, Level, hashed
 from ontokit.population.places.sources import Entry, country_code
 from ontokit.population.places.words import DIVISIONS
 
@@ -34,12 +34,13 @@ def compact(entries: Sequence[Entry]) -> Tensors:
     points = _points(entries, levels, areas)
     squares = _squares(points, levels)
     areas = np.column_stack([areas, np.where(squares < 0, -1, squares + len(entries))])
-    capitals = _capitals(entries, areas)
-    weights = _weights(entries, levels, areas, capitals)
     _tell_regions_from_towns(entries, levels, areas)
+    table = _name_table(entries)
+    capitals = _capitals(entries, areas, table)
+    weights = _weights(entries, levels, areas, capitals)
     names = [each.name.encode() for each in entries]
     codes = "".join(each.code[:2] for each in entries[: len(capitals)])
-    return _name_table(entries) | {
+    return table | {
         "geonames": np.array([each.geonames for each in entries], dtype=np.int32),
         "levels": levels,
         "areas": areas.astype(np.int32),
@@ -96,14 +97,15 @@ def _squares(points: Doubles, levels: NDArray[np.uint8]) -> Rows:
     return squares
 
 
-def _capitals(entries: Sequence[Entry], areas: Rows) -> Rows:
+def _capitals(entries: Sequence[Entry], areas: Rows, table: Tensors) -> Rows:
     """For the continents and countries, which come first. A country's file only names it."""
-    wanted = [key(each.capital) for each in entries if each.level <= Level.COUNTRY]
+    wanted = [each.capital for each in entries if each.level <= Level.COUNTRY]
     capitals = np.full(len(wanted), -1, dtype=np.int32)
-    for row in np.argsort([each.population for each in entries], kind="stable").tolist():
-        town, country = entries[row], areas[row, Level.COUNTRY]
-        if town.level == Level.TOWN and key(town.name) == wanted[country]:
-            capitals[country] = row
+    for country, name in enumerate(wanted):
+        rows = table["rows"][table["hashes"] == hashed(name)] if name else []
+        own = (row for row in rows if areas[row, Level.COUNTRY] == country)
+        towns = [row for row in own if entries[row].level == Level.TOWN]
+        capitals[country] = max(towns, key=lambda row: entries[row].population, default=-1)
     return capitals
 
 
@@ -128,7 +130,7 @@ def _tell_regions_from_towns(
         town, region = entries[row], entries[areas[row, Level.REGION]]
         if town.population < _LARGE_TOWN or (region.name, Form.USUAL) in region.names:
             continue
-        if region.name == town.name or (region.name, Form.ALIAS) in town.names:
+        if region.name == town.name:
             kind = region.kind if region.kind.lower() in DIVISIONS else "Region"
             region.name = f"{town.name} {kind}"
             region.called(Form.MAIN, region.name)

@@ -29,8 +29,8 @@ class Form(IntEnum):
     POSTAL = 6  # "OR", which is Oregon only after a town
 
 
-_PLAIN = str.maketrans("-–øłđıðħ", "  oldidh", ".'’‘ʻʼʿʾ`")
-_TRANSLITERATED = str.maketrans("āēīōūĀĒĪŌŪḩḨḑḐ", "aeiouAEIOUhHdD")
+_PLAIN = str.maketrans("–øłđıðħ", " oldidh", "’‘ʻʼʿʾ`")
+_TRANSLITERATED = str.maketrans("āēīōūĀĒĪŌŪḩḨḑḐṟ", "aeiouAEIOUhHdDr")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SHORTENED = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft", "the": ""}
 _LONGEST_INITIALS = 3
@@ -47,8 +47,8 @@ def key(name: str) -> str:
         return name  # "Mass." is not a mass.
     plain = name.casefold()
     if not plain.isascii():
-        plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain))
-    first, *rest = plain.translate(_PLAIN).split() or [""]
+        plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain)).translate(_PLAIN)
+    first, *rest = plain.replace("-", " ").replace(".", "").replace("'", "").split() or [""]
     return " ".join([_SHORTENED.get(first, first), *rest]).strip()
 
 

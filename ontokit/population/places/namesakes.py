@@ -10,26 +10,25 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
 from ontokit.population.places.gazetteer import gazetteer
-from ontokit.population.places.names import Form, Level
+from ontokit.population.places.names import Form, Level, key
 from ontokit.population.places.proper_names import is_ordinary
+from ontokit.population.places.senses import Sense, senses
 from ontokit.population.places.toponyms import Cue, Toponym
 
-# These were set by hand on development data, and the results hardly change if one is doubled.
-_BY_FORM = (8.0, 1.0, 1.0, 1.0, 0.3, 0.05, 1.0)
 # How strongly a name draws others to its continent, country, region, county and two squares.
 _PULL = (0.05, 0.6, 0.3, 0.1, 0.15, 0.15)
-_WORLD = 0.5  # The whole world draws this strongly, once for the document and once for each name.
+_WORLD = 0.3  # The whole world draws this strongly, once for the document and once for each name.
 _DATELINE = 3.0  # A dateline counts as this many names.
-# By cue: the weight of being no listed place, as a share of the world's. It is multiplied by the
-# number of namesakes, since a name that many places have is also that of many unlisted ones.
-_UNLISTED = (1e-4, 3e-6, 4e-8, 4e-8)
-_EPONYM = 0.02  # A town with this share of its area's weight takes their name for itself.
+# The weight of being no listed place, as a share of the world's. It is multiplied by the number of
+# namesakes, since a name that many places have is also that of many unlisted ones.
+_UNLISTED = 4e-8
+_WITHOUT_CUE, _ORDINARY_WORD = 75, 20  # Each multiplies it too.
+_FAR_AFIELD = 8  # So does each other name, since a small town far from them all is unlikely.
 _NEGLIGIBLE = 0.001
 _MOST_SENSES = 40
 
@@ -37,74 +36,49 @@ _ENCLOSED = re.compile(r",?\s|\sin\s(the\s)?")
 _LIST_GOES_ON = re.compile(r",? (and|or) [A-Z]")
 
 
-class Sense(NamedTuple):
-    """One place that a name could mean."""
-
-    row: int
-    form: Form
-    level: int
-    weight: float
-    areas: tuple[tuple[int, float], ...]  # each with its pull, divided by its total weight
-
-
 class Reading(NamedTuple):
     sense: Sense
     belief: float
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Name:
     """The toponyms that have the same senses, and are taken to mean the same."""
 
     senses: tuple[Sense, ...]
-    cue: Cue
-    unlisted: float
+    strength: float = 1
+    unlisted: float = 1
     beliefs: Sequence[float] = ()
 
 
 def resolve(text: str, toponyms: Sequence[Toponym]) -> list[Reading | None]:
     """The likeliest place for each toponym, or None if it can be no listed one."""
-    options = [senses(each.name, each.levels) for each in toponyms]
+    options = [senses(each.name, each.kind) for each in toponyms]
     paired = _pair(text, toponyms, options)
     names: dict[object, _Name] = {}
     own = []
     for at, (toponym, some) in enumerate(zip(toponyms, options, strict=True)):
         if at not in paired and some and some[0].form == Form.POSTAL:
             some = ()
-        unlisted = 0 if at in paired else _UNLISTED[toponym.cue] * len(some)
-        identity = tuple(each.row for each in some[:3]), len(some), at in paired
-        name = names.setdefault(identity, _Name(some, toponym.cue, unlisted))
-        name.cue, name.unlisted = max(name.cue, toponym.cue), min(name.unlisted, unlisted)
-        own.append(identity)
+        # "Syria", "SYRIA" and "Syrian" are one piece of evidence.
+        identity = (at in paired, *[each.row for each in some])
+        if identity not in names:
+            names[identity] = _Name(some[:_MOST_SENSES])
+        own.append(name := names[identity])
+        name.strength = max(name.strength, _DATELINE if toponym.cue == Cue.DATELINE else 1)
+        name.unlisted = min(name.unlisted, 0 if at in paired else _unlisted(toponym) * len(some))
     _agree([name for name in names.values() if name.senses])
-    best = {identity: _best(name) for identity, name in names.items()}
-    return [best[identity] for identity in own]
+    best = {name: _best(name) for name in names.values()}
+    # Names that share their places may still have them in different ways.
+    return [
+        reading and reading._replace(sense=next(s for s in some if s.row == reading.sense.row))
+        for reading, some in zip(map(best.get, own), options, strict=True)
+    ]
 
 
-@lru_cache(1 << 13)
-def senses(name: str, levels: frozenset[Level] | None = None) -> tuple[Sense, ...]:
-    """The places with this name, heaviest first, and of those `levels` if there are any."""
-    known = gazetteer()
-    found = known.named(name)
-    if is_ordinary(name):  # Portsmouth was once called Bank.
-        found = [(row, form) for row, form in found if form != Form.ALIAS]
-    found = [each for each in found if levels and known.levels[each[0]] in levels] or found
-    weights = {row: known.weights[row] * _BY_FORM[form] for row, form in found}
-    # "Kano" is the town, unless the text says that it is the state.
-    towns = [row for row in weights if known.levels[row] == Level.TOWN]
-    for town in sorted(towns, key=weights.__getitem__, reverse=True):
-        for area in known.areas(town)[Level.REGION : Level.TOWN]:
-            if area in weights and known.weights[town] > _EPONYM * known.weights[area]:
-                if weights[town] < weights[area] and (area, Form.USUAL) in found:
-                    continue
-                weights[town] = max(weights[town], weights[area])
-                weights[area] *= _EPONYM
-    some = []
-    for row, form in found:
-        pulls = zip(known.areas(row), _PULL, strict=True)
-        areas = tuple((area, pull / known.totals[area]) for area, pull in pulls if area >= 0)
-        some.append(Sense(row, form, known.levels[row], weights[row], areas))
-    return tuple(sorted(some, key=lambda each: -each.weight))
+def _unlisted(toponym: Toponym) -> float:
+    weight = _UNLISTED * (_WITHOUT_CUE if toponym.cue == Cue.NONE else 1)
+    return weight * _ORDINARY_WORD if is_ordinary(toponym.name) else weight
 
 
 def _best(name: _Name) -> Reading | None:
@@ -124,8 +98,11 @@ def _best(name: _Name) -> Reading | None:
 
 
 def _pair(text: str, toponyms: Sequence[Toponym], options: list[tuple[Sense, ...]]) -> set[int]:
-    """Narrow the options of both names in each "Paris, Texas", and say which those are."""
-    paired = set()
+    """Narrow the options of both names in each "Paris, Texas", and say which those are.
+
+    "Paris" by itself then means the same: the last one that was explained, or else the first.
+    """
+    paired, explained = set(), {}
     for at, (first, second) in enumerate(pairwise(toponyms)):
         inner, outer = options[at], options[at + 1]
         if not (inner and outer and _ENCLOSED.fullmatch(text, first.end, second.start)):
@@ -138,33 +115,42 @@ def _pair(text: str, toponyms: Sequence[Toponym], options: list[tuple[Sense, ...
         ):
             continue
         rows = {each.row for each in outer}
-        links = [(each, area) for each in inner for area, _ in each.areas if area in rows]
+        links = [(each, area) for each in inner for area in each.areas if area in rows]
         if links := [(each, area) for each, area in links if area != each.row]:
-            options[at] = tuple(dict.fromkeys(each for each, _ in links))
+            options[at] = tuple({each.row: each for each, _ in links}.values())
             around = {area for _, area in links}
             options[at + 1] = tuple(each for each in outer if each.row in around)
             paired |= {at, at + 1}
+            explained[at] = key(first.name)
+    latest = {name: options[at] for at, name in reversed(explained.items())}
+    for at, toponym in enumerate(toponyms if latest else ()):
+        name = key(toponym.name)
+        if at in explained:
+            latest[name] = options[at]
+        elif at not in paired and name in latest and toponym.kind in (None, Level.TOWN):
+            options[at] = latest[name]
+            paired.add(at)
     return paired
 
 
 def _agree(names: Sequence[_Name]) -> None:
     """Start from the weights alone, and then revise each name in the light of all the others."""
-    world = gazetteer().world
-    masses: defaultdict[int, float] = defaultdict(float)
+    known = gazetteer()
+    # For each area: how strongly the names draw a place in it, for each unit of its weight.
+    pulls: defaultdict[int, float] = defaultdict(float)
     total = 0.0
     for name in names:
-        name.senses = name.senses[:_MOST_SENSES]
-        _believe(name, [each.weight for each in name.senses], name.unlisted * world)
-        total += _spread(name, masses, 1)
+        _believe(name, [each.weight for each in name.senses], name.unlisted * known.world)
+        total += _spread(name, pulls, known.totals, 1)
     for name in names if len(names) > 1 else ():
-        total += _spread(name, masses, -1)
+        total += _spread(name, pulls, known.totals, -1)
         anywhere = _WORLD * (1 + total)
         scores = [
-            each.weight * (anywhere / world + sum([masses[area] * by for area, by in each.areas]))
+            each.weight * (anywhere / known.world + sum(map(pulls.__getitem__, each.areas)))
             for each in name.senses
         ]
-        _believe(name, scores, name.unlisted * (anywhere + total))
-        total += _spread(name, masses, 1)
+        _believe(name, scores, name.unlisted * (anywhere + _FAR_AFIELD * total))
+        total += _spread(name, pulls, known.totals, 1)
 
 
 def _believe(name: _Name, scores: list[float], unlisted: float) -> None:
@@ -172,11 +158,12 @@ def _believe(name: _Name, scores: list[float], unlisted: float) -> None:
     name.beliefs = [score / whole for score in scores]
 
 
-def _spread(name: _Name, masses: defaultdict[int, float], sign: int) -> float:
-    """Add a name's beliefs to the areas that its senses are in, or take them away."""
-    strength = sign * (_DATELINE if name.cue == Cue.DATELINE else 1)
+def _spread(name: _Name, pulls: dict[int, float], totals: Sequence[float], sign: int) -> float:
+    """Add a name's pull to the areas that its senses are in, or take it away."""
+    strength = sign * name.strength
     for sense, belief in zip(name.senses, name.beliefs, strict=True):
         if belief > _NEGLIGIBLE:
-            for area, _ in sense.areas:
-                masses[area] += strength * belief
+            for area, pull in zip(sense.areas, _PULL, strict=True):
+                if area >= 0:
+                    pulls[area] += strength * belief * pull / totals[area]
     return strength * sum(name.beliefs)

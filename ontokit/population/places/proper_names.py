@@ -1,20 +1,25 @@
-"""Finds runs of capitalised words, and the names of places in them, out of any context."""
+"""The names of places and of people in a run of capitalised words, out of any context."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.places import words
 from ontokit.population.places.gazetteer import gazetteer
-from ontokit.population.places.names import Form, Level, key, own_names
+from ontokit.population.places.names import Form, Level, key
 
-_TOWNS, _AREAS = frozenset({Level.TOWN}), frozenset({Level.REGION, Level.COUNTY})
-# The levels that a noun such as "province" allows.
-LEVELS = dict.fromkeys(words.SETTLEMENTS, _TOWNS) | dict.fromkeys(words.DIVISIONS, _AREAS)
+# What a noun beside a name says that it is.
+KINDS = (
+    dict.fromkeys(words.DIVISIONS, Level.COUNTY)
+    | dict.fromkeys(words.PROVINCES, Level.REGION)
+    | dict.fromkeys(words.SETTLEMENTS, Level.TOWN)
+)
 
-_JOINT = re.compile(r"\s(?:and|of)(?:\sthe)?\s")
+_NOT_NAMES = words.NOT_TOWNS | words.TITLES | words.GRAMMAR
+_OF_A_PLACE = words.FACILITIES | words.TERRITORY | words.PARTS | words.TITLES | {"battle", "siege"}
+_WELL_KNOWN = 25_000  # the weight of a town of about 300,000 people
+_JOINT = re.compile(r"\s(?:and|of)(?:\sthe)?\s|['’]s\s")
 _SPACED = re.compile(r"\S+")
 _LONGEST_NAME = 3  # in joints, as in "United Kingdom of Great Britain and Northern Ireland"
 
@@ -26,34 +31,15 @@ class Name:
     start: int
     end: int
     text: str  # as the gazetteer has it: "Helmand" for "Helmand Province"
-    levels: frozenset[Level] | None = None
+    kind: Level | None = None
     modifier: bool = False  # It starts a longer name, as in "Kabul University".
 
 
-@cache
-def runs() -> re.Pattern[str]:
-    """Capitalised words in a row, with the small words that names have between them."""
-    listed = (name for names, *_ in own_names().values() for name in names if name.endswith("."))
-    titles = (each.title() for each in words.TITLES if len(each) <= 4)
-    short = "|".join(sorted({*(re.escape(name[:-1]) for name in listed), *titles}))
-    capital = "[A-ZÀ-ÖØ-ÞĀ-ɏḀ-ỿ]"
-    word = (
-        rf"(?:(?:{short}|St|Ste|Mt|Ft)\.|(?:[A-Z]\.){{1,4}}(?:[A-Z]\b)?|(?:[ae][dlnrstz]-|d['’])?"
-        rf"{capital}[\w\u0300-\u036f]*+(?:['’‘ʻ](?![sS]\b)\w+|['’]s(?= (?:Bay|Town))"
-        rf"|(?:-[a-z]{{1,4}}){{0,2}}-{capital}\w*){{0,5}})"
-    )
-    small = "(?:of the|of|and the|and|upon|de la|de|del|d[aiou]s?|la|[ae][lsz]|am) "
-    grammar = "|".join(sorted(f"{each.title()}|{each.upper()}" for each in words.GRAMMAR))
-    space = r"(?:[ \xa0]|(?<=[a-z])\r?\n(?=\w+[ ,.][ a-z]))"  # or a line wrapped in mid-sentence
-    return re.compile(
-        rf"(?=[A-ZÀ-ỿ]|[ade].[-A-Z])(?<![\w@#/]){word}"
-        rf"(?:{space}(?:{small})?(?!(?:{grammar}) ){word}){{0,9}}"
-    )
-
-
-@lru_cache(1 << 15)
+@lru_cache(1 << 14)
 def read_run(run: str) -> tuple[tuple[Name, ...], tuple[str, ...]]:
     """The places that a run names, and the surnames in it."""
+    if run.isalpha():  # Most runs are one word.
+        return ((Name(0, len(run), run),) if _form(run) is not None else ()), ()
     edges = [0, *(edge for joint in _JOINT.finditer(run) for edge in joint.span()), len(run)]
     starts, ends = edges[::2], edges[1::2]
     names, surnames, at = [], [], 0
@@ -80,60 +66,75 @@ def _ordinary() -> frozenset[str]:
     return frozenset(thesaurus().words)
 
 
-def _is_listed(name: str) -> bool:
-    own = key(name)
-    if own in words.NOT_TOWNS or own.lower() in words.TITLES:
-        return False
-    if found := gazetteer().named(name):
-        return own.lower() not in words.GRAMMAR or any(form == Form.POSTAL for _, form in found)
-    return False
+@lru_cache(1 << 14)
+def _form(name: str) -> Form | None:
+    """The first of the ways in which places have this name, if any has."""
+    forms = [form for _, form in gazetteer().named(name)]
+    if not forms or (name.lower() in _NOT_NAMES and Form.POSTAL not in forms):
+        return None
+    return min(forms)
 
 
-def _name(run: str, start: int, end: int, alone: bool) -> Name | None:
-    """The place that the words name: all of them, or all but those that say what kind it is."""
-    spans = [match.span() for match in _SPACED.finditer(run, start, end)]
-    lower = [run[slice(*span)].lower().rstrip(".") for span in spans]
-    while True:
-        start = spans[0][0]
-        if _is_listed(run[start:end]):
-            return Name(start, end, run[start:end])
-        if len(spans) == 1 or not (lower[0] in words.GRAMMAR or lower[0] in words.PARTS):
-            break
-        if name := _qualified(run, spans, lower):  # "South Darfur State" is not just in Darfur.
-            return name
-        spans, lower = spans[1:], lower[1:]
-    return _qualified(run, spans, lower) or (
-        next(_modifiers(run, spans, lower), None) if alone else None
+def _stands_alone(name: str) -> bool:
+    """Whether it is still a place without its first word: "North China", but not "North Island"."""
+    known = gazetteer()
+    return not is_ordinary(name) or any(
+        form <= Form.MAIN and known.weights[row] > _WELL_KNOWN for row, form in known.named(name)
     )
 
 
+def _name(run: str, start: int, end: int, alone: bool) -> Name | None:
+    """The place that the words name, with or without those that only say which part or kind.
+
+    If they are `alone`, with no joint among them, a place's name may also just begin them.
+    """
+    spans = [match.span() for match in _SPACED.finditer(run, start, end)]
+    lower = [run[slice(*span)].lower().rstrip(".") for span in spans]
+    is_whole = True
+    while len(spans) > 1 and lower[0] in words.GRAMMAR:  # It may open a sentence.
+        spans, lower = spans[1:], lower[1:]
+    while spans:
+        text = run[spans[0][0] : end]
+        if _form(text) is not None and (is_whole or _stands_alone(text)):
+            return Name(spans[0][0], end, text)
+        if name := _qualified(run, spans, lower):
+            return name
+        if lower[0] not in words.PARTS:
+            break
+        if alone and (name := _modifier(run, spans, lower)):  # "South Korean Navy"
+            return name
+        spans, lower, is_whole = spans[1:], lower[1:], False
+    return _modifier(run, spans, lower) if alone else None
+
+
 def _qualified(run: str, spans: list[tuple[int, int]], lower: list[str]) -> Name | None:
-    if len(spans) > 1 and lower[-1] in LEVELS:
+    """As "Helmand Province", where the gazetteer may only have "Helmand"."""
+    if len(spans) > 1 and lower[-1] in KINDS:
         start = spans[0][0]
-        if _is_listed(text := run[start : spans[-2][1]]):
-            return Name(start, spans[-1][1], text, LEVELS[lower[-1]])
+        if _form(text := run[start : spans[-2][1]]) is not None:
+            return Name(start, spans[-1][1], text, KINDS[lower[-1]])
     return None
 
 
-def _modifiers(run: str, spans: list[tuple[int, int]], lower: list[str]) -> Iterator[Name]:
+def _modifier(run: str, spans: list[tuple[int, int]], lower: list[str]) -> Name | None:
     """The first words of "Kabul University", "Ohio Gov. Strickland" or "U.S. Army"."""
-    for count in reversed(range(1, len(spans))):
+    for count in reversed(range(1, min(len(spans), 4))):
         start, end = spans[0][0], spans[count - 1][1]
-        if _is_listed(text := run[start:end]) and (
+        if (form := _form(text := run[start:end])) is not None and (
             lower[count] in words.TITLES
             or lower[count] in words.FACILITIES
             or (lower[-1] in words.FACILITIES and is_ordinary(lower[count]))
-            or key(text) != key(text).lower()  # an abbreviation
-            or gazetteer().named(text)[0][1] == Form.ADJECTIVE
+            or (form == Form.USUAL and not key(text).islower())  # an abbreviation
+            or form == Form.ADJECTIVE
         ):
-            yield Name(start, end, text, modifier=True)
+            return Name(start, end, text, modifier=True)
+    return None
 
 
 def _leaves_a_place(before: list[str]) -> bool:
-    """Mexico is a place after "Peru and" or "University of", but not after "Gulf of"."""
-    *_, noun, joint = (word for word in ["", *before] if word != "the")
-    kinds = (words.FACILITIES, words.TERRITORY, words.PARTS, words.TITLES, words.GRAMMAR)
-    return joint == "and" or any(noun in kind for kind in kinds)
+    """Mexico is a place after "Peru and", "Residents of" or "Port of", but not after "Gulf of"."""
+    *_, noun, joint = (word for word in ["", "", *before] if word != "the")
+    return joint != "of" or noun in _OF_A_PLACE or (noun.endswith("s") and noun != "straits")
 
 
 def _surname(name: list[str]) -> list[str]:

@@ -19,11 +19,14 @@ from ontokit.population.places.names import Form, Level, own_names, unmarked
 from ontokit.population.places.words import DIVISIONS
 
 _LATIN = re.compile("[^\\W\\da-z][ -~\u00c0-\u036f\u1e00-\u1eff‘’]+")
-_DIVISION = "|".join(DIVISIONS)
+_DIVISION = "|".join(sorted(DIVISIONS))
 _QUALIFIED = re.compile(
     rf"(?:(?:Free |Autonomous )?(?:{_DIVISION}|City) of |County )(.+)"
     rf"|(.+?)(?: Autonomous| Regional)? (?:{_DIVISION})",
     re.IGNORECASE,
+)
+_INCOMPLETE = re.compile(
+    r"^(Central|North|South|East|West)[ -]?(east|west)?(ern)?$|(Capital|Federal|ian)$", re.I
 )
 _COMPASS = re.compile(r"(North|South|East|West|Central|Upper|Lower)(ern)?\b")
 
@@ -88,6 +91,7 @@ def _divisions(countries: dict[str, Entry]) -> dict[str, Entry]:
         name, _, code, geonames, kind, aliases, _, _, country = row
         if not geonames or country not in countries:
             continue
+        name = unmarked(name.partition(", ")[0])  # ISO writes "Bristol, City of".
         level = Level.REGION if code.count(".") == 1 else Level.COUNTY
         above = regions.get(".".join(code.split(".")[:2]), countries[country])
         entry = divisions[number] = Entry(name, int(geonames), level, above, code=code, kind=kind)
@@ -107,7 +111,10 @@ def _divisions(countries: dict[str, Entry]) -> dict[str, Entry]:
 
 def _english(names: list[str], short: list[str]) -> str:
     """A region's first name is in its own language, and the others do not say theirs."""
-    likely = [each for each in short if each in names] or short
+    whole = [each for each in short if not _INCOMPLETE.search(each)]
+    if not whole and short:
+        return next(filter(_QUALIFIED.fullmatch, names))  # "Western Province"
+    likely = [each for each in whole if each in names] or whole
     likely = likely or list(filter(_COMPASS.match, names)) or names
     return unmarked(names[0] if names[0] in likely else likely[0])
 
@@ -124,8 +131,10 @@ def _towns(countries: dict[str, Entry], divisions: dict[str, Entry]) -> Iterator
     aliases = {each["geonameid"]: each["alternatenames"] for each in _json("cities15000").values()}
     for _, (name, geonames, around, country, population, lat, lon) in _rows("cities"):
         if country in countries:
-            known = [divisions[each] for each in around.split("|") if each in divisions]
-            parent = max(known, key=lambda each: each.level, default=countries[country])
+            parent = countries[country]
+            for number in around.split("|"):
+                if number in divisions and divisions[number].level > parent.level:
+                    parent = divisions[number]
             town = Entry(unmarked(name), int(geonames), Level.TOWN, parent, int(population))
             town.lat, town.lon = float(lat), float(lon)
             if others := aliases.get(town.geonames):
@@ -143,7 +152,7 @@ def _add_own_names(entries: list[Entry]) -> None:
         coded[f"{country_code(town)}/{town.name}"] = town
     for code, (names, adjectives, parts) in table.items():
         if entry := coded.get(code):
-            entry.name = names[0] if names else entry.name
+            entry.name = names[0] if names and not names[0].isupper() else entry.name
             entry.called(Form.USUAL, *names)
             entry.called(Form.ADJECTIVE, *adjectives, *(f"{each}s" for each in adjectives))
             entry.called(Form.PART, *parts)

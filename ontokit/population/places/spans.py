@@ -1,9 +1,16 @@
-"""The one place that a phrase such as "a market near Kano, Nigeria" puts an event in."""
+"""The one place that a phrase such as "a market near Kano, Nigeria" puts an event in.
+
+Near a town counts as that town, and off a coast as that coast, unless the text gives a distance
+over `NEAR`. Near a region or a country does not count, since it is outside.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from ontokit.corpus import Argument
+from ontokit.corpus.records import PLACE
 from ontokit.population.places import words
 from ontokit.population.places.gazetteer import gazetteer, kilometres
 from ontokit.population.places.names import Form, Level
@@ -13,11 +20,17 @@ from ontokit.population.places.toponyms import Toponym, words_before
 SURE = 0.7  # A place that is believed less is left out.
 NEAR = 50  # km
 
-_BESIDE = frozenset({"near", "outside", "around", "toward", "towards"})
+_BESIDE = frozenset({"near", "outside", "toward", "towards"})
 _AWAY = frozenset({"from", "to", "for", "with"})
-_DISTANCE = re.compile(r"(\d[\d,]*(?:\.\d+)?)[ -]?(k|mi|nautical)[^.;]{0,45}$")
-_KM = {"k": 1, "mi": 1.609, "nautical": 1.852}
+_DISTANCE = re.compile(
+    r"(?:(\d{1,3}(?:,?\d{3})?)(?:\.\d+)?|(hundreds?|thousands?)(?: of)?)[ -]?"
+    r"(km|kilomet|mi\b|mile|nautical mile)[a-z]*(?: \([^)]*\))?(?: to the)?(?: [a-z-]+){0,2} "
+    r"(?:of|from|off|outside)(?: [a-z]+){0,4} $"
+)
+_LEAD = 90  # the characters before a name that may hold its distance
+_KM_IN_MILE = 1.609
 _NOUN_PHRASE = re.compile(r"(['’]s?)?((?:[ \xa0-][\w.]+){1,4})")
+_PARTICIPLE = re.compile(r"-[a-z]")  # "Russian-held", "London-bound"
 _LISTED = re.compile(r"\b(and|or|to)\b|[&/–]")
 
 
@@ -26,33 +39,73 @@ class Found(NamedTuple):
     reading: Reading | None
 
 
-def place_of(text: str, start: int, end: int, found: Sequence[Found]) -> int | None:
-    """The most specific place that is sure, of the toponyms `found` between `start` and `end`.
+def place_of(text: str, span: Argument, found: Sequence[Found]) -> int | None:
+    """The most specific place that is sure, of the toponyms `found` in `span`.
 
-    Names count before their adjectives: "the Afghan embassy in Tehran" is in Tehran.
+    Names count before modifiers: "a Syrian refugee village in Jordan" is in Jordan.
     """
+    known = gazetteer()
     names, modifiers = [], []
-    for toponym, reading in found:
-        if not reading or reading.belief < SURE or not _is_there(text, start, toponym, reading):
+    for toponym, reading in _not_elsewhere(text, span, found):
+        if not reading or reading.belief < SURE or _PARTICIPLE.match(text, toponym.end):
             continue
-        nouns, is_owner = _modified(text, toponym.end, end)
-        row = reading.sense.row
+        row, form, level, *_ = reading.sense
+        nouns, is_owner = _modified(text, toponym.end, span.end)
         if not nouns:
-            names.append((toponym, row))
-        elif words.ELSEWHERE.isdisjoint(nouns[-1:] if nouns[-1] in words.TERRITORY else nouns):
-            if nouns == ["capital"]:
-                modifiers.append((toponym, gazetteer().capital(row) or row))
-            elif not words.TERRITORY.isdisjoint(nouns) or is_owner or _is_local(reading):
+            if form != Form.ADJECTIVE and not _is_outside(text, toponym, level):
+                names.append((toponym, row))
+        elif nouns == ["capital"]:
+            modifiers.append((toponym, known.capital(row) or row))
+        elif nouns[-1] in words.TERRITORY or words.ELSEWHERE.isdisjoint(nouns):
+            # A "Baghdad market" is in Baghdad, but a "U.S. camp" or an "Irish pub" may be anywhere.
+            is_local = is_owner or (level > Level.COUNTRY and form != Form.ADJECTIVE)
+            if not words.TERRITORY.isdisjoint(nouns) or (is_local and span.role == PLACE):
                 modifiers.append((toponym, row))
     named, modified = _joined(text, names), _joined(text, modifiers)
     if named is None or modified is None:
         return named if names else modified
-    return gazetteer().narrower(named, modified) or named  # "Miami airport in Florida"
+    return known.narrower(named, modified) or named  # "Miami airport in Florida"
 
 
-def _is_local(reading: Reading) -> bool:
-    """A "Baghdad market" is in Baghdad, but a "U.S. camp" or an "Irish pub" may be anywhere."""
-    return reading.sense.level > Level.COUNTRY and reading.sense.form != Form.ADJECTIVE
+def _not_elsewhere(text: str, span: Argument, found: Sequence[Found]) -> Iterator[Found]:
+    """Without those in "a flight to Cairo, Egypt", "the embassy of Chad" or "300 km off Chile"."""
+    skipped = None
+    for each in found:
+        start = each.toponym.start
+        last, second, *_ = words_before(text, start, span.start)
+        if (distance := _distance(text, start)) is not None and distance > NEAR:
+            continue  # What follows a comma still counts: "200 km from Kano, Nigeria".
+        if last == "of" and span.role == PLACE:
+            is_elsewhere = second in words.ELSEWHERE
+        elif last == "of":  # A patient may be "the king of Spain".
+            is_elsewhere = second not in words.TERRITORY and second not in words.COMPASS
+        else:
+            is_elsewhere = last in _AWAY and distance is None and second != "close"
+        if is_elsewhere or (skipped is not None and text[skipped:start] in (", ", " and ")):
+            skipped = each.toponym.end
+        else:
+            yield each
+
+
+def _distance(text: str, at: int) -> float | None:
+    """In kilometres, from words such as "40 miles north of" that end at an offset."""
+    if not (match := _DISTANCE.search(text, max(0, at - _LEAD), at)):
+        return None
+    number = int(match[1].replace(",", "")) if match[1] else 100
+    return number if match[3].startswith("k") else number * _KM_IN_MILE
+
+
+def _is_outside(text: str, toponym: Toponym, level: int) -> bool:
+    """Whether it is "near Chad" or "south of Chad", as opposed to "the south of Chad"."""
+    if level == Level.TOWN:
+        return False
+    last, second, *_ = words_before(text, toponym.start)
+    if last == "of" and second in words.COMPASS:
+        lead = text[max(0, toponym.start - _LEAD) : toponym.start].lower()
+        return f"the {second} of" not in lead or f"to the {second} of" in lead
+    if last == "from":
+        return _distance(text, toponym.start) is not None
+    return last in _BESIDE or (second, last) == ("close", "to")
 
 
 def _modified(text: str, at: int, end: int) -> tuple[list[str], bool]:
@@ -61,44 +114,23 @@ def _modified(text: str, at: int, end: int) -> tuple[list[str], bool]:
         return [], False
     nouns = []
     for word in re.findall(r"\w+", match[2].lower()):
-        if word in words.GRAMMAR or word == "of":
+        if word in words.GRAMMAR:
             break
         nouns.append(word)
-    if len(nouns) == 1 and nouns[0] in words.DIVISIONS and not match[1]:
-        return [], False  # "Helmand province" is a name.
     return nouns, bool(match[1])
 
 
-def _is_there(text: str, start: int, toponym: Toponym, reading: Reading) -> bool:
-    """Near a town counts as that town, up to `NEAR`. Near a country or a region is not in it."""
-    lead = text[max(0, toponym.start - 70) : toponym.start].lower()
-    last, second, *_ = words_before(text, toponym.start)
-    if (
-        last in _AWAY
-        and last in text[start : toponym.start].lower().split()
-        and not _DISTANCE.search(lead)
-    ):
-        return False  # "a flight to Cairo", "the border with Chad"
-    if last == "of" and second in words.ELSEWHERE:
-        return False
-    is_bearing = last == "of" and second in words.COMPASS and f"the {second} of" not in lead
-    if reading.sense.level < Level.TOWN:
-        is_outside = is_bearing or last in _BESIDE - {"around"}
-        return not (is_outside or (last == "from" and _DISTANCE.search(lead)))
-    if (is_bearing or last in ("from", "outside", "off")) and (far := _DISTANCE.search(lead)):
-        return float(far[1].replace(",", "")) * _KM[far[2]] <= NEAR
-    return True
-
-
 def _joined(text: str, places: Sequence[tuple[Toponym, int]]) -> int | None:
+    """The innermost of a chain such as "Kano, Nigeria", or what encloses all of a list."""
     if not places:
         return None
     known = gazetteer()
-    (first, row), *rest = places
-    is_list = bool(_LISTED.search(text, first.end, places[-1][0].start))
-    for _, other in rest:
+    row = places[0][1]
+    is_list = bool(_LISTED.search(text, places[0][0].end, places[-1][0].start))
+    for (previous, _), (toponym, other) in pairwise(places):
         if (inner := known.narrower(row, other)) is not None:
-            row = inner if not is_list or inner == row else row
+            outer = other if inner == row else row
+            row = outer if _LISTED.search(text, previous.end, toponym.start) else inner
         elif is_list:
             if (both := known.enclosing(row, other)) is None:
                 return None

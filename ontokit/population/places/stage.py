@@ -8,7 +8,8 @@ from ontokit.corpus.records import PATIENT, PERSON, PLACE
 from ontokit.population.places import words
 from ontokit.population.places.gazetteer import edition, gazetteer
 from ontokit.population.places.names import Form, Level, key
-from ontokit.population.places.namesakes import resolve, senses
+from ontokit.population.places.namesakes import resolve
+from ontokit.population.places.senses import senses
 from ontokit.population.places.spans import SURE, Found, place_of
 from ontokit.population.places.toponyms import find_toponyms
 from ontokit.stems import stems
@@ -41,7 +42,7 @@ def _locating(event: Event) -> list[Argument]:
     if places := [each for each in arguments if each.role == PLACE]:
         return places
     patients = [each for each in arguments if each.role == PATIENT and each.kind in (PLACE, None)]
-    patients = [each for each in patients if each.count is None and not each.text.islower()]
+    patients = [each for each in patients if each.count is None]
     if patients and not words.ON_THE_SPOT.isdisjoint(stems(event.trigger.split())):
         return patients
     return []
@@ -74,7 +75,7 @@ class _Reader:
         return self.found[bisect_left(self.starts, span.start) : bisect_left(self.starts, span.end)]
 
     def _place(self, spans: list[Argument]) -> int | None:
-        rows = (place_of(self.text, each.start, each.end, self._within(each)) for each in spans)
+        rows = (place_of(self.text, each, self._within(each)) for each in spans)
         place = None
         for row in rows:
             if row is None:
@@ -87,7 +88,8 @@ class _Reader:
         return place
 
     def _with_entity(self, argument: Argument) -> Argument:
-        if argument.kind != PLACE or not argument.entity:
+        # An argument with no confidence is the user's own label.
+        if argument.kind != PLACE or not argument.entity or argument.confidence is None:
             return argument
         meant = {each.row for each in senses(argument.entity)}
         for toponym, reading in self._within(argument):

@@ -8,7 +8,9 @@ from enum import IntEnum
 from ontokit.corpus import Span
 from ontokit.population.places import words
 from ontokit.population.places.names import Level
-from ontokit.population.places.proper_names import LEVELS, Name, is_ordinary, read_run, runs
+from ontokit.population.places.proper_names import KINDS, Name, read_run
+from ontokit.population.places.runs import runs
+from ontokit.population.places.senses import senses
 
 _NEXT_WORD = re.compile(r"(['’][sS]?)?[ \xa0-]([a-z]+)")
 _DATELINE = re.compile(r"(, [\w. ]{2,30})? ?(\([\w .]{2,30}\))? ?([—–]|--?\s|:\s)")
@@ -19,10 +21,9 @@ _LOOK_BACK = 40
 class Cue(IntEnum):
     """How clearly the words around a name show that it is a place."""
 
-    COMMON_WORD = 0
-    NONE = 1
-    LOCATIVE = 2
-    DATELINE = 3
+    NONE = 0
+    LOCATIVE = 1
+    DATELINE = 2
 
 
 @dataclass(slots=True)
@@ -31,8 +32,7 @@ class Toponym:
     end: int
     name: str
     cue: Cue
-    levels: frozenset[Level] | None = None  # those that the text allows, as in "Kano state"
-    modifier: bool = False  # It starts a longer name.
+    kind: Level | None = None  # what the text calls it, as in "Kano state"
 
 
 def find_toponyms(
@@ -49,27 +49,30 @@ def find_toponyms(
     kept = []
     for each in found:
         if each.cue < Cue.LOCATIVE:
-            if each.name in surnames or next_word(text, each.end) in words.SPEECH:
+            if each.name in surnames:
                 continue
             if each.end in ends:
                 each.cue = Cue.LOCATIVE
+            elif next_word(text, each.end) in words.SPEECH:
+                continue
         kept.append(each)
     return kept
 
 
 def given_toponym(text: str, start: int, end: int) -> Toponym:
     """A span that is known to name a place."""
-    names, _ = read_run(text[start:end])
-    whole = names[0] if len(names) == 1 else Name(0, end - start, text[start:end])
+    whole = Name(0, end - start, text[start:end])
+    if not senses(whole.text):
+        whole = next(iter(read_run(whole.text)[0]), whole)
     toponym = _in_context(text, start, whole)
     toponym.cue = max(toponym.cue, Cue.LOCATIVE)
     return toponym
 
 
-def words_before(text: str, at: int) -> list[str]:
+def words_before(text: str, at: int, first: int = 0) -> list[str]:
     """The last few words before an offset, nearest first, in lower case and without "the"."""
-    before = text[max(0, at - _LOOK_BACK) : at].lower().split()
-    return [*(word for word in reversed(before) if word != "the"), "", "", ""]
+    before = text[max(first, at - _LOOK_BACK) : at].lower().split()
+    return [*(word for word in reversed(before) if word != "the"), "", ""]
 
 
 def next_word(text: str, at: int) -> str:
@@ -81,20 +84,18 @@ def next_word(text: str, at: int) -> str:
 def _in_context(text: str, offset: int, name: Name) -> Toponym:
     start, end = offset + name.start, offset + name.end
     last, second, *_ = words_before(text, start)
-    levels = name.levels or LEVELS.get(second if last == "of" else "")
-    if (following := next_word(text, end)) in words.DIVISIONS:
-        levels = levels or LEVELS[following]
+    kind = name.kind or (KINDS.get(second) if last == "of" else None)
+    if (following := next_word(text, end)) in KINDS and not kind and not name.modifier:
+        kind = KINDS[following]
     if start < _DATELINE_WITHIN and _is_dateline(text, start, end):
         cue = Cue.DATELINE
-    elif text.startswith(("'s", "’s"), end) or name.modifier:
+    elif name.modifier or text.startswith(("'s", "’s"), end):
         cue = Cue.NONE
-    elif levels or last in words.LOCATIVE or (last == "of" and second in words.COMPASS):
+    elif kind or last in words.LOCATIVE or (last == "of" and second in words.COMPASS):
         cue = Cue.LOCATIVE
     else:
         cue = Cue.NONE
-    if cue == Cue.NONE and is_ordinary(name.text):
-        cue = Cue.COMMON_WORD
-    return Toponym(start, end, name.text, cue, levels, name.modifier)
+    return Toponym(start, end, name.text, cue, kind)
 
 
 def _is_dateline(text: str, start: int, end: int) -> bool:

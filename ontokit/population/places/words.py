@@ -5,14 +5,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Sorted, since patterns are made of them.
-DIVISIONS = sorted(
-    _words("""
-    borough canton county department district division emirate governorate krai municipality
-    oblast parish prefecture province regency region republic state territory voivodeship
-    """)
-)
-SETTLEMENTS = _words("capital city hamlet port resort suburb town township village")
+PROVINCES = _words("emirate governorate krai oblast prefecture province state voivodeship")
+DIVISIONS = PROVINCES | _words("""
+    borough canton county department district division municipality parish raion regency region
+    republic territory
+""")
+SETTLEMENTS = _words("city hamlet town township village")
 
 COMPASS = _words("""
     north south east west northeast northwest southeast southwest
@@ -28,11 +26,12 @@ PARTS = (
 # An adjective says where these are: "an Afghan village", but not "a Chinese restaurant".
 TERRITORY = (
     SETTLEMENTS
-    | set(DIVISIONS)
+    | DIVISIONS
     | _words("""
-    airport airspace alps area beach cities coast counties countryside court districts desert
-    enclave heartland island islands jail mainland mine mountains parliament peninsula prison
-    provinces regions side soil states territories towns villages waters
+    airport airspace alps area areas beach capital cities coast counties countryside
+    court desert districts enclave governorates heartland island islands jail mainland mine
+    mountains outskirts parliament part parts peninsula port ports prison provinces regions
+    resort side soil states streets suburb suburbs territories towns villages waters
     """)
 )
 # These are not in the place that they are named for: "the U.S. embassy", "the Syrian border".
@@ -50,7 +49,7 @@ FACILITIES = _words("""
 GRAMMAR = _words("""
     a about across after against also although an and around as at because before between both but
     by during for from he her his however i if in inside into it its last meanwhile near neither
-    no now off on or our outside over she since so some that the their then there these they this
+    no now of off on or our outside over she since so some that the their then there these they this
     those throughout to today under until we what when where while who with within yesterday you
     monday tuesday wednesday thursday friday saturday sunday
 """)
@@ -63,7 +62,8 @@ TITLES = _words("""
 NOT_TOWNS = PARTS | _words("""
     january february march april may june july august september october november december
     alps amazon andes arab arctic atlantic baltic caribbean caucasus christian christmas congress
-    danube earth euphrates everest gulf himalaya himalayas islam jupiter korea kremlin kurdistan
+    danube earth euphrates everest gulf himalaya himalayas islam jupiter kashmir korea
+    kremlin kurdistan
     mars mediterranean nato nile pacific pentagon rhine sahara saturn taliban thames venus
 """)
 
