@@ -31,6 +31,7 @@ def command(folder, *arguments):
 
 
 def row(folder, label, *arguments):
-    """Print the cost of a command as a row under `HEADER`."""
-    seconds, cpu_seconds, megabytes = command(folder, *arguments)
+    """Print the cost of a command as a row under `HEADER`, and return it."""
+    seconds, cpu_seconds, megabytes = cost = command(folder, *arguments)
     print(f"| {label} | {seconds:.2f} | {cpu_seconds:.2f} | {megabytes} |", flush=True)
+    return cost
