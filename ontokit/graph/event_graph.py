@@ -2,18 +2,16 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from ontokit.corpus import Document, Source
 from ontokit.errors import GraphError
-from ontokit.graph import regrouping, review
+from ontokit.graph import review
 from ontokit.graph.derived.closure import Inference
-from ontokit.graph.derived.occurrences.constraints import Regrouping, regroupings
-from ontokit.graph.derived.occurrences.lookup import occurrence_named
-from ontokit.graph.derived.occurrences.records import Occurrence, OccurrenceLink
+from ontokit.graph.occurrence_methods import OccurrenceMethods
 from ontokit.graph.selection import Selection, with_subtypes
 from ontokit.graph.sparql import checking, queries
 from ontokit.graph.sparql.answering import answer, answer_at_once, write_answer
@@ -42,14 +40,13 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-class EventGraph:
+class EventGraph(OccurrenceMethods):
     """The event graph in the folder `path`. Every call sees the graph as it is at that moment."""
 
     def __init__(self, path: str | Path = "kg") -> None:
         self.path = Path(path)
         self._folder = Folder(self.path)
         self._seen: Snapshot | None = None
-        self._steady_view: View | None = None  # It keeps the occurrences for the next call.
 
     def __repr__(self) -> str:
         return f"EventGraph({str(self.path)!r})"
@@ -150,50 +147,6 @@ class EventGraph:
         learned = Correlations(View(self._folder))
         self._folder.update(correlated=True)
         return learned.kept
-
-    def infer_occurrences(self) -> list[Occurrence]:
-        """Group the mentions into real events, and keep those up to date."""
-        if self._folder.manifest().grouped_after is None:
-            self._folder.prepare()
-            with self._folder.journal.turn():
-                self._folder.update(grouped_after=len(self._folder.journal.files()))
-        return self.occurrences()
-
-    def occurrences(self) -> list[Occurrence]:
-        """The real events, in the order of their first mentions' IRIs."""
-        with self._steady() as view:
-            return list(view.occurrences.all)
-
-    def occurrence(self, name: str) -> Occurrence:
-        """The occurrence with this IRI, or that of the mention with this IRI."""
-        with self._steady() as view:
-            return occurrence_named(view, name)
-
-    def occurrence_links(self) -> list[OccurrenceLink]:
-        """The links between occurrences. Those with a `conflict` cannot hold."""
-        with self._steady() as view:
-            return list(view.occurrences.links)
-
-    def merge(self, *occurrences: str | Occurrence) -> Occurrence:
-        """Decide that some occurrences are one. A mention's IRI stands for its occurrence."""
-        with self._steady() as view:
-            mention = regrouping.merge(view, occurrences)
-        return self.occurrence(mention)
-
-    def split(self, *mentions: str) -> Occurrence:
-        """Take some mentions out of their occurrence, to be one of their own."""
-        with self._steady() as view:
-            mention = regrouping.split(view, mentions)
-        return self.occurrence(mention)
-
-    def undo_regrouping(self, occurrence: str | Occurrence) -> Regrouping:
-        """Take back the last merge or split of an occurrence, or of a mention's occurrence."""
-        with self._steady() as view:
-            return regrouping.undo(view, occurrence)
-
-    def regroupings(self) -> list[Regrouping]:
-        """The merges and splits in force, oldest first."""
-        return regroupings(self._look())
 
     def explain(self, subject: str, predicate: str, object: str | None = None) -> Proof:
         """A proof of a statement, down to the axioms and the source sentences.
@@ -307,15 +260,6 @@ class EventGraph:
         view = View(self._folder, self._seen)
         self._seen = view.snapshot
         return view
-
-    @contextmanager
-    def _steady(self) -> Iterator[View]:
-        """The graph now, with no erasure in the block: what is cached there may quote any text."""
-        with self._folder.exporting():
-            view = self._look()
-            if not self._steady_view or self._steady_view.version != view.version:
-                self._steady_view = view
-            yield self._steady_view
 
     def _triples(self, inferred: bool | None) -> BytesIO:
         from ontokit.graph.export.owl import blocks

@@ -28,6 +28,7 @@ _COLUMNS: dict[str, Callable[[Occurrence], Any]] = {
     "type": lambda found: joined(map(local_name, found.types)),
     "realis": lambda found: found.realis,
     "time": lambda found: found.time,
+    "time_basis": lambda found: found.time_basis,
     "place": _of_place("name"),
     "within": lambda found: found.place and joined(each.name for each in found.place.within),
     **{name: _of_place(name) for name in ("country", "lat", "lon", "geonames")},

@@ -50,7 +50,7 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
         if inference:
             yield inference.of_chunk(chunk)
     if view.grouped:
-        yield from occurrence_blocks([*view.occurrences.all, *view.occurrences.links])
+        yield from occurrence_blocks(view.occurrences.with_links)
 
 
 def fit_for_xml(blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -5,13 +5,13 @@ Each field of `Event` needs a row, except `extra`: the user's own fields stay in
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode
 
 from ontokit.corpus import Argument, Document, Event
 from ontokit.corpus.records import AGENT, PATIENT, PLACE, ROLES, TIME
+from ontokit.graph.patient_count import patient_count
 from ontokit.ontology.vocabulary import NIF, OK, XSD
 
 Cell = Callable[[Document, Event], Any]
@@ -62,12 +62,8 @@ def _entities(role: str) -> Cell:
     return lambda _, event: joined(each.entity for each in _in_role(event, role))
 
 
-def _count(_: Document, event: Event) -> int | None:
-    """The patients' total, which is unknown if one has no count or may include another."""
-    patients = _in_role(event, PATIENT)
-    counts = [each.count for each in patients if each.count is not None]
-    are_apart = all(first.end <= second.start for first, second in pairwise(patients))
-    return sum(counts) if counts and len(counts) == len(patients) and are_apart else None
+def _count(document: Document, event: Event) -> int | None:
+    return patient_count(_in_role(event, PATIENT), document.text)
 
 
 def _other_roles(document: Document, event: Event) -> str | None:

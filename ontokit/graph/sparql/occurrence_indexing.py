@@ -17,9 +17,7 @@ class OccurrenceUpdate:
     """`digests` has a hash of each of a view's occurrences and links, by its IRI."""
 
     def __init__(self, view: View) -> None:
-        self._described: list[Occurrence | OccurrenceLink] = []
-        if view.grouped:
-            self._described = [*view.occurrences.all, *view.occurrences.links]
+        self._described = view.occurrences.with_links if view.grouped else []
         self.digests = {x.iri: digest(msgspec.msgpack.encode(x)) for x in self._described}
 
     def stale(self, held: Mapping[str, str]) -> list[str]:

@@ -34,7 +34,7 @@ class Partition:
     def __init__(self, view: View, inference: Inference) -> None:
         self._view, self._inference = view, inference
         self._shared = shared_and_derived(view, inference)
-        self._occurrences = [*view.occurrences.all, *view.occurrences.links] if view.grouped else []
+        self._occurrences = view.occurrences.with_links if view.grouped else []
 
     def whole(self) -> Iterator[bytes]:
         """All of them."""

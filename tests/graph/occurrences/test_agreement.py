@@ -5,7 +5,8 @@ import pytest
 from ontokit import Ontology
 from ontokit.corpus import Argument
 from ontokit.graph.derived.occurrences.records import Toll
-from ontokit.graph.derived.occurrences.tolls import TollKinds, figure
+from ontokit.graph.derived.occurrences.tolls import TollKinds
+from ontokit.graph.patient_count import patient_count
 
 # Words that keep one report from being taken for a copy of another.
 ASIDES = [
@@ -63,7 +64,7 @@ def test_only_a_list_of_patients_is_summed(text, expected):
         Argument("patient", at := text.index(span), at + len(span), span, int(span.split()[0]))
         for span in spans
     ]
-    assert figure(patients, text) == expected
+    assert patient_count(patients, text) == expected
 
 
 @pytest.mark.parametrize(
@@ -84,16 +85,18 @@ def test_the_built_in_ontologies_say_what_their_tolls_count(ontology, dead, inju
         (["2026-03-03", "2026-03-02", "2026-03-03"], "2026-03-03"),
         (["2026-03-03", "2026-03-01"], "2026-03-01/2026-03-03"),
         (["2026-03-01", "story 2026-03-04", "story 2026-03-04"], "2026-03-01"),
-        (["2026-03", "story 2026-03-04"], "2026-03-04"),
+        (["2026-03", "story 2026-03-04"], "story 2026-03-04"),
+        (["2026-03-04", "story 2026-03-04"], "2026-03-04"),
         ([None, None], None),
     ],
 )
 def test_the_time(one, times, expected):
     def fields(time):
         basis, _, time = (time or "").rpartition(" ")
-        return {"time": time or None, "time_basis": basis or None}
+        return {"time": time or None, "time_basis": basis or (time and "stated") or None}
 
-    assert one(*(("They fled.", fields(time)) for time in times)).time == expected
+    found = one(*(("They fled.", fields(time)) for time in times))
+    assert {"time": found.time, "time_basis": found.time_basis} == fields(expected)
 
 
 @pytest.mark.parametrize(

@@ -41,26 +41,25 @@ def test_reports_of_one_event_are_one_occurrence(graph, mention):
     ]
 
 
-@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.permutations(IDS), st.integers(1, 3), st.sampled_from(IDS))
-def test_any_order_of_arrival_gives_the_same(grouped, add, order, first, removed):
-    fresh = grouped(*IDS)
+@pytest.fixture
+def fresh(grouped):
+    return grouped(*IDS)
+
+
+@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.permutations(IDS), st.integers(1, 3))
+def test_any_order_of_arrival_gives_the_same(fresh, grouped, add, order, first):
     assert grouped(*order).occurrences() == fresh.occurrences()
 
     graph = grouped(*order[:first])
     for names in order[first:4], order[4:]:
-        triples(graph)
         before = graph.occurrences()
         add(graph, *names)
         assert {each.iri for each in before} <= {each.iri for each in graph.occurrences()}
     assert nameless(graph) == nameless(fresh)
-    updated = graph.occurrences(), triples(graph)
+    updated = graph.occurrences()
     shutil.rmtree(graph.path / "cache")
-    graph = EventGraph(graph.path)
-    assert (graph.occurrences(), triples(graph)) == updated
-
-    graph.remove(removed)
-    assert nameless(graph) == nameless(grouped(*(name for name in IDS if name != removed)))
+    assert EventGraph(graph.path).occurrences() == updated
 
 
 def test_an_iri_outlasts_an_earlier_report_a_revision_and_a_new_reading(
@@ -75,12 +74,12 @@ def test_an_iri_outlasts_an_earlier_report_a_revision_and_a_new_reading(
     assert mention(revised) in graph.occurrence(iri).mentions
 
 
-def test_the_index_follows_a_review_and_a_new_reading(graph, add, mention):
+def test_the_index_follows_new_reports_reviews_and_readings(graph, add, mention):
     graph.infer()
     triples(graph)
     graph.reject(mention("update"))
     graph.retype(mention("kano"), "Death")
-    add(graph, "reprint", model="model 2")
+    add(graph, "reprint", "early", model="model 2")
     assert graph.occurrence(mention("wire")).tolls[0].latest == 14
     assert graph.occurrence(mention("kano")).type == "Death"
     updated = triples(graph)
@@ -88,9 +87,8 @@ def test_the_index_follows_a_review_and_a_new_reading(graph, add, mention):
     assert triples(EventGraph(graph.path)) == updated
 
 
-def test_removed_text_is_in_no_cache(graph, mention):
+def test_removed_text_is_in_no_cache(graph, grouped, news, mention):
     graph.merge(mention("wire"), mention("kano"))
-    graph.validate()
     triples(graph)
 
     def holders():
@@ -100,7 +98,7 @@ def test_removed_text_is_in_no_cache(graph, mention):
     assert any("occurrences" in path.parts for path in holders())
     graph.remove("kano")
     assert not holders()
-    assert len(graph.occurrence(mention("wire")).mentions) == 3
+    assert graph.occurrences() == grouped(*news.keys() - {"kano", "early"}).occurrences()
 
 
 def test_a_damaged_cache_is_made_again(graph):

@@ -16,11 +16,11 @@ TEXTS = [
 def linked(grouped, report):
     """A graph with a document for each link. A trigger is one occurrence in all of them."""
 
-    def make(*links, times={}):  # noqa: B006
+    def make(*links, times={}, **fields):  # noqa: B006
         documents = []
         for text, link in zip(TEXTS, links, strict=False):
             head, _, tail = link.split()
-            document = report(text[:4], f"{text}: they {head} and {tail}.", links=[link])
+            document = report(text[:4], f"{text}: they {head} and {tail}.", links=[link], **fields)
             events = (
                 replace(e, cluster=e.trigger.removesuffix("ed"), time=times.get(e.trigger))
                 for e in document.events
@@ -73,6 +73,12 @@ def test_dates_contradict_a_link(linked):
         ("attacked", "cause", "fled", 1, "their dates are 2026-03-05 and 2026-03-01"),
         ("attacked", "before", "died", 1),
     ]
+
+
+def test_a_storys_date_contradicts_nothing(linked):
+    times = {"attacked": "2026-03-05", "fled": "2026-03-01"}
+    [link] = linked("attacked cause fled", times=times, time_basis="story").occurrence_links()
+    assert link.conflict is None
 
 
 def test_a_users_own_statement_links_occurrences(graph, mention, tmp_path):

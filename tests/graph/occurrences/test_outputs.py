@@ -6,6 +6,7 @@ import json
 import pytest
 
 from ontokit import EventGraph
+from ontokit.cli.export import export
 from ontokit.errors import GraphError
 from ontokit.graph import named_queries
 
@@ -82,8 +83,8 @@ def test_queries_on_mentions_keep_their_answers(tmp_path, add, news):
         assert short(classes, "class") == [("Occurrence",)]
 
 
-def test_a_table_has_a_row_for_each(graph, cli, tmp_path, mention):
-    cli("export", "events.csv", "--occurrences")
+def test_a_table_has_a_row_for_each(graph, tmp_path, mention):
+    export(tmp_path / "events.csv", occurrences=True, graph=graph.path)
     with (tmp_path / "events.csv").open(newline="") as stream:
         rows = {row["occurrence"]: row for row in csv.DictReader(stream)}
     assert len(rows) == 5

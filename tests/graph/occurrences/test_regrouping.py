@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from ontokit import EventGraph
+from ontokit.cli.explain import explain
 from ontokit.errors import GraphError, ReasoningError
 
 
@@ -69,12 +70,13 @@ def test_a_refused_decision_changes_nothing(graph, mention):
     assert sorted((graph.path / "journal").iterdir()) == files
 
 
-def test_explain(graph, cli, mention):
+def test_explain(graph, capsys, mention):
     proof = graph.explain(mention("update"), mention("reprint"))
     assert proof.statement[2].value == graph.occurrence(mention("wire")).iri
     assert "Goma" in proof.premises[1].reason
     assert 'document update: "According to' in str(proof)
-    assert cli("explain", mention("update"), mention("reprint")).stdout == f"{proof}\n"
+    explain(mention("update"), mention("reprint"), graph=graph.path)
+    assert capsys.readouterr().out == f"{proof}\n"
     assert graph.explain(mention("wire"), "ok:mentionOf", proof.statement[2].value).premises
     with pytest.raises(ReasoningError, match=r"not one occurrence.*Goma.*Kano"):
         graph.explain(mention("wire"), mention("kano"))

@@ -35,12 +35,14 @@ def agreed(iri: str, witnesses: Sequence[Witness], kinds: TollKinds) -> Occurren
         for kind, number in each.report.figures
     ]
     counted = tolls(figures, kinds[types[0]] if types else None) if figures else ()
+    time, basis = _time(witnesses)
     ranked = _best_first(witnesses, types, realis, counted)
     return Occurrence(
         iri=iri,
         types=types,
         realis=realis,
-        time=_time(witnesses),
+        time=time,
+        time_basis=basis,
         place=_place(witnesses),
         agents=_participants(ranked, lambda report: report.agents),
         patients=_participants(ranked, lambda report: report.patients),
@@ -101,20 +103,22 @@ def _types(witnesses: Sequence[Witness]) -> tuple[str, ...]:
     return first, *sorted(each for each, count in counts.items() if 2 * count > len(typed))
 
 
-def _time(witnesses: Sequence[Witness]) -> str | None:
-    """A story's date is heard only where no stated time rules it out. A tie gives a range."""
+def _time(witnesses: Sequence[Witness]) -> tuple[str | None, str | None]:
+    """The time and its basis. A tie gives a range."""
     dated = [x for x in witnesses if x.report.time and bounds(x.report.time)]
-    if len(dated) < 2:
-        return dated[0].report.time if dated else None
-    stated = [each for each in dated if each.report.is_time_stated]
-    found = _narrowest_leading(_voters(stated, lambda report: [report.time]), _spans)
+    if not dated:
+        return None, None
+    stated = _narrowest_leading(_voters(dated, lambda report: [report.stated_time]), _spans)
     # "In March" is narrowed to the day of the story, but "on Monday" is not outvoted by it.
-    told = _voters(dated, lambda report: [None if report.is_time_stated else report.time])
-    told = {k: v for k, v in told.items() if not found or any(_spans(x, k) for x in found)}
-    found = _narrowest_leading(told, _spans) or found
+    told = {
+        time: sources
+        for time, sources in _voters(dated, lambda x: [None if x.stated_time else x.time]).items()
+        if not stated or (time not in stated and any(_spans(each, time) for each in stated))
+    }
+    found = _narrowest_leading(told, _spans) if len(stated) < 2 and told else stated
     first = min(found, key=lambda time: (_days(time)[0], time)).partition("/")[0]
     last = max(found, key=lambda time: (_days(time)[1], time)).rpartition("/")[2]
-    return first if first == last else f"{first}/{last}"
+    return first if first == last else f"{first}/{last}", "stated" if found is stated else "story"
 
 
 def _days(time: str) -> tuple[str, str]:
@@ -153,12 +157,7 @@ def _best_first(
 
     def merit(witness: Witness) -> tuple[bool, bool, bool, int, float]:
         report = witness.report
-        facts = (
-            report.agents,
-            report.patients,
-            report.place,
-            report.is_time_stated and report.time,
-        )
+        facts = report.agents, report.patients, report.place, report.stated_time
         return (
             report.realis == realis,
             not types or types[0] in report.types,

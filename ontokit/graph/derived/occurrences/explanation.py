@@ -15,6 +15,7 @@ from ontokit.graph.derived.occurrences.layer import iri_of, key_of
 from ontokit.graph.derived.occurrences.lookup import mention_named, occurrence_named
 from ontokit.graph.derived.occurrences.records import Occurrence
 from ontokit.graph.derived.occurrences.reports import mended
+from ontokit.graph.rdf.iris import mention_span
 from ontokit.graph.view import View
 from ontokit.ontology.display import counted, spell
 from ontokit.ontology.vocabulary import OK, local_name
@@ -29,6 +30,10 @@ class Explanation:
 
     def of_pair(self, first: str, second: str) -> Proof:
         """Why two mentions are one. If they are not, the error says what the graph has for each."""
+        if not (mention_span(first) and mention_span(second)):
+            raise ReasoningError(
+                "give a subject, a predicate and an object, or two mentions such as mention:d1_4-9"
+            )
         first, second = mention_named(self._view, first), mention_named(self._view, second)
         found = self._view.occurrences.of[first]
         if second not in found.mentions:
@@ -100,7 +105,7 @@ class Explanation:
 
 def _sketch(found: Occurrence) -> str:
     """Such as `Killing (actual, Goma, 2026-03-03, by M23, 14 dead)`."""
-    facts = [found.realis, found.place and found.place.name, found.time]
+    facts = [found.realis, found.place.name if found.place else None, found.time]
     facts += (f"by {each.name}" for each in found.agents)
     facts += (f"{toll.latest} {toll.of}" for toll in found.tolls)
     facts.append(found.reported and f"reported {found.reported}")

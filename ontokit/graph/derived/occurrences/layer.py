@@ -47,6 +47,11 @@ class Occurrences:
         return {mention: found for found in self.all for mention in found.mentions}
 
     @property
+    def with_links(self) -> list[Occurrence | OccurrenceLink]:
+        """All that has triples."""
+        return [*self.all, *self.links]
+
+    @property
     def iris(self) -> dict[str, str]:
         """As `of`, with only the occurrence's IRI."""
         return {mention: found.iri for found in self.all for mention in found.mentions}

@@ -65,7 +65,9 @@ class _Contradictions:
         if link.head == link.tail:
             is_order = any(relation in self._entailment.orders for relation, _ in implied)
             return "its two mentions are of one occurrence" if is_order else None
-        head, tail = self._occurrence_of[link.head].time, self._occurrence_of[link.tail].time
+        # A story's date is no more than a day on which a long event, such as a war, was going on.
+        ends = self._occurrence_of[link.head], self._occurrence_of[link.tail]
+        head, tail = (each.time if each.time_basis == "stated" else None for each in ends)
         if head and tail and (first := bounds(head)) and (second := bounds(tail)):
             is_later, is_earlier = first[0] > second[1], first[1] < second[0]
             if (is_later and (OK.before.value, True) in implied) or (

@@ -34,6 +34,7 @@ class Occurrence(Struct, frozen=True, array_like=True, gc=False):
     types: tuple[str, ...]  # Their IRIs, the commonest first. Nearly always there is one.
     realis: str | None
     time: str | None  # As `Event.time`.
+    time_basis: str | None  # "stated" by a mention, or taken from a "story".
     place: Place | None
     agents: tuple[Participant, ...]
     patients: tuple[Participant, ...]

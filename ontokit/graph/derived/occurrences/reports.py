@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 import msgspec
 from msgspec import Struct
@@ -14,11 +15,14 @@ from ontokit.corpus.streams import SURROGATE
 from ontokit.graph.derived.occurrences.clusters import own_cluster
 from ontokit.graph.derived.occurrences.names import offered_names
 from ontokit.graph.derived.occurrences.records import Participant
-from ontokit.graph.derived.occurrences.tolls import TollKinds, figure
+from ontokit.graph.derived.occurrences.tolls import TollKinds
+from ontokit.graph.patient_count import patient_count
 from ontokit.graph.rdf.iris import ARGUMENT, MENTION, escaped, span_iri
 from ontokit.graph.rdf.referents import entity_iri
 from ontokit.graph.store.snapshot import Batch
 from ontokit.ontology import Ontology
+
+_LARGEST = 2**63 - 1  # MessagePack holds no more.
 
 
 class Report(Struct, frozen=True, array_like=True, gc=False):
@@ -31,12 +35,17 @@ class Report(Struct, frozen=True, array_like=True, gc=False):
     realis: str | None
     confidence: float
     time: str | None
-    is_time_stated: bool
+    time_basis: str | None
     place: Place | None
     agents: tuple[Participant, ...]
     patients: tuple[Participant, ...]
     figures: tuple[tuple[str, int], ...]  # Each kind of toll, with its number.
     sentence: str | None
+
+    @property
+    def stated_time(self) -> str | None:
+        """Its time, unless that is only its story's."""
+        return None if self.time_basis == "story" else self.time
 
 
 class Source(Struct, frozen=True, array_like=True, gc=False):
@@ -63,6 +72,7 @@ class SourceReader:
     def __init__(self, ontology: Ontology, *, summarising: bool) -> None:
         self._ontology, self._kinds = ontology, TollKinds(ontology)
         self._summarising = summarising
+        self._role = cache(ontology.roles.get)
 
     def read(self, document: Document, batch: Batch) -> Source:
         try:
@@ -105,11 +115,6 @@ class SourceReader:
     ) -> Report:
         merged, scores = mention.merged, mention.types
         ranked = sorted(scores, key=lambda each: (-_sure(scores[each]), each))
-        figures = (
-            (self._kinds[types[event.type]], figure(self._filling(event, PATIENT), document.text))
-            for event in mention.events
-            if event.type and event.arguments
-        )
         return Report(
             mention=span_iri(MENTION, escaped(document.id), merged.start, merged.end),
             start=merged.start,
@@ -118,29 +123,40 @@ class SourceReader:
             realis=merged.realis,
             confidence=_sure(merged.confidence),
             time=merged.time,
-            is_time_stated=merged.time_basis != "story",
+            time_basis=merged.time_basis,
             place=merged.place,
-            agents=tuple(self._participants(document, mention, AGENT)),
-            patients=tuple(self._participants(document, mention, PATIENT)),
-            figures=tuple((kind, number) for kind, number in figures if number is not None),
+            agents=self._participants(document, mention, AGENT),
+            patients=self._participants(document, mention, PATIENT),
+            figures=tuple(self._figures(document, mention, types)),
             sentence=document.sentence_of(merged),
         )
 
     def _participants(
         self, document: Document, mention: Mention, role: str
-    ) -> Iterator[Participant]:
-        filling = (each for event in mention.events for each in self._filling(event, role))
-        for span, argument in {(each.start, each.end): each for each in filling}.items():
-            yield Participant(
+    ) -> tuple[Participant, ...]:
+        spans = {(x.start, x.end): x for e in mention.events for x in self._filling(e, role)}
+        return tuple(
+            Participant(
                 name=argument.entity or document.text[slice(*span)],
                 argument=span_iri(ARGUMENT, escaped(document.id), *span),
                 entity=entity_iri(argument, document.id, self._ontology.individuals),
             )
+            for span, argument in spans.items()
+        )
+
+    def _figures(
+        self, document: Document, mention: Mention, types: Mapping[str, str]
+    ) -> Iterator[tuple[str, int]]:
+        for event in mention.events:
+            if event.type and (patients := self._filling(event, PATIENT)):
+                number = patient_count(patients, document.text)
+                if number is not None and 0 <= number <= _LARGEST:
+                    yield self._kinds[types[event.type]], number
 
     def _filling(self, event: Event, general: str) -> list[Argument]:
         """The arguments that have a general role, or a narrower one that is under it."""
-        found = ((each, self._ontology.roles.get(each.role)) for each in event.arguments or ())
-        return [argument for argument, role in found if role and role.general == general]
+        found = event.arguments or ()
+        return [x for x in found if (role := self._role(x.role)) and role.general == general]
 
 
 def mended(document: Document) -> Document:

@@ -1,19 +1,13 @@
 """How many an occurrence killed, hurt or otherwise befell. Unlike kinds are never mixed."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from pyoxigraph import Literal, NamedNode
 
-from ontokit.corpus import Argument
 from ontokit.graph.derived.occurrences.records import Toll
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK, local_name
-
-_AND = re.compile(r"\s*,?\s*(?:and|&)\s+", re.IGNORECASE)
-_LARGEST = 2**63 - 1
 
 
 class TollKinds(dict[str, str]):
@@ -38,22 +32,6 @@ class TollKinds(dict[str, str]):
 
     def __missing__(self, iri: str) -> str:
         return local_name(iri)
-
-
-def figure(patients: Iterable[Argument], text: str) -> int | None:
-    """How many patients one mention has, if it says.
-
-    A list such as "3 soldiers and 2 civilians" is summed. Any other spans may overlap in meaning,
-    as in "14 people, among them 3 children", and the largest is taken.
-    """
-    counted = sorted({(x.start, x.end, x.count) for x in patients if x.count is not None})
-    if not counted:
-        return None
-    gaps = [text[first[1] : second[0]] for first, second in pairwise(counted)]
-    is_list = gaps and _AND.fullmatch(gaps[-1]) and all(gap.strip() == "," for gap in gaps[:-1])
-    numbers = [number for _, _, number in counted]
-    found = sum(numbers) if is_list else max(numbers)
-    return found if abs(found) <= _LARGEST else None
 
 
 def tolls(figures: Sequence[tuple[str, str, str, int]], first: str | None) -> tuple[Toll, ...]:

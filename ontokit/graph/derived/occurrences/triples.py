@@ -16,7 +16,7 @@ from ontokit.ontology.vocabulary import OK, SEM
 _BLOCK = 10_000  # Occurrences or links to a block: about 100,000 triples.
 
 _NAMES = """Occurrence mentionOf mentionCount sourceCount bestMention firstReported agreedRealis
-    agreedDate agreedEarliest agreedLatest agreedLocation agreedAgent agreedPatient
+    agreedDate agreedDateBasis agreedEarliest agreedLatest agreedLocation agreedAgent agreedPatient
     Toll toll counts latestFigure lowestFigure highestFigure
     OccurrenceLink Contradiction headOccurrence linkedBy tailOccurrence conflict"""
 TERMS = frozenset({SEM.eventType, *(OK[name] for name in _NAMES.split())})
@@ -52,6 +52,7 @@ def _about(found: Occurrence) -> Iterator[str]:
         yield f"{node} {_DATE} {dated(found.time.partition('/')[0])} .\n"
         yield f"{node} {_EARLIEST} {dated(days[0])} .\n"
         yield f"{node} {_LATEST} {dated(days[1])} .\n"
+        yield f'{node} {OK.agreedDateBasis} "{found.time_basis}" .\n'
     if found.place:
         yield f"{node} {_LOCATION} <{place_iri(found.place)}> .\n"
     yield from (f"{node} {_AGENT} <{each.argument}> .\n" for each in found.agents)
