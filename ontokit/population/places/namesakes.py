@@ -6,16 +6,15 @@ and within that by the places' weights. It may also be no listed place at all. T
 in the areas' totals, so the time is linear in their number.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+from ontokit.population.places.explained import narrow
 from ontokit.population.places.gazetteer import gazetteer
-from ontokit.population.places.names import Form, Level, key
+from ontokit.population.places.names import Form
 from ontokit.population.places.proper_names import is_ordinary
 from ontokit.population.places.senses import Sense, senses
 from ontokit.population.places.toponyms import Cue, Toponym
@@ -31,9 +30,6 @@ _WITHOUT_CUE, _ORDINARY_WORD = 75, 20  # Each multiplies it too.
 _FAR_AFIELD = 8  # So does each other name, since a small town far from them all is unlikely.
 _NEGLIGIBLE = 0.001
 _MOST_SENSES = 40
-
-_ENCLOSED = re.compile(r",?\s|\sin\s(the\s)?")
-_LIST_GOES_ON = re.compile(r",? (and|or) [A-Z]")
 
 
 class Reading(NamedTuple):
@@ -54,19 +50,20 @@ class _Name:
 def resolve(text: str, toponyms: Sequence[Toponym]) -> list[Reading | None]:
     """The likeliest place for each toponym, or None if it can be no listed one."""
     options = [senses(each.name, each.kind) for each in toponyms]
-    paired = _pair(text, toponyms, options)
+    explained = narrow(text, toponyms, options)
     names: dict[object, _Name] = {}
     own = []
     for at, (toponym, some) in enumerate(zip(toponyms, options, strict=True)):
-        if at not in paired and some and some[0].form == Form.POSTAL:
+        if at not in explained and some and some[0].form == Form.POSTAL:
             some = ()
-        # "Syria", "SYRIA" and "Syrian" are one piece of evidence.
-        identity = (at in paired, *[each.row for each in some])
+        # "Nigeria", "NIGERIA" and "Nigerian" are one piece of evidence.
+        identity = (at in explained, *[each.row for each in some])
         if identity not in names:
             names[identity] = _Name(some[:_MOST_SENSES])
         own.append(name := names[identity])
         name.strength = max(name.strength, _DATELINE if toponym.cue == Cue.DATELINE else 1)
-        name.unlisted = min(name.unlisted, 0 if at in paired else _unlisted(toponym) * len(some))
+        unlisted = 0 if at in explained else _unlisted(toponym) * len(some)
+        name.unlisted = min(name.unlisted, unlisted)
     _agree([name for name in names.values() if name.senses])
     best = {name: _best(name) for name in names.values()}
     # Names that share their places may still have them in different ways.
@@ -95,42 +92,6 @@ def _best(name: _Name) -> Reading | None:
             if share > _NEGLIGIBLE and known.narrower(each.row, best.row) is not None
         )
     return Reading(best, belief)
-
-
-def _pair(text: str, toponyms: Sequence[Toponym], options: list[tuple[Sense, ...]]) -> set[int]:
-    """Narrow the options of both names in each "Paris, Texas", and say which those are.
-
-    "Paris" by itself then means the same: the last one that was explained, or else the first.
-    """
-    paired, explained = set(), {}
-    for at, (first, second) in enumerate(pairwise(toponyms)):
-        inner, outer = options[at], options[at + 1]
-        if not (inner and outer and _ENCLOSED.fullmatch(text, first.end, second.start)):
-            continue
-        if outer[0].form == Form.ADJECTIVE:
-            continue
-        # There is a China in Mexico and an Indiana in Pennsylvania, but lists are commoner.
-        if inner[0].level <= outer[0].level < Level.TOWN and (
-            outer[0].level <= Level.COUNTRY or _LIST_GOES_ON.match(text, second.end)
-        ):
-            continue
-        rows = {each.row for each in outer}
-        links = [(each, area) for each in inner for area in each.areas if area in rows]
-        if links := [(each, area) for each, area in links if area != each.row]:
-            options[at] = tuple({each.row: each for each, _ in links}.values())
-            around = {area for _, area in links}
-            options[at + 1] = tuple(each for each in outer if each.row in around)
-            paired |= {at, at + 1}
-            explained[at] = key(first.name)
-    latest = {name: options[at] for at, name in reversed(explained.items())}
-    for at, toponym in enumerate(toponyms if latest else ()):
-        name = key(toponym.name)
-        if at in explained:
-            latest[name] = options[at]
-        elif at not in paired and name in latest and toponym.kind in (None, Level.TOWN):
-            options[at] = latest[name]
-            paired.add(at)
-    return paired
 
 
 def _agree(names: Sequence[_Name]) -> None:

@@ -21,7 +21,7 @@ _OF_A_PLACE = words.FACILITIES | words.TERRITORY | words.PARTS | words.TITLES | 
 _WELL_KNOWN = 25_000  # the weight of a town of about 300,000 people
 _JOINT = re.compile(r"\s(?:and|of)(?:\sthe)?\s|['’]s\s")
 _SPACED = re.compile(r"\S+")
-_LONGEST_NAME = 3  # in joints, as in "United Kingdom of Great Britain and Northern Ireland"
+_MOST_PIECES = 3  # between joints: "United Kingdom of Great Britain and Northern Ireland"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def read_run(run: str) -> tuple[tuple[Name, ...], tuple[str, ...]]:
     starts, ends = edges[::2], edges[1::2]
     names, surnames, at = [], [], 0
     while at < len(starts):
-        for last in reversed(range(at, min(at + _LONGEST_NAME, len(starts)))):
+        for last in reversed(range(at, min(at + _MOST_PIECES, len(starts)))):
             if name := _name(run, starts[at], ends[last], alone=last == at):
                 break
         if not name:

@@ -152,8 +152,19 @@ def test_a_person_with_a_towns_name_is_no_evidence(words):
     assert where(f"Two died in [Springfield]. {words}.") is None
 
 
-def test_a_list_of_countries_is_not_a_town_and_its_country():
-    assert where("They died in [China, Mexico and Peru].") is None
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("They died in [China, Mexico and Peru].", None),
+        ("They died in [Indiana, Pennsylvania and Ohio].", "United States, US"),
+        ("They died in [Indiana, Pennsylvania].", "Indiana, Pennsylvania, US"),
+        ("They died in [Boston], New York and Chicago.", "Boston, Massachusetts, US"),
+        ("They died in [Moscow], U.S. officials said.", "Moscow, Moskva, RU"),
+        ("They died in [London, Canada] on Monday.", "London, Ontario, CA"),
+    ],
+)
+def test_a_comma_does_not_always_put_one_place_in_another(text, expected):
+    assert where(text) == expected
 
 
 @pytest.mark.parametrize(
