@@ -1,10 +1,11 @@
 """The kinds of places and of their names, and the key under which a name is looked up."""
 
 import re
-import unicodedata
 from enum import IntEnum
 from hashlib import blake2b
 from pathlib import Path
+
+from ontokit.ontology.names import name_key
 
 OWN_NAMES = Path(__file__).with_name("names.tsv")
 
@@ -29,10 +30,9 @@ class Form(IntEnum):
     POSTAL = 6  # "OR", which is Oregon only after a town
 
 
-_PLAIN = str.maketrans("–øłđıðħ", " oldidh", "’‘ʻʼʿʾ`")
+_APOSTROPHES = re.compile("['ʿʾ`]")
 _TRANSLITERATED = str.maketrans("āēīōūĀĒĪŌŪḩḨḑḐṟ", "aeiouAEIOUhHdDr")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_SHORTENED = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft", "the": ""}
+_SHORTENED = {"saint": "st", "sainte": "ste", "mount": "mt", "fort": "ft"}
 _LONGEST_INITIALS = 3
 
 
@@ -45,11 +45,8 @@ def key(name: str) -> str:
         return initials  # "U.S." is not the village of Us.
     if name.endswith(".") and " " not in name:
         return name  # "Mass." is not a mass.
-    plain = name.casefold()
-    if not plain.isascii():
-        plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain)).translate(_PLAIN)
-    first, *rest = plain.replace("-", " ").replace(".", "").replace("'", "").split() or [""]
-    return " ".join([_SHORTENED.get(first, first), *rest]).strip()
+    first, space, rest = _APOSTROPHES.sub("", name_key(name)).partition(" ")
+    return _SHORTENED.get(first, first) + space + rest
 
 
 def unmarked(name: str) -> str:
