@@ -10,7 +10,7 @@ from ontokit.graph.rdf.referents import entity_iri
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK, RDFS
 
-_ARGUMENT, _COUNT, _NAMES = map(str, (OK.Argument, OK["count"], OK.entity))
+_ARGUMENT, _COUNT, _NAMES = map(str, (OK.Argument, OK.count, OK.entity))
 _ENTITY, _LABEL, _KIND = map(str, (OK.Entity, RDFS.label, OK.kind))
 
 # An event, the IRI of one of its roles, and what fills that role.
