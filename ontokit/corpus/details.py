@@ -1,7 +1,7 @@
 """Checks an event's arguments, time, place and cluster.
 
 Other schemes use the same names for other things, such as a clock time. A field that is plainly
-not in our form is no fault: it is kept among the event's own fields, as `original_NAME`.
+not in our form is no fault: it is kept among the user's own fields.
 """
 
 import re
@@ -14,6 +14,7 @@ import msgspec
 
 from ontokit.corpus.dates import iso_date
 from ontokit.corpus.fields import as_text
+from ontokit.corpus.forms import FORMS, has_other_form, keep_original
 from ontokit.corpus.periods import bounds
 from ontokit.corpus.records import KINDS, ORGANISATION, Argument, Event, Place, nested
 from ontokit.corpus.spans import checked_words
@@ -23,7 +24,6 @@ T = TypeVar("T")
 # Is told what was set aside, and why.
 Notice = Callable[[str, str], object]
 
-_BASES = ("stated", "story")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _MOMENT = re.compile(rf"({_DAY.pattern})[T ][0-9]{{2}}:[0-9:.]+ ?(Z|UTC|[+-][0-9:]+)?")
 _THREE_PARTS = re.compile(r"\w+[ ./,-]+\w+[ ./,-]+\w+")
@@ -34,7 +34,7 @@ _PLACE_FIELDS = frozenset(Place.__slots__)
 
 
 class _Foreign(Exception):
-    """A field is in another form than ours. `usable` is what we can make of it all the same."""
+    """A field is almost in our form, and so cannot keep its name. `usable` is what it gives us."""
 
     def __init__(self, why: object, usable: object = None) -> None:
         self.why, self.usable = str(why), usable
@@ -44,34 +44,43 @@ def with_details(event: Event, written: Mapping[str, Any], text: str, notice: No
     """`event` with the details that its record has. Raises `ValueError` for a faulty one."""
     readers: dict[str, Callable[[Any], object]] = {
         "arguments": lambda value: _arguments(value, text),
-        "time": _time,
-        "time_basis": _basis,
         "place": _place,
-        "cluster": _cluster,
     }
     details: dict[str, Any] = {}
     extra = dict(event.extra or {})
-    for name, read in readers.items():
-        if (value := written.get(name)) is None or value == "":
+    for name, (_, form) in FORMS.items():
+        if (value := written.get(name)) is None or (isinstance(value, str) and not value.strip()):
             continue
         try:
-            details[name] = read(value)
+            ours = _in_our_form(name, value)
+            if has_other_form(name, ours):
+                extra[name] = value
+                notice(_unused(name), f"it is not {form}")
+            else:
+                details[name] = readers[name](ours) if name in readers else ours
         except _Foreign as foreign:
             details[name] = foreign.usable
-            _keep(extra, name, value)
+            keep_original(extra, name, value)
             if foreign.usable is None:
-                notice(f"an event's {name} is kept only as original_{name}", foreign.why)
+                notice(_unused(name), f"{foreign.why}; it is now original_{name}")
     return replace(event, **details, extra=extra or None)
 
 
-def _keep(extra: dict[str, Any], name: str, value: object) -> None:
-    while (name := f"original_{name}") in extra:
-        pass
-    extra[name] = value
+def _unused(name: str) -> str:
+    return f'an event\'s "{name}" is kept, but not used'
 
 
-def _time(value: object) -> str:
-    time = value.strip() if isinstance(value, str) else ""
+def _in_our_form(name: str, value: object) -> object:
+    if name == "cluster":
+        return as_text(value)
+    if not isinstance(value, str):
+        return value
+    if name == "time":
+        return _time(value.strip())
+    return {"name": value.strip()} if name == "place" else value
+
+
+def _time(time: str) -> str:
     if bounds(time):
         return time
     if (moment := _MOMENT.fullmatch(time)) and bounds(moment[1]):
@@ -84,29 +93,14 @@ def _time(value: object) -> str:
     with suppress(ValueError):
         if _THREE_PARTS.fullmatch(time) and _DAY.fullmatch(day := iso_date(time) or ""):
             raise _Foreign("it is a day in another spelling", day)
-    raise _Foreign(f'{value!r:.60} is not like "2024-05-01", "2024-05", "2024" or "2023/2024"')
+    return time
 
 
-def _basis(value: object) -> object:
-    if value not in _BASES:
-        raise _Foreign(f"{value!r:.60} is neither {' nor '.join(map(repr, _BASES))}")
-    return value
-
-
-def _cluster(value: object) -> str | None:
-    if not isinstance(name := as_text(value), str):
-        raise _Foreign("it is neither a string nor a number")
-    return name or None
-
-
-def _place(value: object) -> Place | None:
-    if isinstance(value, str):
-        return Place(value.strip()) if value.strip() else None
-    if not isinstance(value, Mapping) or "name" not in value:
-        raise _Foreign('it is neither a name nor an object with a "name"')
-    is_ours = _has_only_place_fields(value)
+def _place(value: Mapping[str, Any]) -> Place:
+    fields = _without_nulls(value)
+    is_ours = _has_only_place_fields(fields)
     try:
-        place = _checked_place(_converted(_without_nulls(value), Place))
+        place = _checked_place(_converted(fields, Place))
     except ValueError as error:
         raise (ValueError(f"its place: {error}") if is_ours else _Foreign(error)) from None
     if not is_ours:
@@ -140,12 +134,7 @@ def _checked_place(place: Place) -> Place:
     return replace(place, country=code[0].upper() if code else None, within=within)
 
 
-def _arguments(value: object, text: str) -> tuple[Argument, ...]:
-    needed = {"role", "start", "end"}
-    if not isinstance(value, list) or not all(
-        isinstance(each, Mapping) and needed <= each.keys() for each in value
-    ):
-        raise _Foreign('it is not a list of objects with "role", "start" and "end"')
+def _arguments(value: list[Mapping[str, Any]], text: str) -> tuple[Argument, ...]:
     arguments = []
     for number, each in enumerate(value, 1):
         try:
@@ -162,13 +151,13 @@ def _argument(written: Mapping[str, Any], text: str) -> Argument:
     entity, kind = fields.pop("entity", ""), fields.pop("kind", "")
     # An id such as "E12" is no name: it would join the entities of unrelated documents.
     if not isinstance(entity, str) or (_ENTITY_ID.fullmatch(entity) and entity not in text):
-        _keep(fields, "entity", entity)
+        keep_original(fields, "entity", entity)
     elif entity.strip():
         fields["entity"] = entity.strip()
     if (spelt := str(kind).lower().replace("organization", ORGANISATION)) in KINDS:
         fields["kind"] = spelt
     elif spelt:
-        _keep(fields, "kind", kind)
+        keep_original(fields, "kind", kind)
     argument = _converted(nested(Argument, fields), Argument)
     if not argument.role.strip():
         raise ValueError("the role is empty")

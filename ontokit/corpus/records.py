@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
+from ontokit.corpus.forms import FORMS, has_other_form, keep_original
+
 # A transcript may be one sentence, and a table would repeat it whole for each of its events.
 _LONGEST_SENTENCE, _CONTEXT = 1000, 200
 
@@ -19,7 +21,7 @@ AGENT, PATIENT, PLACE, TIME = ROLES = ("agent", "patient", "place", "time")
 PERSON, ORGANISATION = "person", "organisation"
 KINDS = (PERSON, ORGANISATION, PLACE)
 # The fields of an event that say who took part, where and when, and which event it is.
-DETAILS = ("arguments", "time", "time_basis", "place", "cluster")
+DETAILS = tuple(FORMS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,31 +169,28 @@ def nested(kind: type[Argument | Event | Relation], fields: Mapping[str, Any]) -
 
 
 def _labels(kind: type[L], make: Callable[..., L], given: list[Mapping[str, Any]]) -> tuple[L, ...]:
-    """msgspec is three times as fast as `make`, but drops users' fields and refuses odd values."""
-    arguments = [each for label in given for each in label.get("arguments") or ()]
-    if _have_only_ours(kind, given) and _have_only_ours(Argument, arguments):
-        with suppress(msgspec.ValidationError):
+    # Only msgspec writes `"extra": null`, and only if no label has fields of the user's own.
+    if given and given[0].get("extra", {}) is None:
+        with suppress(msgspec.ValidationError):  # A stage may have set a value of an odd type.
             return cast(tuple[L, ...], msgspec.convert(given, GenericAlias(tuple, (kind, ...))))
     return tuple(make(**nested(kind, each)) for each in given)
 
 
-def _have_only_ours(
-    kind: type[Argument | Event | Relation], given: list[Mapping[str, Any]]
-) -> bool:
-    names = set[str]().union(*given)
-    return names.issubset(kind.__slots__) and all(each.get("extra") is None for each in given)
-
-
-def _flat(label: Argument | Event | Relation) -> dict[str, Any]:
+def _flat(label: Argument | Relation) -> dict[str, Any]:
     return {**_present(label, *_OWN[type(label)]), **(label.extra or {})}
 
 
 def _flat_event(event: Event) -> dict[str, Any]:
-    fields = _flat(event)
+    fields = _present(event, *_OWN[Event])
     if event.arguments is not None:
         fields["arguments"] = list(map(_flat, event.arguments))
     if event.place:
         fields["place"] = _flat_place(event.place)
+    for name, value in (event.extra or {}).items():
+        if name in fields:
+            keep_original(fields, name, value)
+        else:
+            fields[name] = value
     return fields
 
 
@@ -203,6 +202,8 @@ def _flat_place(place: Place) -> dict[str, Any]:
 
 
 def _event(**fields: Any) -> Event:
+    if foreign := [name for name in DETAILS if has_other_form(name, fields.get(name))]:
+        fields["extra"] = {name: fields.pop(name) for name in foreign} | (fields.get("extra") or {})
     if sentence := fields.get("sentence"):
         fields["sentence"] = tuple(sentence)
     if (arguments := fields.get("arguments")) is not None:

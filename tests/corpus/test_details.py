@@ -1,5 +1,7 @@
 """Arguments, times, places and clusters in users' files."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -78,10 +80,21 @@ def test_a_fault_is_named(fields, message):
         ("arguments", [{**REBELS, "end": 1, "text": "Rebels", "entity-type": "PER"}], None),
     ],
 )
-def test_a_field_of_another_scheme_is_kept_under_another_name(name, value, usable, caplog):
+def test_a_field_of_another_scheme_comes_back_as_it_was(name, value, usable, caplog):
     event = read(**{name: value})
-    assert (getattr(event, name), event.extra) == (usable, {f"original_{name}": value})
-    assert (f"kept only as original_{name}" in caplog.text) == (usable is None)
+    assert getattr(event, name) == usable
+    assert (f'"{name}" is kept, but not used' in caplog.text) == (usable is None)
+    document = Document("d", TEXT, events=(event,))
+    [written] = document.to_record()["events"]
+    is_renamed = usable is not None or "entity-type" in str(value)
+    assert written[f"original_{name}" if is_renamed else name] == value
+    assert Document.from_record(document.to_record()) == document
+
+
+def test_a_field_of_another_scheme_makes_way_once_ours_is_known():
+    event = replace(read(time="14:30"), time="2026")
+    [written] = Document("d", TEXT, events=(event,)).to_record()["events"]
+    assert (written["time"], written["original_time"]) == ("2026", "14:30")
 
 
 def test_an_entitys_id_is_not_taken_for_its_name():

@@ -1,9 +1,10 @@
 """Pieces of N-Triples. They are written as text, since term objects cost ten times more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from json.encoder import encode_basestring
 
 from ontokit.corpus import Span
+from ontokit.corpus.periods import bounds
 from ontokit.corpus.streams import SURROGATE
 from ontokit.graph.store.journal_files import digest
 from ontokit.ontology.vocabulary import NIF, OK, OWL, RDF, XSD
@@ -25,6 +26,13 @@ def literal(text: str) -> str:
 def dated(date: str) -> str:
     """A day, a month or a year, with its datatype."""
     return f"{literal(date)}^^{_DATE_TYPES.get(len(date), XSD.string)}"
+
+
+def time_lines(node: str, time: str, predicates: Sequence[str]) -> Iterator[str]:
+    """A time under three `predicates`: for its first part, its first day and its last day."""
+    if days := bounds(time):
+        for predicate, date in zip(predicates, (time.partition("/")[0], *days), strict=True):
+            yield f"{node} {predicate} {dated(date)} .\n"
 
 
 def span_lines(node: str, kind: str, span: Span, text: str, document: str) -> Iterator[str]:

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from ontokit.corpus import Document, Event, Span, mentions_of
 from ontokit.corpus.mentions import highest
-from ontokit.corpus.periods import bounds
 from ontokit.graph.rdf.arguments import argument_lines
 from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import DOCUMENT, MENTION, MODEL, SENTENCE, escaped, span_iri
-from ontokit.graph.rdf.lines import A, dated, literal, scored, span_lines
+from ontokit.graph.rdf.lines import A, dated, literal, scored, span_lines, time_lines
 from ontokit.graph.rdf.referents import place_iri
 from ontokit.graph.store.decisions import Decision
 from ontokit.graph.store.snapshot import Batch
@@ -24,7 +23,7 @@ _MENTION, _INSTANCE_OF, _IN_SENTENCE = map(str, (OK.EventMention, OK.instanceOf,
 _DERIVED, _ATTRIBUTED = map(str, (PROV.wasDerivedFrom, PROV.wasAttributedTo))
 _CONTEXT, _EVENT_TYPE = map(str, (NIF.referenceContext, SEM.eventType))
 _SENTENCE, _LOCATION, _BASIS = map(str, (NIF.Sentence, OK.location, OK.dateBasis))
-_DATE, _EARLIEST, _LATEST = map(str, (OK.date, OK.earliest, OK.latest))
+_DATES = tuple(map(str, (OK.date, OK.earliest, OK.latest)))
 # The name, property and datatype of each field that is a literal. Plain text has no datatype.
 _LITERALS = [
     (
@@ -120,9 +119,7 @@ def _about_document(node: str, document: Document) -> Iterator[str]:
 def _where_and_when(mention: str, event: Event) -> Iterator[str]:
     if event.place:
         yield f"{mention} {_LOCATION} <{place_iri(event.place)}> .\n"
-    if event.time and (days := bounds(event.time)):
-        yield f"{mention} {_DATE} {dated(event.time.partition('/')[0])} .\n"
-        yield f"{mention} {_EARLIEST} {dated(days[0])} .\n"
-        yield f"{mention} {_LATEST} {dated(days[1])} .\n"
+    if event.time:
+        yield from time_lines(mention, event.time, _DATES)
         if event.time_basis:
             yield f"{mention} {_BASIS} {literal(event.time_basis)} .\n"

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from ontokit.corpus import Document
+from ontokit.corpus import Argument, Document, Event, Relation
 from ontokit.disk_dict import DiskDict
 from ontokit.errors import GraphError, OntologyError
 from ontokit.graph.store.erasure import erase
@@ -161,7 +161,8 @@ def _line(document: Document) -> bytes:
     """msgspec writes events directly: for a long text, dictionaries would take hundreds of MB."""
     labels = {"events": document.events, "relations": document.relations}
     arguments = (each for event in document.events for each in event.arguments or ())
-    if not any(each.extra for each in chain(document.events, document.relations, arguments)):
+    parts = chain[Event | Relation | Argument](document.events, document.relations, arguments)
+    if not any(each.extra for each in parts):
         record = replace(document, events=(), relations=()).to_record()
         with suppress(UnicodeEncodeError):  # A lone surrogate can only be written as an escape.
             return msgspec.json.encode(record | labels) + b"\n"
