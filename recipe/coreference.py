@@ -75,7 +75,8 @@ def labelled_pairs(labelled: list[Document], read: list[Document]) -> Pairs:
         for some in batches(stories(list(map(summarise, documents)))):
             batch = Batch(some, {})
             features, clusters = Features(batch), np.array([gold[key] for key in batch.keys])
-            found += [(features.of(a, b), clusters[a] == clusters[b]) for a, b in batch.pairs()]
+            same = clusters[features.first] == clusters[features.second]
+            found += [(values, same[own]) for own, values in features]
     return concatenated(found)
 
 

@@ -1,4 +1,4 @@
-"""Counts the words of news for coreference: python recipe/coreference_words.py ../shared"""
+"""Weighs and embeds the words of news: python recipe/coreference_words.py ../shared"""
 
 import argparse
 from collections import Counter
@@ -7,13 +7,24 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
+from thesaurus import embed
 
-from ontokit.coreference.words import FREQUENCIES, RAREST, WORD, stem
+from ontokit.coreference.words import WORDS, RAREST, WORD, stem
 from ontokit.corpus import read_corpus
 
 SOURCES = ("current-events/train", "wikinews/train", "articles/corpus")
 _COMMONEST = 0.01  # the share of all words from which one has the least weight
 _LEAST, _SEEN = 5, 3
+_ENCODER, _FORMS, _DIMENSION = "sentence-transformers/all-MiniLM-L6-v2", 14_000, 64
+
+
+def vectors(forms: list[str]) -> np.ndarray:
+    """In bytes, along the directions in which the words differ most."""
+    found = embed(forms, _ENCODER)
+    found -= found.mean(axis=0)
+    found = found @ np.linalg.eigh(np.cov(found.T))[1][:, -_DIMENSION:]
+    found /= np.linalg.norm(found, axis=1, keepdims=True)
+    return np.rint(found * 127 / np.abs(found).max()).astype(np.int8)
 
 
 def main() -> None:
@@ -21,11 +32,14 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     data = parser.parse_args().shared / "data"
     shares, uses, capitals = Counter[str](), Counter[str](), Counter[str]()
+    forms = Counter[str]()
     for source in SOURCES:
         documents = read_corpus(data / f"{source}.jsonl.gz")
         words = Counter(word for each in documents for word in WORD.findall(each.text))
         total = words.total()
         for word, count in words.items():
+            if word.islower():
+                forms[word] += count / total
             if own := stem(word):
                 # Each source counts the same, whatever its size.
                 shares[own] += count / total / len(SOURCES)
@@ -36,12 +50,15 @@ def main() -> None:
         for own, share in sorted(shares.items())
         if uses[own] >= _SEEN
     }
+    common = [form for form, _ in forms.most_common(_FORMS)]
     arrays = {
+        "forms": np.frombuffer("\n".join(common).encode(), np.uint8),
+        "vectors": vectors(common),
         "stems": np.frombuffer("\n".join(weights).encode(), np.uint8),
         "weights": np.array([min(each, RAREST) for each in weights.values()], np.uint8),
         "capitalised": np.array([2 * capitals[own] > uses[own] for own in weights]),
     }
-    save_file(arrays, FREQUENCIES)
+    save_file(arrays, WORDS)
 
 
 if __name__ == "__main__":

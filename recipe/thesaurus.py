@@ -62,11 +62,11 @@ def build(ranks: Mapping[str, int]) -> Thesaurus:
     return replace(made, weights=weights, frequencies=np.log1p(frequencies))
 
 
-def embed(texts: list[str]) -> Floats:
+def embed(texts: list[str], teacher: str = TEACHER) -> Floats:
     """The teacher's vector for each text."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    tokenizer = AutoTokenizer.from_pretrained(TEACHER)
-    model = AutoModel.from_pretrained(TEACHER).to(device)
+    tokenizer = AutoTokenizer.from_pretrained(teacher)
+    model = AutoModel.from_pretrained(teacher).to(device)
     vectors = np.zeros((len(texts), model.config.hidden_size), dtype=np.float32)
     order = np.argsort(list(map(len, tokenizer(texts).input_ids)), kind="stable")
     with torch.no_grad(), fast_precision(device):
@@ -133,7 +133,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=PATH)
     output = parser.parse_args().output
     # The tokenizer numbers its whole words from the commonest down.
-    pieces = AutoTokenizer.from_pretrained(TEACHER).get_vocab()
+    pieces = AutoTokenizer.from_pretrained(teacher).get_vocab()
     words = sorted((each for each in pieces if each.isalpha() and len(each) > 1), key=pieces.get)
     output.write_bytes(build({word: rank for rank, word in enumerate(words, 1)}).to_bytes())
 

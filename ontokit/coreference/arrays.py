@@ -1,8 +1,11 @@
 """Operations on many ranges or pairs at once."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.csgraph import connected_components
 
 from ontokit.coreference.words import Floats, Ints
 
@@ -14,6 +17,38 @@ def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     sizes = np.maximum(ends - starts, 0)
     owners = np.repeat(np.arange(len(sizes)), sizes)
     return owners, np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners]
+
+
+def numbered(values: Sequence[object]) -> Ints:
+    """Equal values get the same number, and None gets 0."""
+    numbers: dict[object, int] = {None: 0}
+    return np.array([numbers.setdefault(each, len(numbers)) for each in values], np.int64)
+
+
+def best_of_each(owners: Ints, scores: Floats, allowed: Ints) -> Ints:
+    """The indexes of each owner's `allowed` highest scores. The earlier wins a tie."""
+    order = np.lexsort((-scores, owners))
+    ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order])
+    best: Ints = order[ranks < allowed[owners[order]]]
+    return best
+
+
+def counted(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    return csr_array((np.ones(len(rows)), (rows, columns)), shape)
+
+
+def unit(rows: csr_array) -> csr_array:
+    lengths = np.sqrt(rows.power(2).sum(axis=1)).clip(1e-9)
+    scaled = csr_array(diags_array(1 / lengths) @ rows)
+    scaled.sort_indices()
+    return scaled
+
+
+def components(count: int, first: Ints, second: Ints) -> Ints:
+    """The number of each node's connected component."""
+    links = counted(first, second, (count, count))
+    labels: Ints = connected_components(links, directed=False)[1].astype(np.int64)
+    return labels
 
 
 def overlaps(left: csr_array, right: csr_array, first: Ints, second: Ints) -> Floats:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from ontokit.coreference.arrays import cosines, ranges
+from ontokit.coreference.arrays import cosines, numbered, ranges
 from ontokit.coreference.copies import copied_passages
 from ontokit.coreference.decisions import Sides
 from ontokit.coreference.stories import Neighbours, Story
 from ontokit.coreference.summaries import Key, Profile
-from ontokit.coreference.words import Ints, meanings
+from ontokit.coreference.words import Floats, Ints, meanings, usages
 
-_RELATED = 0.2  # the least cosine of two triggers that are compared for no other reason
+_RELATED = 0.25  # the least cosine of two triggers that are compared for no other reason
 _AT_ONCE = 400_000  # pairs
 
 
@@ -29,9 +29,8 @@ class Batch:
         sizes = [len(story.parts) for story in stories]
         self.story_of = np.repeat(np.arange(len(stories)), sizes)
         shifts = np.repeat(np.cumsum(sizes) - sizes, [len(s.neighbours.first) for s in stories])
-        first, second, likeness = map(
-            np.concatenate, zip(*(s.neighbours for s in stories), strict=False)
-        )
+        columns = zip(*(story.neighbours for story in stories), strict=True)
+        first, second, likeness = map(np.concatenate, columns)
         self.neighbours = Neighbours(first + shifts, second + shifts, likeness)
         self.originals = copied_passages(self.parts, self.contents, self.stems, self.neighbours)
 
@@ -58,30 +57,31 @@ class Batch:
 
         heads = [each.head for each in self.profiles]
         self.heads, self.meanings = numbered(heads), meanings(heads)
+        self.usages = usages([each.trigger for each in self.profiles])
         self.types = numbered([each.type for each in self.profiles])
 
         count = len(self.parts)
         half = csr_array((likeness, self.neighbours[:2]), (count, count))
         self.likeness = csr_array(half + half.T + eye_array(count))
 
-    def pairs(self) -> Iterator[tuple[Ints, Ints]]:
-        """Mentions of one passage or of two neighbours, whose triggers could mean the same."""
+    def pairs(self) -> tuple[Ints, Ints, Floats]:
+        """Mentions of one passage or of two neighbours, and how close their triggers are.
+
+        Those whose triggers could hardly mean the same are left out.
+        """
         counts = np.bincount(self.passage_of, minlength=len(self.parts))
         ends, own = np.cumsum(counts), np.arange(len(counts))
         left, right = (np.concatenate([own, each]) for each in self.neighbours[:2])
-        chunks = np.cumsum(counts[left] * counts[right]) // _AT_ONCE
+        chunks, found = np.cumsum(counts[left] * counts[right]) // _AT_ONCE, []
         for chunk in np.split(np.arange(len(left)), np.flatnonzero(np.diff(chunks)) + 1):
             owners, first = ranges((ends - counts)[left[chunk]], ends[left[chunk]])
             others = right[chunk][owners]
             owners, second = ranges(np.maximum((ends - counts)[others], first + 1), ends[others])
             first = first[owners]
-            related = cosines(self.meanings, first, second) >= _RELATED
-            related |= self.heads[first] == self.heads[second]
-            related |= (self.types[first] == self.types[second]) & (self.types[first] > 0)
-            yield first[related], second[related]
-
-
-def numbered(values: Sequence[object]) -> Ints:
-    """Equal values get the same number, and None gets 0."""
-    numbers: dict[object, int] = {None: 0}
-    return np.array([numbers.setdefault(each, len(numbers)) for each in values], np.int64)
+            closeness = np.maximum(*(cosines(v, first, second) for v in (self.meanings, self.usages)))
+            closeness[self.heads[first] == self.heads[second]] = 1
+            alike = (self.types[first] == self.types[second]) & (self.types[first] > 0)
+            related = alike | (closeness >= _RELATED)
+            found.append((first[related], second[related], closeness[related]))
+        first, second, closeness = map(np.concatenate, zip(*found, strict=True))
+        return first, second, closeness

@@ -1,158 +1,155 @@
 """What the scorer sees of a pair of mentions. No feature depends on which of the two is first."""
 
-from itertools import chain
+import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, eye_array
 
-from ontokit.coreference.arrays import cosines, overlaps, ranges
-from ontokit.coreference.batch import Batch, numbered
-from ontokit.coreference.words import RAREST, Floats, Ints, meanings
-from ontokit.corpus.records import ROLES
+from ontokit.coreference.arrays import best_of_each, cosines, counted, numbered, overlaps, unit
+from ontokit.coreference.batch import Batch
+from ontokit.coreference.contexts import Contexts
+from ontokit.coreference.words import Floats, Ints, meanings, terms
+from ontokit.corpus.records import PLACE, TIME
 
-_NEAR, _NEXT = 4, 2  # terms from the trigger
+_AT_ONCE = 50_000  # pairs
+_ECHOES = 8  # the most mentions of the same word that lend a mention their contexts
+_CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
+
+Named = Iterator[tuple[str, Floats]]
 
 
 class Features:
-    """Holds the mentions of a batch as rows of arrays, so that a pair costs no Python."""
+    """The features of all the pairs of a batch. Each depends on the pair's own story alone."""
 
     def __init__(self, batch: Batch) -> None:
-        self._batch = batch
-        profiles, passages = batch.profiles, batch.passage_of
-        stems = list(chain.from_iterable(batch.stems))
-        self._terms = numbered(stems)
-        vocabulary = ["", *dict.fromkeys(stems)]
-        self._shape = len(profiles), len(vocabulary)
-        weights = np.frombuffer(b"".join([c.weights for c in batch.contents]), np.uint8) / RAREST
-        names = np.frombuffer(b"".join([c.names for c in batch.contents]), np.uint8)
-        numbers = np.array([each[:1].isdigit() for each in vocabulary])[self._terms]
-        sizes = np.array(list(map(len, batch.stems)))
-        shifts = (np.cumsum(sizes) - sizes)[passages]
-        spans = np.array([(*each.own, *each.sentence) for each in profiles]).reshape(-1, 4)
-        start, end, opening, close = spans.T + shifts
-        self._sentence, self._start = opening, start
-
-        rows, at = ranges(opening, close)
-        distance = np.maximum(start[rows] - at, at - end[rows] + 1)
-        around, left = weights[at] * (distance > 0), at < start[rows]
-        fading = around / np.sqrt(distance.clip(1))
-        bags = {
-            "trigger": weights[at] * (distance <= 0),
-            "sentence": around,
-            "near": fading * (distance <= _NEAR),
-            "before": around * (distance <= _NEXT) * left,
-            "after": around * (distance <= _NEXT) * ~left,
-            "names": fading * names[at],
-            "numbers": fading * numbers[at],
+        self._batch, self._contexts = batch, Contexts(batch)
+        self.first, self.second, self._closeness = batch.pairs()
+        profiles, passages, bags = batch.profiles, batch.passage_of, self._contexts.bags
+        self._documents = numbered([each.summary.id for each in batch.parts])[passages]
+        located = zip(passages.tolist(), self._contexts.opening.tolist(), strict=True)
+        self._sentences = numbered(list(located))
+        self._labels = {
+            "head": batch.heads,
+            "word": numbered([each.trigger for each in profiles]),
+            "type": batch.types,
+            "count": numbered([each.count for each in profiles]),
+            "realis": numbered([each.realis for each in profiles]),
         }
-        self._bags = {name: self._bag(rows, at, values) for name, values in bags.items()}
-        listed = [(row, *each) for row, own in enumerate(profiles) for each in own.arguments]
-        owner, role, first, last = np.array(listed, np.int64).reshape(-1, 4).T
-        index, at = ranges(first + shifts[owner], last + shifts[owner])
-        for number, name in enumerate(ROLES):
-            self._bags[name] = self._bag(owner[index], at, weights[at] * (role[index] == number))
-        self._bags["participants"] = self._bag(owner[index], at, weights[at] * (role[index] < 2))
-
-        rows, at = ranges(np.cumsum(sizes) - sizes, np.cumsum(sizes))
-        shape = len(sizes), len(vocabulary)
-        counts = csr_array((np.ones(len(at)), (rows, self._terms)), shape)
-        self._present = counts.sign()
-        self._names = _unit(csr_array((weights * names, (rows, self._terms)), shape).sqrt())
-        self._circle = _unit(batch.likeness)
-        vectors = meanings(vocabulary)
-        self._meanings = {
-            name: (self._bags[name] @ vectors).round().astype(np.float32)
+        words = meanings(self._contexts.vocabulary)
+        self._vectors = {
+            "trigger": batch.meanings,
+            "usage": batch.usages,
+            "type": np.array([_type_meaning(each.type) for each in profiles]),
+        } | {
+            name: (bags[name] @ words).round().astype(np.float32)
             for name in ("near", "participants", "sentence")
         }
-        self._triggers = numbered([each.trigger for each in profiles])
-        self._counts = numbered([each.count for each in profiles])
-        self._realis = numbered([each.realis for each in profiles])
-        self._documents = numbered([each.summary.id for each in batch.parts])[passages]
+        self._circles, self._in_sentence = unit(batch.likeness), bags["sentence"].sign()
+        self._squares = {name: bag.power(2) for name, bag in bags.items()}
+        self._traits = self._contexts.traits()
+        self._echoed = self._echoes()
+        self._shortfalls = self._rivals()
 
-        heads = csr_array(
-            (np.ones(len(profiles)), (passages, batch.heads)), (len(sizes), batch.heads.max() + 1)
-        )
-        spread = (batch.likeness @ heads.sign())[passages, batch.heads]
-        cumulative = np.concatenate([[0], np.cumsum((weights * RAREST).round())])
-        said = np.vstack([meanings(["say"]), batch.meanings])
-        own = np.arange(len(profiles))
-        self._own = {
-            "size": np.log1p(sizes[passages]),
-            "position": np.log1p(start - shifts),
-            "length": np.log1p(close - opening),
-            "rarity": (cumulative[end] - cumulative[start]) / (end - start).clip(1) / RAREST,
-            "words": np.log1p(end - start),
-            "repeated": np.log(heads[passages, batch.heads]),
-            "spread": spread / batch.likeness.sum(axis=1)[passages],
-            "speech": cosines(said, np.zeros_like(own), own + 1),
-            "listed": batch.meanings.any(axis=1),
-            "named": names[start.clip(max=len(names) - 1)] if len(names) else own * 0,
-            "definite": np.array([each.article == 2 for each in profiles]),
-            "indefinite": np.array([each.article == 1 for each in profiles]),
-            "past": np.array([each.trigger.endswith("ed") for each in profiles]),
-            "plural": np.array([each.trigger.endswith("s") for each in profiles]),
-            "gerund": np.array([each.trigger.endswith("ing") for each in profiles]),
-        }
+    def __iter__(self) -> Iterator[tuple[slice, dict[str, Floats]]]:
+        """Some pairs at a time, with each feature of each."""
+        for start in range(0, len(self.first), _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            first, second = self.first[some], self.second[some]
+            found = dict(self._shared(first, second))
+            sided = [
+                *self._sided(first, second),
+                *((name, (own[first], own[second])) for name, own in self._traits.items()),
+                *((name, own[:, some]) for name, own in self._shortfalls.items()),
+            ]
+            for name, (ours, theirs) in sided:
+                found[f"least {name}"] = np.minimum(ours, theirs)
+                found[f"most {name}"] = np.maximum(ours, theirs)
+            yield some, found
 
-    def of(self, first: Ints, second: Ints) -> dict[str, Floats]:
-        """Each feature, for each pair."""
-        batch = self._batch
-        ours, theirs = batch.passage_of[first], batch.passage_of[second]
-        pairs, back = np.unique(ours * len(batch.parts) + theirs, return_inverse=True)
-        left, right = np.divmod(pairs, len(batch.parts))
+    def _shared(self, first: Ints, second: Ints) -> Named:
+        batch, contexts = self._batch, self._contexts
         together = self._documents[first] == self._documents[second]
-        found = {
-            "same document": together,
-            "same sentence": together & (self._sentence[first] == self._sentence[second]),
-            "distance": together * np.log1p(abs(self._start[first] - self._start[second])),
-            "likeness": batch.likeness[left, right][back],
-            "shared neighbours": overlaps(self._circle, self._circle, left, right)[back],
-            "shared names": overlaps(self._names, self._names, left, right)[back],
-            "same head": batch.heads[first] == batch.heads[second],
-            "same word": self._triggers[first] == self._triggers[second],
-            "meaning": cosines(batch.meanings, first, second),
-        }
-        for name, own in ("type", batch.types), ("count", self._counts), ("realis", self._realis):
+        yield "same document", together
+        yield "same sentence", self._sentences[first] == self._sentences[second]
+        near = batch.passage_of[first] == batch.passage_of[second]
+        distance = np.where(near, abs(contexts.start[first] - contexts.start[second]), 500)
+        yield "distance", together * np.log1p(distance)
+
+        count = len(batch.parts)
+        codes = batch.passage_of[first] * count + batch.passage_of[second]
+        distinct, back = np.unique(codes, return_inverse=True)
+        left, right = np.divmod(distinct, count)
+        yield "likeness", batch.likeness[left, right][back]
+        yield "shared neighbours", overlaps(self._circles, self._circles, left, right)[back]
+        yield "shared names", overlaps(contexts.names, contexts.names, left, right)[back]
+
+        for name, own in self._labels.items():
             known = (own[first] > 0) & (own[second] > 0)
-            found[f"same {name}"] = known & (own[first] == own[second])
-            found[f"other {name}"] = known & (own[first] != own[second])
-        for name, bag in self._bags.items():
+            yield f"same {name}", known & (own[first] == own[second])
+            yield f"other {name}", known & (own[first] != own[second])
+        for name, bag in contexts.bags.items():
             filled = np.diff(bag.indptr) > 0
-            found[f"both {name}"] = filled[first] & filled[second]
-            found[f"overlap {name}"] = overlaps(bag, bag, first, second)
-        for name, vectors in self._meanings.items():
-            found[f"meaning {name}"] = cosines(vectors, first, second)
+            yield f"both {name}", filled[first] & filled[second]
+            yield f"overlap {name}", overlaps(bag, bag, first, second)
+        for name, bag in self._echoed.items():
+            yield f"echoed {name}", overlaps(bag, bag, first, second)
+        for name, vectors in self._vectors.items():
+            yield f"meaning {name}", cosines(vectors, first, second)
 
-        def both_ways(name: str, forth: Floats, backwards: Floats) -> None:
-            found[f"least {name}"] = np.minimum(forth, backwards)
-            found[f"most {name}"] = np.maximum(forth, backwards)
-
-        sentences = self._bags["sentence"].sign()
+    def _sided(self, first: Ints, second: Ints) -> Iterator[tuple[str, list[Floats]]]:
+        """How much of what is around each mention the other's sentence or passage has."""
+        ways, passages = ((first, second), (second, first)), self._batch.passage_of
         for name in "trigger", "near", "participants":
-            squares = self._bags[name].power(2)
-            shares = (
-                overlaps(squares, sentences, *each) for each in ((first, second), (second, first))
-            )
-            both_ways(f"{name} in sentence", *shares)
-        for name in "near", "names", "numbers", "participants", "place", "time":
-            squares = self._bags[name].power(2)
-            whole = squares.sum(axis=1)
-            missing = (
-                whole[own] - overlaps(squares, self._present, own, other)
-                for own, other in ((first, theirs), (second, ours))
-            )
-            both_ways(f"{name} not in passage", *missing)
-        for name, own in self._own.items():
-            both_ways(name, own[first], own[second])
-        return {name: values.astype(np.float64) for name, values in found.items()}
+            own = self._squares[name]
+            yield f"{name} in sentence", [overlaps(own, self._in_sentence, a, b) for a, b in ways]
+        for name in "near", "names", "numbers", "participants", PLACE, TIME:
+            own, present = self._squares[name], self._contexts.present
+            whole = np.diff(own.indptr) > 0
+            missing = [whole[a] - overlaps(own, present, a, passages[b]) for a, b in ways]
+            yield f"{name} not in passage", missing
 
-    def _bag(self, rows: Ints, at: Ints, values: Floats) -> csr_array:
-        kept = values > 0
-        return _unit(csr_array((values[kept], (rows[kept], self._terms[at[kept]])), self._shape))
+    def _echoes(self) -> dict[str, csr_array]:
+        """Each mention's context with those of the same word nearby, which is far less sparse."""
+        batch, count = self._batch, len(self._batch.keys)
+        same = batch.heads[self.first] == batch.heads[self.second]
+        rows = np.concatenate([self.first[same], self.second[same]])
+        columns = np.concatenate([self.second[same], self.first[same]])
+        shares = np.zeros(0)
+        if len(rows):
+            likeness = batch.likeness[batch.passage_of[rows], batch.passage_of[columns]]
+            shares = (2 * likeness).clip(max=1)
+        total = np.bincount(rows, shares, count)
+        self._traits["echoes"] = np.log1p(total)
+        self._traits["echo rate"] = np.log1p(total / batch.likeness.sum(axis=1)[batch.passage_of])
+        kept = best_of_each(rows, shares, np.full(count, _ECHOES))
+        mixing = csr_array((shares[kept], (rows[kept], columns[kept])), (count, count))
+        mixing += eye_array(count)
+        bags = {name: self._contexts.bags[name] for name in ("near", "before", "after")}
+        for name, own in ("sentences", self._sentences), ("passages", batch.passage_of):
+            bags[name] = counted(np.arange(count), own, (count, own.max() + 1))
+        return {name: unit(mixing @ bag) for name, bag in bags.items()}
+
+    def _rivals(self) -> dict[str, Floats]:
+        """How far short a pair falls of each mention's best match in the other's surroundings."""
+        near = self._contexts.bags["near"]
+        match = self._closeness + overlaps(near, near, self.first, self.second) / 2
+        ours = np.concatenate([self.first, self.second])
+        theirs, match = np.concatenate([self.second, self.first]), np.tile(match, 2)
+        found = {}
+        for name, own in ("passage", self._batch.passage_of), ("sentence", self._sentences):
+            groups = np.unique(ours * (own.max() + 1) + own[theirs], return_inverse=True)[1]
+            best = np.full(len(groups), -1.0)
+            np.maximum.at(best, groups, match)
+            found[f"rival in {name}"] = (best[groups] - match).reshape(2, -1)
+        return found
 
 
-def _unit(rows: csr_array) -> csr_array:
-    lengths = np.sqrt(rows.power(2).sum(axis=1)).clip(1e-9)
-    scaled = csr_array(diags_array(1 / lengths) @ rows)
-    scaled.sort_indices()
-    return scaled
+@lru_cache(maxsize=1024)
+def _type_meaning(name: str | None) -> NDArray[np.float32]:
+    """What the words of a type's name mean, so that a Killing is near a Death in any ontology."""
+    words = terms(_CAPITAL.sub(" ", name or ""))
+    total: NDArray[np.float32] = meanings([each.stem for each in words]).sum(axis=0)
+    return (total / max(len(words), 1)).round()

@@ -166,10 +166,10 @@ def _grouped(
         of_mention[mention].steps.append(Step(batch.keys[mention], key, "copy"))
     if batch.keys:
         features = Features(batch)
-        scored = [(a, b, scorer(features.of(a, b))) for a, b in batch.pairs() if len(a)]
-        if scored:
-            first, second, scores = map(np.concatenate, zip(*scored, strict=True))
-            for a, b, score in joins(batch, (first, second), scores, scorer.threshold, sides):
-                step = Step(batch.keys[a], batch.keys[b], "similar", round(score, 3))
-                of_mention[a].steps.append(step)
+        pairs, scores = (features.first, features.second), np.empty(len(features.first))
+        for own, values in features:
+            scores[own] = scorer(values)
+        for a, b, score in joins(batch, pairs, scores, scorer.threshold, sides):
+            step = Step(batch.keys[a], batch.keys[b], "similar", round(score, 3))
+            of_mention[a].steps.append(step)
     return results

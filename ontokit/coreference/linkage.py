@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from ontokit.coreference.arrays import components
 from ontokit.coreference.batch import Batch
 from ontokit.coreference.circumstances import Setting
 from ontokit.coreference.decisions import Sides, are_separated
@@ -18,7 +19,7 @@ from ontokit.coreference.words import RAREST, Floats, Ints
 
 # A pair that was not scored counts as 0 until there are this many, so that one pair cannot join
 # two large clusters. Beyond that it is left out, as most pairs of a large story must be.
-_ENOUGH = 16
+_ENOUGH = 8
 _RARE_NAMES, _RARE = 2, 0.75 * RAREST
 
 
@@ -59,9 +60,8 @@ def joins(
     """The steps that make the clusters."""
     first, second = pairs
     # A mean reaches the threshold only if a pair does, so each such component stands alone.
-    strong, count = scores >= threshold, len(batch.keys)
-    graph = coo_array((scores[strong], (first[strong], second[strong])), (count, count))
-    labels = connected_components(graph, directed=False)[1]
+    strong = scores >= threshold
+    labels = components(len(batch.keys), first[strong], second[strong])
     inside = np.flatnonzero(labels[first] == labels[second])
     inside = inside[np.lexsort((second[inside], first[inside], labels[first[inside]]))]
     passages = batch.passage_of.tolist()

@@ -12,13 +12,14 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from ontokit.coreference.arrays import overlaps, ranges
+from ontokit.coreference.arrays import best_of_each, components, overlaps, ranges
 from ontokit.coreference.summaries import KEYWORD, Passage, Summary
 from ontokit.coreference.words import Floats, Ints
 
 _BLOCKS, _WINDOW = 12, 6  # of a passage: the keywords that it is filed under, and how far it looks
 _ALIKE = 0.1  # the least cosine of two long passages
 _ALIKE_IF_SHORT = 1.0  # divided by the root of the shorter one's size
+_ALIKE_IN_DOCUMENT = 0.03
 _FEWEST, _MOST, _PARTNERS = 3, 20, 400  # neighbours of a passage, and mentions in them
 # A story of more passages loses its weakest links, so that one new document redoes little.
 _LARGEST, _RAISES = 1000, (1.25, 1.5, 2.0, 2.5)
@@ -57,13 +58,13 @@ def stories(summaries: Sequence[Summary]) -> Iterator[Story]:
     if not parts:
         return
     neighbours, margins = _neighbours(parts)
-    labels = _components(len(parts), neighbours)
+    labels = components(len(parts), *neighbours[:2])
     for least in _RAISES:
         weak = (np.bincount(labels)[labels[neighbours.first]] > _LARGEST) & (margins < least)
         if weak.any():
             kept = np.flatnonzero(~weak)
             neighbours, margins = neighbours.where(kept), margins[kept]
-            labels = _components(len(parts), neighbours)
+            labels = components(len(parts), *neighbours[:2])
 
     order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
     local = np.empty_like(order)
@@ -73,9 +74,8 @@ def stories(summaries: Sequence[Summary]) -> Iterator[Story]:
     links, none = links.where(np.argsort(owners, kind="stable")), links.where(slice(0))
     parts = [parts[index] for index in order.tolist()]
     start = first = 0
-    for size, count in zip(
-        sizes.tolist(), np.bincount(owners, minlength=len(sizes)).tolist(), strict=False
-    ):
+    counts = np.bincount(owners, minlength=len(sizes))
+    for size, count in zip(sizes.tolist(), counts.tolist(), strict=True):
         own = links.where(slice(first, first + count)) if count else none
         yield Story(parts[start : start + size], own)
         start, first = start + size, first + count
@@ -94,7 +94,7 @@ def _neighbours(parts: list[Part]) -> tuple[Neighbours, Floats]:
 
     numbers = np.array([each.number for each in parts])
     later = np.flatnonzero(numbers)
-    # A passage is always compared with the one before it, and with the opening of its document.
+    # A passage also meets the one before it, and the opening of its document.
     own = np.concatenate([(later - 1) * count + later, (later - numbers[later]) * count + later])
     filed = ranks < _BLOCKS
     pairs = np.unique(np.concatenate([own, _candidates(rows[filed], columns[filed], parts)]))
@@ -107,10 +107,12 @@ def _neighbours(parts: list[Part]) -> tuple[Neighbours, Floats]:
     alike = np.flatnonzero(margins >= 1)
     found = Neighbours(first, second, likeness)
     mentions = np.array([max(each.passage.mentions, 1) for each in parts])
-    wanted = _nearest(found.where(alike), np.clip(_PARTNERS // mentions, _FEWEST, _MOST))
+    allowed = np.clip(_PARTNERS // mentions, _FEWEST, _MOST)
+    both = np.tile(alike, 2)
+    wanted = both[best_of_each(np.append(first[alike], second[alike]), likeness[both], allowed)]
     bound = np.searchsorted(pairs, own)
-    margins[bound] = np.inf
-    kept = np.union1d(alike[wanted], bound)
+    bound = bound[likeness[bound] >= _ALIKE_IN_DOCUMENT]
+    kept = np.union1d(wanted, bound)
     return found.where(kept), margins[kept]
 
 
@@ -129,15 +131,3 @@ def _candidates(rows: Ints, keys: Ints, parts: list[Part]) -> Ints:
     return found[(shared > 1) | (dates[second] - dates[first] <= 7) | (dates[first] == 0)]
 
 
-def _nearest(pairs: Neighbours, allowed: Ints) -> Ints:
-    """The pairs in which one passage is among the `allowed` nearest to the other."""
-    ends = np.concatenate([pairs.first, pairs.second])
-    order = np.lexsort((-np.tile(pairs.likeness, 2), ends))
-    ranks = np.arange(len(ends)) - np.searchsorted(ends[order], ends[order])
-    return np.unique(order[ranks < allowed[ends[order]]] % max(len(pairs.first), 1))
-
-
-def _components(count: int, pairs: Neighbours) -> Ints:
-    links = coo_array((np.ones(len(pairs.first)), (pairs.first, pairs.second)), (count, count))
-    labels: Ints = connected_components(links, directed=False)[1].astype(np.int64)
-    return labels

@@ -20,7 +20,7 @@ from ontokit.stems import stems
 Floats, Ints = NDArray[np.float64], NDArray[np.int64]
 
 WORD = re.compile(r"\d+(?:[,.]\d+)*|[^\W\d_]+")
-FREQUENCIES = Path(__file__).with_name("words.safetensors")
+WORDS = Path(__file__).with_name("words.safetensors")
 RAREST = 100  # the weight of a word that is not listed, in tenths of a nat
 
 _THESAURUS = Path(__file__).parents[1] / "models" / "thesaurus.safetensors"
@@ -69,6 +69,19 @@ def meanings(own: Sequence[str]) -> NDArray[np.float32]:
     return vectors[[rows.get(each, -1) for each in own]].astype(np.float32)
 
 
+def usages(phrases: Sequence[str]) -> NDArray[np.float32]:
+    """The sum of an encoder's vectors for the words of each phrase, which is in lower case.
+
+    Unlike the thesaurus, it tells "shot" from "shooting", and knows that "fatal" goes with "dead".
+    """
+    rows, vectors = _forms()
+    sums = {
+        phrase: vectors[[rows[word] for word in WORD.findall(phrase) if word in rows]].sum(axis=0)
+        for phrase in set(phrases)
+    }
+    return np.array([sums[each] for each in phrases], np.float32).reshape(-1, vectors.shape[1])
+
+
 def has_meaning(own: str) -> bool:
     return own in _thesaurus()[0]
 
@@ -76,14 +89,24 @@ def has_meaning(own: str) -> bool:
 @cache
 def _frequencies() -> dict[str, tuple[int, bool]]:
     """The weight of each listed stem, and whether it is mostly written with a capital."""
-    arrays = load_file(FREQUENCIES)
+    arrays = load_file(WORDS)
     values = zip(arrays["weights"].tolist(), arrays["capitalised"].tolist(), strict=True)
-    return dict(zip(arrays["stems"].tobytes().decode().split("\n"), values, strict=True))
+    return dict(zip(_lines(arrays["stems"]), values, strict=True))
+
+
+@cache
+def _forms() -> tuple[dict[str, int], NDArray[np.int8]]:
+    arrays = load_file(WORDS)
+    return {form: row for row, form in enumerate(_lines(arrays["forms"]))}, arrays["vectors"]
+
+
+def _lines(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")
 
 
 @cache
 def _thesaurus() -> tuple[dict[str, int], NDArray[np.int8]]:
     arrays = load_file(_THESAURUS)
-    entries = [each.split() for each in arrays["words"].tobytes().decode().split("\n")]
+    entries = [each.split() for each in _lines(arrays["words"])]
     rows = zip((" ".join(stems(each)) for each in entries), arrays["rows"].tolist(), strict=True)
     return dict(rows), np.pad(arrays["vectors"], ((0, 1), (0, 0)))

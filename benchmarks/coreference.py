@@ -1,0 +1,131 @@
+"""Measure event coreference beside its baselines, and print Markdown.
+
+python benchmarks/coreference.py ../shared [--split dev]
+"""
+
+import argparse
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import spacy
+from scipy.cluster.hierarchy import DisjointSet
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from ontokit import Populator
+from ontokit.coreference import group, summarise
+from ontokit.corpus import Event, read_corpus
+from ontokit.evaluation.clusters import score_clusters
+from ontokit.stems import stems
+
+# The baseline's least cosine, tuned on each dev split.
+ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16}
+SEEN_TOPIC = "41"  # The encoder learned from 11 of its articles, though not their coreference.
+FATAL_TYPES = {"Killing", "Death", "Die"}
+
+
+def keyed(documents):
+    return {(d.id, event.start, event.end): event for d in documents for event in d.events}
+
+
+def unlabelled(documents):
+    """Only the text, the date and the triggers. An id would give the story away."""
+    return [
+        replace(d, metadata={}, events=tuple(Event(e.id, e.start, e.end, e.trigger) for e in d.events))
+        for d in documents
+    ]
+
+
+def grouped(documents):
+    """The cluster of each mention. A generic one is alone."""
+    clusters = group(map(summarise, documents)).clusters()
+    return {key: key for key in keyed(documents)} | {k: keys[0] for keys in clusters for k in keys}
+
+
+def same_stem(documents, alike, parser):
+    """Mentions whose head words share a stem, in documents with a tf-idf cosine of `alike`."""
+    texts = [document.text for document in documents]
+    vectors = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
+    cosines, by_stem = (vectors @ vectors.T).toarray(), {}
+    for number, document in enumerate(documents):
+        parsed = parser(document.text)
+        for key, event in keyed([document]).items():
+            head = parsed.char_span(event.start, event.end, alignment_mode="expand").root
+            by_stem.setdefault(stems([head.lemma_])[0], []).append((number, key))
+    clusters = DisjointSet(keyed(documents))
+    for mentions in by_stem.values():
+        for first, ours in mentions:
+            for second, theirs in mentions:
+                if cosines[first, second] >= alike:
+                    clusters.merge(ours, theirs)
+    return {key: clusters[key] for key in clusters}
+
+
+def aligned(found, documents):
+    """Found mentions under the keys of the gold ones that they overlap.
+
+    The others count against precision where the labels are exhaustive, and are ignored elsewhere.
+    """
+    by_id, result = {document.id: document for document in documents}, {}
+    for (name, start, end), cluster in found.items():
+        keys = [key for key in keyed([by_id[name]]) if key[1] < end and start < key[2]]
+        if free := [key for key in keys if key not in result]:
+            result[free[0]] = cluster
+        elif any(a <= start < b for a, b in by_id[name].metadata.get("labelled", ())):
+            result[name, start, -end] = cluster
+    return result
+
+
+def row(name, documents, found):
+    gold = {key: event.cluster for key, event in keyed(documents).items()}
+    names = {document.id for document in documents}
+    scores = score_clusters(gold, {key: own for key, own in found.items() if key[0] in names})
+    print(f"| {name} | {' | '.join(f'{each.f1:.1f}' for each in scores.values())} |", flush=True)
+
+
+def fatal_incidents(documents, clusters):
+    """Occurrences in which someone died, counting once those that share a sentence."""
+    fatal = {
+        key: event
+        for key, event in keyed(documents).items()
+        if event.type in FATAL_TYPES and event.realis == "actual"
+    }
+    return len({clusters[key] for key in fatal})
+
+
+def count_fatal(documents, raw, systems):
+    topics = {d.id: d.metadata["topic"] for d in documents}
+    deaths = Counter(topics[key[0]] for key, e in keyed(documents).items() if e.type == "death")
+    print(f"\n| Fatal incidents, from raw text | Count |\n|---|---|\n| Gold | {len(deaths)} |")
+    systems = {"Mentions": {key: key for key in keyed(raw)}, **systems}
+    for name, clusters in systems.items():
+        print(f"| {name} | {fatal_incidents(raw, clusters)} |")
+
+
+def main():
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("shared", type=Path)
+    arguments.add_argument("--split", choices=["dev", "test"], default="test", help="of ecb-plus")
+    options = arguments.parse_args()
+    populator, parser = Populator(), spacy.load("en_core_web_sm", exclude=["ner"])
+    for corpus, split in ("ecb-plus", options.split), ("gun-violence", "dev"):
+        documents = list(read_corpus(options.shared / "data" / corpus / f"{split}.jsonl.gz"))
+        bare = unlabelled(documents)
+        records = [document.to_record() for document in bare]
+        given, raw = list(populator.annotate(records)), list(populator.read(records))
+        print(f"\n| {corpus}/{split} | MUC | B-cubed | CEAF-e | CoNLL |\n|---|---|---|---|---|")
+        found = grouped(given)
+        row("Given triggers", documents, found)
+        if split == "test":
+            unseen = [each for each in documents if each.metadata["topic"] != SEEN_TOPIC]
+            row(f"The same, without topic {SEEN_TOPIC}", unseen, found)
+        row("Given triggers, with no other annotation", documents, grouped(bare))
+        row("Given triggers: same stem", documents, same_stem(bare, ALIKE[corpus], parser))
+        systems = {"ontokit": grouped(raw), "same stem": same_stem(raw, ALIKE[corpus], parser)}
+        for name, clusters in systems.items():
+            row(f"Raw text: {name}", documents, aligned(clusters, documents))
+    count_fatal(documents, raw, systems)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""The words around each mention of a batch, as rows of sparse arrays, and its other traits."""
+
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontokit.coreference.arrays import cosines, counted, numbered, ranges, unit
+from ontokit.coreference.batch import Batch
+from ontokit.coreference.words import RAREST, Floats, Ints, meanings
+from ontokit.corpus.records import AGENT, PATIENT, ROLES
+
+_NEAR, _NEXT = 4, 2  # terms from the trigger
+
+
+class Contexts:
+    """A position counts the terms of all the batch's passages, one after another."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        stems = list(chain.from_iterable(batch.stems))
+        self._terms = numbered(stems)
+        self.vocabulary = ["", *dict.fromkeys(stems)]
+        self._weights = np.frombuffer(b"".join([each.weights for each in batch.contents]), np.uint8)
+        self._names = np.frombuffer(b"".join([each.names for each in batch.contents]), np.uint8)
+        self._sizes = np.array(list(map(len, batch.stems)))
+        self._shifts = (np.cumsum(self._sizes) - self._sizes)[batch.passage_of]
+        spans = np.array([(*each.own, *each.sentence) for each in batch.profiles])
+        self.start, self._end, self.opening, self._close = spans.T + self._shifts
+
+        # These two have a row for each passage.
+        rows = np.repeat(np.arange(len(self._sizes)), self._sizes)
+        shape = len(self._sizes), len(self.vocabulary)
+        self.present = counted(rows, self._terms, shape).sign()
+        named = csr_array((self._weights * self._names / RAREST, (rows, self._terms)), shape)
+        self.names = unit(named.sqrt())
+
+        self.bags = self._sentence_bags() | self._argument_bags()
+
+    def traits(self) -> dict[str, Floats]:
+        """Numbers that describe each mention alone."""
+        batch = self._batch
+        profiles, passages = batch.profiles, batch.passage_of
+        heads = counted(passages, batch.heads, (len(self._sizes), batch.heads.max() + 1))
+        spread = (batch.likeness @ heads.sign())[passages, batch.heads]
+        weights = np.concatenate([[0], np.cumsum(self._weights, dtype=np.int64)])
+        words, own = self._end - self.start, np.arange(len(profiles))
+        speech = np.vstack([meanings(["say"]), batch.meanings])
+        return {
+            "size": np.log1p(self._sizes[passages]),
+            "position": np.log1p(self.start - self._shifts),
+            "length": np.log1p(self._close - self.opening),
+            "rarity": (weights[self._end] - weights[self.start]) / words.clip(1) / RAREST,
+            "words": np.log1p(words),
+            "repeated": np.log(heads[passages, batch.heads]),
+            "spread": spread / batch.likeness.sum(axis=1)[passages],
+            "speech": cosines(speech, np.zeros_like(own), own + 1),
+            "listed": batch.meanings.any(axis=1),
+            "named": np.append(self._names, 0)[self.start] * (words > 0),
+            "definite": np.array([each.article == 2 for each in profiles]),
+            "indefinite": np.array([each.article == 1 for each in profiles]),
+            "past": np.array([each.trigger.endswith("ed") for each in profiles]),
+            "plural": np.array([each.trigger.endswith("s") for each in profiles]),
+            "gerund": np.array([each.trigger.endswith("ing") for each in profiles]),
+        }
+
+    def _sentence_bags(self) -> dict[str, csr_array]:
+        rows, at = ranges(self.opening, self._close)
+        distance = np.maximum(self.start[rows] - at, at - self._end[rows] + 1)
+        around, left = distance > 0, at < self.start[rows]
+        fading = around / np.sqrt(distance.clip(1))
+        numbers = np.array([each[:1].isdigit() for each in self.vocabulary])
+        shares = {
+            "trigger": ~around,
+            "sentence": around,
+            "near": fading * (distance <= _NEAR),
+            "before": around & (distance <= _NEXT) & left,
+            "after": around & (distance <= _NEXT) & ~left,
+            "names": fading * self._names[at],
+            "numbers": fading * numbers[self._terms[at]],
+        }
+        return {name: self._bag(rows, at, own) for name, own in shares.items()}
+
+    def _argument_bags(self) -> dict[str, csr_array]:
+        profiles = self._batch.profiles
+        listed = [(row, *each) for row, own in enumerate(profiles) for each in own.arguments]
+        owners, roles, first, last = np.array(listed, np.int64).reshape(-1, 4).T
+        index, at = ranges(first + self._shifts[owners], last + self._shifts[owners])
+        shares = {name: roles[index] == number for number, name in enumerate(ROLES)}
+        shares["participants"] = shares[AGENT] | shares[PATIENT]
+        return {name: self._bag(owners[index], at, own) for name, own in shares.items()}
+
+    def _bag(self, rows: Ints, at: Ints, shares: Floats) -> csr_array:
+        """Unit rows, in which the term at each position has a share of its weight."""
+        kept = np.flatnonzero(shares)
+        values = self._weights[at[kept]] / RAREST * shares[kept]
+        shape = len(self.start), len(self.vocabulary)
+        return unit(csr_array((values, (rows[kept], self._terms[at[kept]])), shape))
