@@ -31,7 +31,9 @@ def keyed(documents):
 def unlabelled(documents):
     """Only the text, the date and the triggers. An id would give the story away."""
     return [
-        replace(d, metadata={}, events=tuple(Event(e.id, e.start, e.end, e.trigger) for e in d.events))
+        replace(
+            d, metadata={}, events=tuple(Event(e.id, e.start, e.end, e.trigger) for e in d.events)
+        )
         for d in documents
     ]
 

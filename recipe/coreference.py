@@ -28,10 +28,11 @@ from ontokit.corpus import Document, Event, read_corpus
 from ontokit.evaluation.clusters import score_clusters
 
 SOURCES = ("ecb-plus", "meantime-coreference")
-_NETWORKS, _UNITS, _EPOCHS, _DECAY = 4, 24, 12, 0.05
-_THRESHOLDS = np.arange(0.25, 0.61, 0.05)
+_NETWORKS, _UNITS, _EPOCHS, _DECAY = 4, 16, 5, 1.0
+_THRESHOLDS = np.arange(0.15, 0.46, 0.05)
 
-Pairs = tuple[dict[str, Floats], Floats]  # the features, and whether each pair is one event
+# The features of each pair, whether it is one event, and its weight.
+Pairs = tuple[dict[str, Floats], Floats, Floats]
 
 
 def triggers_only(document: Document) -> Document:
@@ -76,27 +77,36 @@ def labelled_pairs(labelled: list[Document], read: list[Document]) -> Pairs:
             batch = Batch(some, {})
             features, clusters = Features(batch), np.array([gold[key] for key in batch.keys])
             same = clusters[features.first] == clusters[features.second]
-            found += [(values, same[own]) for own, values in features]
+            # A large cluster has far more pairs than it has say in the scores.
+            _, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
+            weights = (sizes[own[features.first]] * sizes[own[features.second]]) ** -0.125
+            found += [(values, same[part], weights[part]) for part, values in features]
     return concatenated(found)
 
 
 def concatenated(parts: list[Pairs]) -> Pairs:
-    features = {name: np.concatenate([each[name] for each, _ in parts]) for name in parts[0][0]}
-    return features, np.concatenate([labels for _, labels in parts])
+    features, labels, weights = zip(*parts, strict=True)
+    columns = {n: np.concatenate([f[n] for f in features], dtype=np.float32) for n in features[0]}
+    return columns, np.concatenate(labels), np.concatenate(weights)
 
 
 def fit(pairs: Pairs) -> Scorer:
     """The mean of several small networks' logits, which is itself one network."""
-    features, labels = pairs
+    features, labels, importance = pairs
     inputs = np.column_stack(list(features.values())).astype(np.float32)
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.1)
     hidden, output, bias = [], [], 0.0
     for seed in range(_NETWORKS):
         network = MLPClassifier(
-            (_UNITS,), alpha=_DECAY, batch_size=256, max_iter=_EPOCHS, random_state=seed
+            (_UNITS,),
+            alpha=_DECAY,
+            batch_size=512,
+            learning_rate_init=0.003,
+            max_iter=_EPOCHS,
+            random_state=seed,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit((inputs - mean) / spread, labels)
+            network.fit((inputs - mean) / spread, labels, importance / importance.mean())
         weights = network.coefs_[0] / spread[:, None]
         hidden.append(np.vstack([weights, network.intercepts_[0] - mean @ weights]))
         output.append(network.coefs_[1][:, 0])

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 from thesaurus import embed
 
-from ontokit.coreference.words import WORDS, RAREST, WORD, stem
+from ontokit.coreference.words import RAREST, WORD, WORDS, stem
 from ontokit.corpus import read_corpus
 
 SOURCES = ("current-events/train", "wikinews/train", "articles/corpus")

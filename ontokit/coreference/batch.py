@@ -1,6 +1,6 @@
 """The mentions of some stories side by side, and the pairs of them that are worth scoring."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -78,7 +78,9 @@ class Batch:
             others = right[chunk][owners]
             owners, second = ranges(np.maximum((ends - counts)[others], first + 1), ends[others])
             first = first[owners]
-            closeness = np.maximum(*(cosines(v, first, second) for v in (self.meanings, self.usages)))
+            closeness = np.maximum(
+                *(cosines(v, first, second) for v in (self.meanings, self.usages))
+            )
             closeness[self.heads[first] == self.heads[second]] = 1
             alike = (self.types[first] == self.types[second]) & (self.types[first] > 0)
             related = alike | (closeness >= _RELATED)

@@ -3,7 +3,6 @@
 These rules bind whole clusters, so a vague mention cannot join two that contradict each other.
 """
 
-import re
 from datetime import date
 from functools import lru_cache
 from math import cos, hypot, radians
@@ -21,13 +20,6 @@ _NIGHT = 1  # One report has "Monday night" and another "early Tuesday".
 NEWS_CYCLE = 4  # the days for which reports of an event go on without saying when it was
 _SAME_TOWN = 5  # kilometres
 _DEGREE = 111.2  # kilometres
-
-_UNREALISED = re.compile(
-    r"\b(will|would|shall|should|could|may|might|must|can|cannot|to|if|unless|not|no|never|next"
-    r"|upcoming|future|tomorrow|(plan|schedul|expect|propos|threat|cancel|postpon|den[iy])\w*)\b"
-    r"|['’](ll|t)\b",
-    re.I,
-)
 
 
 class Site(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -61,8 +53,7 @@ def gap(first: Days, second: Days) -> int:
     return max(first[0] - second[1], second[0] - first[1], 0)
 
 
-def circumstances_of(text: str, event: Event, before: str, written: Days | None) -> Circumstances:
-    """`before` is the part of its sentence that comes before the trigger."""
+def circumstances_of(text: str, event: Event) -> Circumstances:
     when = days(event.time)
     happened = {"actual": True, "other": False}.get(event.realis or "")
     spans = [text[each.start : each.end] for each in event.arguments or () if each.role == PLACE]

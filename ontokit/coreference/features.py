@@ -16,6 +16,7 @@ from ontokit.corpus.records import PLACE, TIME
 
 _AT_ONCE = 50_000  # pairs
 _ECHOES = 8  # the most mentions of the same word that lend a mention their contexts
+_KINDS = 10  # The thesaurus's last dimensions are those in which verbs differ most.
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 
 Named = Iterator[tuple[str, Floats]]
@@ -45,8 +46,10 @@ class Features:
             "type": np.array([_type_meaning(each.type) for each in profiles]),
         } | {
             name: (bags[name] @ words).round().astype(np.float32)
-            for name in ("near", "participants", "sentence")
+            for name in ("before", "after", "near", "participants", "sentence")
         }
+        lengths = np.linalg.norm(batch.meanings, axis=1, keepdims=True).clip(1)
+        self._kinds = (batch.meanings[:, -_KINDS:] / lengths).T
         self._circles, self._in_sentence = unit(batch.likeness), bags["sentence"].sign()
         self._squares = {name: bag.power(2) for name, bag in bags.items()}
         self._traits = self._contexts.traits()
@@ -98,6 +101,8 @@ class Features:
             yield f"echoed {name}", overlaps(bag, bag, first, second)
         for name, vectors in self._vectors.items():
             yield f"meaning {name}", cosines(vectors, first, second)
+        for number, own in enumerate(self._kinds):
+            yield f"kind {number}", own[first] + own[second]
 
     def _sided(self, first: Ints, second: Ints) -> Iterator[tuple[str, list[Floats]]]:
         """How much of what is around each mention the other's sentence or passage has."""

@@ -7,8 +7,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ontokit.coreference.arrays import components
 from ontokit.coreference.batch import Batch

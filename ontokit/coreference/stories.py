@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import csr_array
 
 from ontokit.coreference.arrays import best_of_each, components, overlaps, ranges
 from ontokit.coreference.summaries import KEYWORD, Passage, Summary
@@ -129,5 +128,3 @@ def _candidates(rows: Ints, keys: Ints, parts: list[Part]) -> Ints:
     found, shared = np.unique(np.concatenate(pairs), return_counts=True)
     first, second = np.divmod(found, count)
     return found[(shared > 1) | (dates[second] - dates[first] <= 7) | (dates[first] == 0)]
-
-

@@ -87,7 +87,7 @@ def summarise(document: Document) -> Summary:
     events = [mention.merged for _, mention in sorted(mentions_of(document.events).items())]
     written = days(document.date)
     located = list(zip(events, sentences_of(document.text, events), strict=True))
-    passages = tuple(_passage(document, *each, written) for each in _cut(document.text, located))
+    passages = tuple(_passage(document, *each) for each in _cut(document.text, located))
     digest = blake2b(msgspec.msgpack.encode((written, passages)), digest_size=12).digest()
     return Summary(document.id, digest, written, passages)
 
@@ -131,9 +131,7 @@ def _cut(
             first, start = index, end
 
 
-def _passage(
-    document: Document, span: Span, located: list[tuple[Event, Span]], written: Days | None
-) -> Passage:
+def _passage(document: Document, span: Span, located: list[tuple[Event, Span]]) -> Passage:
     text = document.text
     found = [(m.start(), own) for m in WORD.finditer(text, *span) if (own := term(m[0]))]
     offsets, words = [start for start, _ in found], [own for _, own in found]
@@ -164,7 +162,7 @@ def _passage(
                 if each.role in ROLES
             ),
             min(max(counts), 1 << 52) if counts else None,
-            circumstances_of(text, event, before, written),
+            circumstances_of(text, event),
         )
 
     content = Content(
