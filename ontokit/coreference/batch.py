@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.sparse import csr_array, eye_array
 
 from ontokit.coreference.arrays import cosines, numbered, ranges
+from ontokit.coreference.circumstances import NEWS_CYCLE, Setting, gap
 from ontokit.coreference.copies import copied_passages
 from ontokit.coreference.decisions import Sides
 from ontokit.coreference.stories import Neighbours, Story
@@ -13,6 +15,7 @@ from ontokit.coreference.summaries import Key, Profile
 from ontokit.coreference.words import Floats, Ints, meanings, usages
 
 _RELATED = 0.25  # the least cosine of two triggers that are compared for no other reason
+_TRIED = 8  # earlier mentions in the same words
 _AT_ONCE = 400_000  # pairs
 
 
@@ -37,23 +40,11 @@ class Batch:
         self.keys: list[Key] = []
         self.profiles: list[Profile] = []
         self.repeats: list[tuple[int, Key]] = []
-        passages, seen = [], dict[object, tuple[int, int]]()
-        copied = set(self.originals.values())
-        for number, (part, content) in enumerate(zip(self.parts, self.contents, strict=True)):
-            original = self.originals.get(number, number)
-            for profile in content.profiles:
-                key = part.summary.id, profile.start, profile.end
-                if original in copied:
-                    facts = profile.circumstances.happened, tuple(sides.get(key, {}).items())
-                    own = (original, profile.wording, facts)
-                    index, source = seen.setdefault(own, (len(self.keys), number))
-                    if source != number:
-                        self.repeats.append((index, key))
-                        continue
-                self.keys.append(key)
-                self.profiles.append(profile)
-                passages.append(number)
-        self.passage_of = np.array(passages, np.int64)
+        self._vocabularies: dict[int, frozenset[str]] = {}
+        self._passages: list[int] = []
+        self._settings: dict[int, Setting] = {}  # of the mentions that may have repeats
+        self._list_mentions(sides)
+        self.passage_of = np.array(self._passages, np.int64)
 
         heads = [each.head for each in self.profiles]
         self.heads, self.meanings = numbered(heads), meanings(heads)
@@ -63,6 +54,12 @@ class Batch:
         count = len(self.parts)
         half = csr_array((likeness, self.neighbours[:2]), (count, count))
         self.likeness = csr_array(half + half.T + eye_array(count))
+
+    def setting(self, mention: int) -> Setting:
+        """The circumstances of a mention and its repeats."""
+        passage, own = self._passages[mention], self.profiles[mention].circumstances
+        written = self.parts[passage].summary.days
+        return self._settings.get(mention) or Setting(own, written, self._vocabulary(passage))
 
     def pairs(self) -> tuple[Ints, Ints, Floats]:
         """Mentions of one passage or of two neighbours, and how close their triggers are.
@@ -87,3 +84,41 @@ class Batch:
             found.append((first[related], second[related], closeness[related]))
         first, second, closeness = map(np.concatenate, zip(*found, strict=True))
         return first, second, closeness
+
+    def _list_mentions(self, sides: Mapping[Key, Sides]) -> None:
+        copied, worded_alike = set(self.originals.values()), dict[object, list[int]]()
+        for passage, (part, content) in enumerate(zip(self.parts, self.contents, strict=True)):
+            original = self.originals.get(passage, passage)
+            for profile in content.profiles:
+                key, mention = (part.summary.id, profile.start, profile.end), len(self.keys)
+                if original in copied:
+                    wording = original, profile.wording, tuple(sides.get(key, {}).items())
+                    earlier = worded_alike.setdefault(wording, [])
+                    repeated = (e for e in earlier[:_TRIED] if self._absorbs(e, profile, passage))
+                    if (first := next(repeated, None)) is not None:
+                        self.repeats.append((first, key))
+                        continue
+                    earlier.append(mention)
+                self.keys.append(key)
+                self.profiles.append(profile)
+                self._passages.append(passage)
+
+    def _absorbs(self, mention: int, repeat: Profile, passage: int) -> bool:
+        """Has a mention stand for the same words in a copy, unless their circumstances differ."""
+        setting = self._settings[mention] = self.setting(mention)
+        own, written = repeat.circumstances, self.parts[passage].summary.days
+        if written and setting.reported and own.days and setting.period:
+            # A reprint's "today", and a late one's "Tuesday", are read from the wrong day.
+            lapse = gap(written, setting.reported)
+            if gap(own.days, setting.period) < lapse + 6 * (lapse > NEWS_CYCLE):
+                own = replace(own, days=None)
+        theirs = Setting(own, written, self._vocabulary(passage))
+        if setting.contradicts(theirs):
+            return False
+        setting.absorb(theirs)
+        return True
+
+    def _vocabulary(self, passage: int) -> frozenset[str]:
+        if passage not in self._vocabularies:
+            self._vocabularies[passage] = frozenset(self.stems[passage])
+        return self._vocabularies[passage]

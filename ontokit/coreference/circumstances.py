@@ -16,7 +16,6 @@ from ontokit.corpus.records import PLACE
 
 Days = tuple[int, int]  # the ordinals of the first and the last
 
-_NIGHT = 1  # One report has "Monday night" and another "early Tuesday".
 NEWS_CYCLE = 4  # the days for which reports of an event go on without saying when it was
 _SAME_TOWN = 5  # kilometres
 _DEGREE = 111.2  # kilometres
@@ -48,7 +47,7 @@ def days(time: str | None) -> Days | None:
     return date.fromisoformat(found[0]).toordinal(), date.fromisoformat(found[1]).toordinal()
 
 
-def gap(first: Days, second: Days) -> int:
+def gap(first: tuple[float, float], second: tuple[float, float]) -> float:
     """The days from one period to the other; 0 if they overlap."""
     return max(first[0] - second[1], second[0] - first[1], 0)
 
@@ -84,17 +83,22 @@ def sites_differ(first: Site, second: Site) -> bool:
     return bool(first.ids and second.ids) or set(first.name).isdisjoint(second.name)
 
 
+def _with_nights(own: Days) -> tuple[float, float]:
+    """One report has "Monday night" and another "early Tuesday", so a day touches the next."""
+    return (own[0] - 0.5, own[1] + 0.5) if own[0] == own[1] else own
+
+
 class Setting:
     """The circumstances of a cluster, which grows."""
 
-    __slots__ = ("days", "happened", "latest", "reported", "sites", "stated")
+    __slots__ = ("happened", "latest", "period", "reported", "sites", "stated")
 
     def __init__(self, own: Circumstances, written: Days | None, words: frozenset[str]) -> None:
         """`words` are the stems of the mention's passage."""
         self.happened = own.happened
-        self.days = own.days if own.days_stated else None
-        # What has happened did so before it was reported.
-        self.latest = written[1] if written and own.happened else None
+        self.period = _with_nights(own.days) if own.days and own.days_stated else None
+        # What has happened did so before it was reported, give or take a time zone.
+        self.latest = written[1] + 1 if written and own.happened else None
         self.reported = written
         self.sites = {own.site: words} if own.site else {}
         self.stated = own.site_stated
@@ -102,7 +106,7 @@ class Setting:
     def contradicts(self, other: "Setting") -> bool:
         if {self.happened, other.happened} == {True, False}:
             return True
-        if self.days and other.days and gap(self.days, other.days) > _NIGHT:
+        if self.period and other.period and gap(self.period, other.period):
             return True
         return self._is_after(other) or other._is_after(self) or self._is_elsewhere(other)
 
@@ -113,17 +117,15 @@ class Setting:
         if gap(self.reported, other.reported) <= NEWS_CYCLE:
             return False
         early, late = sorted((self, other), key=lambda each: each.reported or ())
-        known = early.days or early.reported
-        return not (late.days and known and gap(late.days, known) <= NEWS_CYCLE)
+        known = early.period or early.reported
+        return not (late.period and known and gap(late.period, known) <= NEWS_CYCLE)
 
     def absorb(self, other: "Setting") -> None:
         if self.happened is None:
             self.happened = other.happened
-        if self.days and other.days:
-            # Of two days that follow each other this gives the later and then the earlier, so
-            # that only those two are still within a night of it.
-            self.days = max(self.days[0], other.days[0]), min(self.days[1], other.days[1])
-        self.days = self.days or other.days
+        if (ours := self.period) and (theirs := other.period):
+            self.period = max(ours[0], theirs[0]), min(ours[1], theirs[1])
+        self.period = self.period or other.period
         self.latest = min(filter(None, (self.latest, other.latest)), default=None)
         self.reported = min(filter(None, (self.reported, other.reported)), default=None)
         if other.stated and not self.stated:
@@ -132,7 +134,7 @@ class Setting:
             self.sites = other.sites | self.sites
 
     def _is_after(self, other: "Setting") -> bool:
-        return bool(self.days and other.latest and self.days[0] > other.latest + _NIGHT)
+        return bool(self.period and other.latest and self.period[0] > other.latest)
 
     def _is_elsewhere(self, other: "Setting") -> bool:
         """A place that is only assumed is no obstacle if the other side's text names it too."""

@@ -12,7 +12,7 @@ from ontokit.coreference.summaries import Content
 _ALIKE = 0.4  # No copy's keywords are less like its original's.
 # The shares of the shorter and of the longer text's runs of three terms that the other has too.
 _OF_SHORTER, _OF_LONGER = 0.6, 0.2
-_ARTICLE = 80  # Nobody writes this many terms again by chance, however much later.
+_ARTICLE = 100  # Nobody writes this many terms again by chance, however much later.
 
 
 def copied_passages(
@@ -74,9 +74,9 @@ class _Facts:
 
     def differ(self, other: "_Facts", long: bool) -> bool:
         """An update adds to a text. Another report has something else in the same position."""
-        if self.written and other.written and not long:
-            if gap(self.written, other.written) > NEWS_CYCLE:
-                return True
+        lapse = gap(self.written, other.written) if self.written and other.written else 0
+        if lapse > NEWS_CYCLE and not long:
+            return True
         if self._has_own_site(other) and other._has_own_site(self):
             return True
         if not long and self.names - other.words and other.names - self.words:

@@ -65,10 +65,6 @@ def joins(
     passages = batch.passage_of.tolist()
 
     @cache
-    def words(passage: int) -> frozenset[str]:
-        return frozenset(batch.stems[passage])
-
-    @cache
     def rare_names(passage: int) -> set[str]:
         content = batch.contents[passage]
         sites = (each.circumstances.site for each in content.profiles)
@@ -84,9 +80,7 @@ def joins(
         return len(rare_names(ours) & rare_names(theirs)) >= _RARE_NAMES
 
     def alone(mention: int) -> _Cluster:
-        own, passage = batch.profiles[mention].circumstances, passages[mention]
-        setting = Setting(own, batch.parts[passage].summary.days, words(passage))
-        return _Cluster(setting, sides.get(batch.keys[mention], {}), {})
+        return _Cluster(batch.setting(mention), sides.get(batch.keys[mention], {}), {})
 
     for own in np.split(inside, np.flatnonzero(np.diff(labels[first[inside]])) + 1):
         ones, others = first[own].tolist(), second[own].tolist()

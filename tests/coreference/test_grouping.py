@@ -66,7 +66,6 @@ def test_reports_of_one_shooting_are_one_event_and_independent():
         ({"time": "2024-05-01"}, {"time": "2024-05-09"}),
         ({"time": "2024-05"}, {"time": "2024-06"}),
         ({"date": "2024-05-01"}, {"date": "2024-05-09"}),
-        ({"date": "2024-05-01"}, {"date": "2024-05-04", "time": "2024-05-04"}),
         ({"realis": "actual"}, {"realis": "other"}),
     ],
 )
@@ -104,6 +103,11 @@ def test_a_vague_mention_joins_one_of_two_events_and_never_both(ours, vague, the
 def test_a_later_report_that_gives_the_date_joins_the_first():
     first = shooting("a", date="2024-05-01")
     assert names([first, shooting("b", 1, date="2024-07-01", time="2024-05-01")]) == ["ab"]
+
+
+def test_a_report_does_not_tell_of_what_happened_after_it():
+    later = shooting("b", 1, date="2024-05-04", time="2024-05-04")
+    assert names([shooting("a", date="2024-05-01"), later]) == ["a", "b"]
 
 
 def test_a_generic_mention_is_in_no_cluster_unless_a_user_says_so():

@@ -27,6 +27,7 @@ def test_decisions_outlast_new_readings_edits_moves_and_the_cache(
     graph.split(mention("reprint"))
     graph.merge(mention("reprint"), mention("kano"))
     moved = report("reprint", f"Nobody was killed. {news['reprint'].text}", "2026-03-04")
+    moved = replace(moved, events=(replace(moved.events[0], realis="other"), *moved.events[1:]))
     edited = report("kano", news["kano"].text.replace("gunmen", "fighters with rifles"))
     add(graph, moved, edited, "wire", "early", model="model 2")
     shutil.rmtree(graph.path / "cache", ignore_errors=True)
