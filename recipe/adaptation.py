@@ -98,9 +98,9 @@ def adapt(first: Model, rounds: list[Round], dev: Sources, folder: Path) -> None
             "first_phase": first.config.training,
         },
     )
-    network.embedding = _RelationMatrices(first)
+    network.embedding = RelationMatrices(first)
     (folder / LEXICON).write_bytes(save(asdict(_maven_lexicon(first, config))))
-    export(network, config, encoder, dataset, folder)
+    export(network, config, encoder, dataset.pieces, folder)
 
 
 def adapted_config(first: Config) -> Config:
@@ -193,7 +193,7 @@ class _Anchored(Objective):
         return super().word_loss(hidden, positions) + ANCHOR * distance
 
 
-class _RelationMatrices(torch.nn.Module):
+class RelationMatrices(torch.nn.Module):
     """The first model's, unchanged. With them, new types learn from their neighbours."""
 
     def __init__(self, first: Model) -> None:

@@ -68,6 +68,20 @@ def contrasts(data: Path) -> Sources:
     return [_news(data, "written-contrasts")]
 
 
+def news_roles(data: Path, name: str) -> list[Document]:
+    """Each sentence with the triggers of both ontologies, and their arguments."""
+    labellings = zip(*(labels.read(data, name, each) for each in labels.ONTOLOGIES), strict=True)
+    documents = []
+    for both in labellings:
+        events = {
+            event.id: replace(event, arguments=sentence.roles[event.id])
+            for sentence in both
+            for event in sentence.document.events
+        }
+        documents.append(replace(both[0].document, events=tuple(events.values())))
+    return documents
+
+
 def news_dev(data: Path) -> Sources:
     return [_news(data, "dev"), _maven(data, "dev")]
 

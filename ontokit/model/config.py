@@ -13,7 +13,7 @@ from ontokit.ontology import EventType, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.reasoning.entailment import Atom
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class Config:
 
     The columns are the types, then "continues a trigger" for each inventory, then the realis
     values. A pair of mentions gets one probability for "no relation" and one for each outcome.
-    `companions` are the pairs of types that may share a trigger.
+    `companions` are the pairs of types that may share a trigger. `roles` are those of the role
+    head, in its order, each with the least confidence of an argument.
     """
 
     encoder: str
@@ -47,6 +48,7 @@ class Config:
     link_thresholds: dict[str, float] = field(default_factory=dict)
     far_thresholds: dict[str, float] = field(default_factory=dict)
     crowding: dict[str, float] = field(default_factory=dict)
+    roles: dict[str, float] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
 
     @cached_property

@@ -1,7 +1,7 @@
 """One encoder pass over word pieces, keeping only the words that may matter."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,9 +19,13 @@ class Backend(Protocol):
     config: Config
     tokenizer: Tokenizer
     batch_pieces: int
+    width: int  # of the hidden vectors
 
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        """Ids [batch, length] to probabilities [.., columns] and hidden vectors [.., width]."""
+    def encode(self, ids: Ints) -> Sequence[Floats]:
+        """Ids [batch, length] to probabilities [.., columns] and hidden vectors [.., width].
+
+        A model with roles also gives the vectors of its middle layer.
+        """
 
     def word_embeddings(self) -> Floats:
         """The encoder's vector for each piece, out of any context."""
@@ -29,14 +33,21 @@ class Backend(Protocol):
     def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
         """The probability of "no relation" and of each outcome, for pairs of rows of `vectors`."""
 
+    def roles(self, vectors: Floats, shapes: Ints, triggers: Ints) -> Sequence[Floats]:
+        """The probabilities of each trigger's roles, and the name tags' logits: see `RoleHead`."""
+
 
 @dataclass(frozen=True)
 class Words:
-    """Some words, by the position of their first piece, in text order."""
+    """Some words, by the position of their first piece, in text order.
+
+    `middle` is for the role head, and if it was asked for, it has a row for every word of the text.
+    """
 
     positions: Ints
     scores: Floats
     vectors: Floats
+    middle: Floats = field(default_factory=lambda: np.zeros((0, 0), dtype=np.float32))
 
     def rows(self, positions: Ints) -> Ints:
         return np.searchsorted(self.positions, positions)
@@ -49,18 +60,25 @@ def encode(
     wanted: Ints | None = None,
     mapper: Mapper = map,
     vectors: bool = True,
+    middle: bool = False,
 ) -> Words:
     """The words with a trigger score of at least `floor`, and those at the positions `wanted`."""
     asked = np.zeros(len(pieces), dtype=bool)
     if wanted is not None:
         asked[wanted] = True
     trigger_columns = backend.config.realis_columns.start
+    numbers = np.cumsum(pieces.starts_word) - 1
+    shape = (int(pieces.starts_word.sum()), backend.width)
+    of_all = np.empty(shape if middle else (0, 0), dtype=np.float32)
 
     def run(windows: Ints) -> tuple[Ints, Floats, Floats]:
         ids, positions = pieces.batch(windows)
-        scores, hidden = backend.encode(ids)
+        scores, hidden, *more = backend.encode(ids)
+        words = (positions >= 0) & pieces.starts_word[positions]
+        if middle:
+            of_all[numbers[positions[words]]] = more[0][words]
         likely = scores[..., :trigger_columns].max(-1, initial=0) >= floor
-        keep = (positions >= 0) & pieces.starts_word[positions] & (likely | asked[positions])
+        keep = words & (likely | asked[positions])
         return positions[keep], scores[keep], hidden[keep] if vectors else hidden[keep, :0]
 
     windows = batches(pieces.windows(backend.config.window), backend.batch_pieces)
@@ -69,7 +87,7 @@ def encode(
         return Words(np.zeros(0, dtype=np.int64), nothing, nothing)
     positions, scores, hidden = map(np.concatenate, zip(*results, strict=True))
     order = np.argsort(positions)
-    return Words(positions[order], scores[order], hidden[order])
+    return Words(positions[order], scores[order], hidden[order], of_all)
 
 
 def batches(windows: Ints, size: int) -> Iterator[Ints]:

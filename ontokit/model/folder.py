@@ -26,7 +26,7 @@ BASE_WEIGHTS = "model.safetensors"
 ONTOLOGY = "ontology.nt"
 LEXICON = "lexicon.safetensors"
 WORK = ".training"  # a folder of checkpoints, until training ends
-GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx"}
+GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx", "roles": "roles.onnx"}
 FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
 _TEXT = (".json", ".nt", ".py", ".txt")
 

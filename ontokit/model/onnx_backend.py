@@ -3,6 +3,7 @@
 import logging
 import os
 import zlib
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -89,10 +90,11 @@ class OnnxBackend:
             graph: _session(model.folder / GRAPHS[graph], {n: self._tensors[n] for n in names})
             for graph, names in model.graph_weights.items()
         }
+        self.width: int = self._sessions["encoder"].get_outputs()[1].shape[-1]
 
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        scores, vectors = self._sessions["encoder"].run(None, {"ids": ids})
-        return scores, vectors
+    def encode(self, ids: Ints) -> Sequence[Floats]:
+        outputs: list[Floats] = self._sessions["encoder"].run(None, {"ids": ids})
+        return outputs
 
     def word_embeddings(self) -> Floats:
         return max((t for t in self._tensors.values() if t.dtype == np.float32), key=np.size)
@@ -101,6 +103,11 @@ class OnnxBackend:
         inputs = {"vectors": vectors, "pairs": pairs, "features": features}
         probabilities: Floats = self._sessions["links"].run(None, inputs)[0]
         return probabilities
+
+    def roles(self, vectors: Floats, shapes: Ints, triggers: Ints) -> Sequence[Floats]:
+        inputs = {"vectors": vectors, "shapes": shapes, "triggers": triggers}
+        outputs: list[Floats] = self._sessions["roles"].run(None, inputs)
+        return outputs
 
 
 def _assembled(model: Model) -> Tensors:

@@ -13,6 +13,9 @@ from ontokit.errors import ModelError
 from ontokit.model.encoding import Mapper
 from ontokit.model.folder import CONFIG, SHIPPED
 from ontokit.ontology import Ontology
+from ontokit.ontology.digest import digest_lines
+from ontokit.population.places import Places
+from ontokit.population.times import Times
 
 # Each makes a `Detector` from a `Setup`, and is imported only for a model of its own.
 _METHODS = {
@@ -57,9 +60,14 @@ class Setup:
     device: str = "cpu"
     stages: Sequence[Stage] = ()
 
+    def all_stages(self, detector: Detector) -> list[Stage]:
+        """The built-in stages, and then the user's."""
+        return [*_built_in(detector), *self.stages]
+
     def model_id(self, detector: Detector) -> str:
         """What a graph records of a reading. If it changes, `populate` reads documents again."""
-        return "+".join([detector.id, *(stage.id for stage in self.stages)])
+        built_in = digest_lines(stage.id for stage in _built_in(detector))[:6]
+        return "+".join([f"{detector.id}-{built_in}", *(stage.id for stage in self.stages)])
 
     def load(self) -> Detector:
         """The detector, made by the method that the folder's config names."""
@@ -70,3 +78,7 @@ class Setup:
             raise ModelError(f"{self.folder / CONFIG} names the unknown method {method!r}")
         detector: Detector = resolve_name(_METHODS[method])(self)
         return detector
+
+
+def _built_in(detector: Detector) -> list[Stage]:
+    return [Places(), Times(detector.ontology)]

@@ -11,6 +11,7 @@ from ontokit.model.lexicon import CONSIDERED, Lexicon
 from ontokit.model.pairs import candidate_pairs, pair_runs
 from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
+from ontokit.population.arguments import ArgumentFinder
 from ontokit.population.links import LinkDecoder
 from ontokit.population.triggers import Reviser, TriggerDecoder, with_types
 from ontokit.reasoning.entailment import Entailment
@@ -26,7 +27,7 @@ class ScoredDocument:
 
 
 class Extractor:
-    """Finds events and links. `revise` adds the triggers of types that the network lacks."""
+    """Finds events, arguments and links. `revise` adds the triggers of the other types."""
 
     def __init__(
         self,
@@ -35,6 +36,7 @@ class Extractor:
         links: bool = True,
         revise: Reviser | None = None,
         lexicon: Lexicon | None = None,
+        arguments: bool = True,
     ) -> None:
         self.backend, self._revise, self._lexicon = backend, revise, lexicon
         columns = backend.config.columns_of(each.name for each in ontology.types)
@@ -42,6 +44,8 @@ class Extractor:
         self.triggers = TriggerDecoder(backend.config, self.names)
         self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
         self._finds_links = links and bool(backend.config.outcomes)
+        finds_arguments = arguments and bool(backend.config.roles)
+        self.arguments = ArgumentFinder(backend, ontology) if finds_arguments else None
 
     def extract(
         self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
@@ -65,9 +69,14 @@ class Extractor:
             words, mentions = self._given(pieces, documents, mapper)
         else:
             floor = 0 if self._revise else min(CONSIDERED, self.triggers.floor)
-            words = self._adjusted(pieces, encode(self.backend, pieces, floor, mapper=mapper))
+            words = self._adjusted(pieces, self._encode(pieces, floor, None, mapper))
             mentions = self.triggers.events(pieces, words, self._revise)
+        if self.arguments:
+            mentions = self.arguments.add(pieces, words.middle, mentions, mapper)
         return [self._score_pairs(pieces, index, own, words) for index, own in enumerate(mentions)]
+
+    def _encode(self, pieces: Pieces, floor: float, wanted: Ints | None, mapper: Mapper) -> Words:
+        return encode(self.backend, pieces, floor, wanted, mapper, middle=bool(self.arguments))
 
     def _adjusted(self, pieces: Pieces, words: Words) -> Words:
         return self._lexicon.adjust(self.backend.config, pieces, words) if self._lexicon else words
@@ -86,7 +95,7 @@ class Extractor:
         firsts = np.array([position for own in located for position, _ in own], dtype=np.int64)
         wanted = np.concatenate([firsts, *untyped.values()])
         floor = 0 if untyped and self._revise else np.inf
-        words = encode(self.backend, pieces, floor, wanted, mapper)
+        words = self._encode(pieces, floor, wanted, mapper)
         realis = dict(zip(words.positions.tolist(), self.triggers.realis(words), strict=True))
         spans, types = {}, {}
         for place, positions in untyped.items():

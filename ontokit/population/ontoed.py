@@ -29,10 +29,11 @@ class OntoedDetector(Extractor):
             from ontokit.population.new_types import learn_types
 
             new = learn_types(model, backend, ontology, setup.examples)
-        parts = ["ontoed", model.digest, new and new.digest, None if setup.links else "no-links"]
-        self.id = "-".join(map(str, filter(None, parts)))
         revise = new.revise if new else None
         super().__init__(backend, ontology, setup.links, revise, model.lexicon())
+        digests = [model.digest, new and new.digest, self.arguments and self.arguments.digest]
+        parts = ["ontoed", *digests, None if setup.links else "no-links"]
+        self.id = "-".join(map(str, filter(None, parts)))
 
 
 def _check_known(ontology: Ontology, known: Iterable[str], model: Model) -> None:

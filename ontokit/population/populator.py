@@ -64,7 +64,7 @@ class Populator:
 
     A `device` other than "cpu" is one of torch's, such as "cuda". `ray` is the address of a Ray
     cluster to do the reading, or "local". `threads` limits the cores in use. `stages` run on each
-    document in turn, after its events and links are found.
+    document in turn, after its events, links, places and times are found.
     """
 
     def __init__(
@@ -92,7 +92,8 @@ class Populator:
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
-        with pipeline.threads(self.detector, self._threads, self._stages) as workers:
+        stages = self._setup.all_stages(self.detector)
+        with pipeline.threads(self.detector, self._threads, stages) as workers:
             chunks = run(workers, read_corpus([{"text": text}], labels=False))
             return next(chain.from_iterable(chunks))
 
@@ -164,7 +165,7 @@ class Populator:
 
     def _workers(self, setup: Setup, detector: Detector) -> AbstractContextManager[Workers]:
         if not self._ray:
-            return pipeline.threads(detector, self._threads, self._stages)
+            return pipeline.threads(detector, self._threads, setup.all_stages(detector))
         from ontokit.population.ray_cluster import ray_workers
 
         return ray_workers(self._ray, setup, detector, self._threads)

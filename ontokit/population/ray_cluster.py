@@ -91,7 +91,7 @@ def ray_workers(
             return count - 1 if count and count < workers else 2 * workers
 
         try:
-            yield Workers(submit, capacity, setup.stages)
+            yield Workers(submit, capacity, setup.all_stages(detector))
         except RayError as error:
             raise OntokitError(f"Ray failed: {getattr(error, 'cause', error)}") from None
         finally:
@@ -131,7 +131,7 @@ def connected(address: str, count: int | None = None) -> Iterator[None]:
 def _extract(parcel: list[Any], chunk: Chunk, given: bool) -> list[Document]:
     """The parcel's reference comes in a list, which keeps Ray from fetching it for every chunk."""
     detector, setup, _ = _opened(*parcel)
-    return read_chunk(detector, setup.stages, chunk, given)
+    return read_chunk(detector, setup.all_stages(detector), chunk, given)
 
 
 @lru_cache(maxsize=1)

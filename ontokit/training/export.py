@@ -19,32 +19,32 @@ from transformers import AttentionInterface
 from ontokit.model.config import FORMAT, Config
 from ontokit.model.folder import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
 from ontokit.model.pairs import FEATURES_OF_PAIR
+from ontokit.model.pieces import Pieces
 from ontokit.model.torch.network import Network
 from ontokit.model.torch.pair_head import PairHead
+from ontokit.model.torch.role_head import RoleHead
 from ontokit.model.weights import difference
-from ontokit.training.data.targets import Dataset
 from ontokit.training.encoder import Encoder
+from ontokit.training.fused_layers import FusedLstm, Int8Linear, fused_attention
 
 _CALIBRATION_SENTENCES = 400
 
 
-def export(
-    network: Network, config: Config, encoder: Encoder, dataset: Dataset, folder: Path
-) -> None:
-    """Write the model's files into `folder`."""
+def export(network: Network, config: Config, encoder: Encoder, text: Pieces, folder: Path) -> None:
+    """Write the model's files into `folder`. `text` shows the ranges that int8 must hold."""
     network = deepcopy(network).cpu().eval().requires_grad_(False)
     network.prototypes.copy_(network.propagated())
     weights = {name: value.contiguous().numpy() for name, value in network.state_dict().items()}
     network.embedding = None
     network.encoder.set_attn_implementation("eager")
-    for name, (low, high) in _input_ranges(network, dataset).items():
+    for name, (low, high) in _input_ranges(network, text, config.window).items():
         network.set_submodule(name, Int8Linear(network.get_submodule(name), low, high))
 
     if network.encoder.config.model_type == "bert":  # Others may add a mask or a bias.
-        AttentionInterface.register("onnx", _fused_attention)
+        AttentionInterface.register("onnx", fused_attention)
         network.encoder.set_attn_implementation("onnx")
 
-    ids = torch.full((2, 9), int(dataset.pieces.ids[0]))
+    ids = torch.full((2, 9), int(text.ids[0]))
     graphs = {"encoder": _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})}
     if network.pairs:
         features = torch.zeros(5, FEATURES_OF_PAIR, dtype=torch.long)
@@ -54,6 +54,14 @@ def export(
             "features": (features, {0: "count"}),
         }
         graphs["links"] = _graph(_PairProbabilities(network.pairs).eval(), inputs)
+    if network.roles:
+        sentences = {0: "sentences", 1: "words"}
+        inputs = {
+            "vectors": (torch.zeros(2, 7, network.project.in_features), sentences),
+            "shapes": (torch.zeros(2, 7, dtype=torch.long), sentences),
+            "triggers": (torch.zeros(3, 2, dtype=torch.long), {0: "triggers"}),
+        }
+        graphs["roles"] = _graph(_RoleProbabilities(network.roles).eval(), inputs)
     names = {}
     for name, graph in graphs.items():
         names[name] = _remove_weights(graph, weights)
@@ -65,52 +73,6 @@ def export(
     (folder / CONFIG).write_text(json.dumps(stated, indent=1) + "\n", "utf-8", newline="\n")
 
 
-class Int8Linear(nn.Module):
-    """A linear layer as ONNX Runtime's integer product; it can only be exported.
-
-    The input's scale is fixed here. Taken from each batch, it would tie a sentence's result to its
-    neighbours.
-    """
-
-    bytes: Tensor
-    steps: Tensor
-
-    def __init__(self, layer: nn.Module, low: float, high: float) -> None:
-        super().__init__()
-        assert isinstance(layer, nn.Linear)
-        self.in_features, self.out_features = layer.in_features, layer.out_features
-        self.register_buffer("bytes", torch.zeros(layer.weight.T.shape, dtype=torch.int8))
-        self.register_buffer("steps", torch.ones(layer.out_features))
-        self.bias = layer.bias
-        self.step = max(high - low, 1e-6) / 255
-        self.zero = round(-low / self.step)
-
-    def forward(self, x: Tensor) -> Tensor:
-        step, zero = torch.tensor(self.step), torch.tensor(self.zero, dtype=torch.uint8)
-        operator = torch.onnx.ops.symbolic
-        whole = operator("QuantizeLinear", (x, step, zero), dtype=torch.uint8, shape=x.shape)
-        return operator(
-            "com.microsoft::MatMulIntegerToFloat",
-            (whole, self.bytes, step, self.steps, zero, None, self.bias),
-            dtype=x.dtype,
-            shape=(*x.shape[:-1], self.out_features),
-            version=1,
-        )
-
-
-def _fused_attention(
-    _: nn.Module, query: Tensor, key: Tensor, value: Tensor, *__: object, **___: object
-) -> tuple[Tensor, None]:
-    """Unmasked attention as one operator, which needs no transposed copies of its inputs."""
-    heads = query.shape[1]
-    flat = [each.transpose(1, 2).flatten(2) for each in (query, key, value)]
-    counts: dict[str, Any] = {"q_num_heads": heads, "kv_num_heads": heads}
-    mixed = torch.onnx.ops.symbolic(
-        "Attention", flat, counts, dtype=query.dtype, shape=flat[0].shape, version=23
-    )
-    return mixed.unflatten(2, (heads, -1)), None
-
-
 class _PairProbabilities(nn.Module):
     def __init__(self, pairs: PairHead) -> None:
         super().__init__()
@@ -120,7 +82,18 @@ class _PairProbabilities(nn.Module):
         return torch.softmax(self.pairs(vectors, pairs, features), -1)
 
 
-def _input_ranges(network: Network, dataset: Dataset) -> dict[str, tuple[float, float]]:
+class _RoleProbabilities(nn.Module):
+    def __init__(self, roles: RoleHead) -> None:
+        super().__init__()
+        self.roles = roles
+        roles.sentence, roles.event = FusedLstm(roles.sentence), FusedLstm(roles.event)
+
+    def forward(self, vectors: Tensor, shapes: Tensor, triggers: Tensor) -> tuple[Tensor, Tensor]:
+        logits, tags = self.roles(vectors, shapes, triggers)
+        return logits.sigmoid(), tags
+
+
+def _input_ranges(network: Network, text: Pieces, size: int) -> dict[str, tuple[float, float]]:
     """For each large linear layer, the range that holds its input on nearly all sentences."""
     seen: dict[str, list[tuple[float, float]]] = {}
 
@@ -131,8 +104,8 @@ def _input_ranges(network: Network, dataset: Dataset) -> dict[str, tuple[float, 
     for name, layer in network.named_modules():
         if isinstance(layer, nn.Linear) and name.startswith(("encoder.", "project")):
             layer.register_forward_pre_hook(partial(record, name))
-    for window in np.random.default_rng(0).permutation(dataset.windows)[:_CALIBRATION_SENTENCES]:
-        network(torch.from_numpy(dataset.pieces.batch(window[None])[0]))
+    for window in np.random.default_rng(0).permutation(text.windows(size))[:_CALIBRATION_SENTENCES]:
+        network(torch.from_numpy(text.batch(window[None])[0]))
     limits = {name: np.quantile(ranges, [0.02, 0.98], axis=0) for name, ranges in seen.items()}
     return {name: (min(0, float(q[0, 0])), max(0, float(q[1, 1]))) for name, q in limits.items()}
 

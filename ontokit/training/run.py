@@ -92,7 +92,15 @@ def _fit(
 
     trainer = Trainer(schema, labelled, held_out, settings, start)
     origin = start and start.digest
-    job = repr((settings, origin, labelled, held_out, [each.digest for each in schema.ontologies]))
+    job = repr(
+        (
+            settings,
+            origin,
+            labelled,
+            held_out,
+            [each.detection_digest for each in schema.ontologies],
+        )
+    )
     work = output / WORK / sha256(job.encode()).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
     try:
@@ -113,7 +121,7 @@ def _fit(
         config = replace(config, ontology=ONTOLOGY, root=schema.main.root)
     if config.lexical:
         (work / LEXICON).write_bytes(save(asdict(trainer.lexicon)))
-    export(network, config, trainer.encoder, trainer.dataset, work)
+    export(network, config, trainer.encoder, trainer.dataset.pieces, work)
     # The config is deleted first and written last, so a half-replaced model never loads.
     (output / CONFIG).unlink(missing_ok=True)
     for name in FILES:

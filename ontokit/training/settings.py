@@ -18,6 +18,7 @@ class Settings:
     learning_rate: float = 2e-4  # for an encoder 384 wide; one twice as wide gets a quarter
     batch_size: int = 64  # sentences in a step; a small corpus gets fewer
     link_batch: int = 4  # documents whose pairs join a step, at most
+    role_epochs: int = 12  # of the role head alone, after the rest is trained
     seed: int = 0
 
     # With teachers, that many whole encoders are trained first, and the model learns their mean.
@@ -41,7 +42,7 @@ class Settings:
     crowding: dict[str, float] = field(default_factory=dict)  # how fast thresholds rise in a crowd
 
     def __post_init__(self) -> None:
-        sizes = ("epochs", "batch_size", "link_batch", "teacher_epochs", "layers")
+        sizes = ("epochs", "batch_size", "link_batch", "teacher_epochs", "role_epochs", "layers")
         for name in ("learning_rate", *sizes):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise ModelError(f"the setting {name} must be above 0, not {value}")

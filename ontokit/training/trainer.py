@@ -24,6 +24,7 @@ from ontokit.training.data.warm_start import WarmStart
 from ontokit.training.encoder import Encoder
 from ontokit.training.loop import fit
 from ontokit.training.ontology.embedding import OntologyEmbedding
+from ontokit.training.roles import add_roles
 from ontokit.training.settings import MINILM, Settings
 from ontokit.training.tuning import tune
 
@@ -80,8 +81,16 @@ class Trainer:
         if self._warm_start:  # Dev labels few of the old types, so they keep their thresholds.
             kept = self._warm_start.kept
             config = replace(config, inventories=(*kept, *config.inventories[len(kept) :]))
+        backend, teacher = (
+            self.backend(network, config),
+            self._warm_start and self._warm_start.teacher,
+        )
+        documents = self.dataset.documents, self.dev.documents
+        scores |= add_roles(
+            backend, teacher, self.schema, *documents, settings, checkpoints / "roles.pt"
+        )
         return network, replace(
-            config,
+            backend.config,
             link_thresholds=config.link_thresholds | settings.link_thresholds,
             far_thresholds=config.far_thresholds | settings.far_thresholds,
             crowding=config.crowding | settings.crowding,

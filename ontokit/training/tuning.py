@@ -39,7 +39,7 @@ def tune(
     for (number, columns), used in product(enumerate(config.type_columns), options):
         guess, truth = (each[known[:, number], columns] for each in (options[used], targets))
         right = truth[np.arange(len(truth)), guess.argmax(1)] > 0
-        best = _best_cut(guess.max(1), right, int(truth.any(1).sum()), beta=1)
+        best = best_cut(guess.max(1), right, int(truth.any(1).sum()), beta=1)
         if best and best[1] > scores.get(f"inventory {number + 1}", -1):
             inventories[number] = replace(inventories[number], threshold=best[0], lexical=used)
             scores[f"inventory {number + 1}"] = best[1]
@@ -66,12 +66,12 @@ def _link_cuts(
     cuts = {}
     for name in dict(outcomes):
         decided = (true | false) & [other == name for other, _ in outcomes]
-        if best := _best_cut(confidence[decided], true[decided], true[decided].sum(), _LINK_BETA):
+        if best := best_cut(confidence[decided], true[decided], true[decided].sum(), _LINK_BETA):
             cuts[name] = best
     return cuts
 
 
-def _best_cut(
+def best_cut(
     confidence: Floats, right: Bools, gold: int, beta: float
 ) -> tuple[float, float] | None:
     """The cut with the best F-score, smoothed over its neighbours, and its own score."""

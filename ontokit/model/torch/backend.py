@@ -5,12 +5,14 @@ from transformers import AutoConfig, AutoModel
 
 from ontokit.errors import ModelError
 from ontokit.model.folder import Model
-from ontokit.model.pieces import Floats, Ints, load_tokenizer
+from ontokit.model.pieces import load_tokenizer
 from ontokit.model.torch.network import Network, TorchBackend
 
 
 class DeviceBackend(TorchBackend):
     """Runs in float32, since in bfloat16 the size of a batch would change the confidences."""
+
+    precise = True
 
     def __init__(self, model: Model, device: str) -> None:
         try:
@@ -20,11 +22,6 @@ class DeviceBackend(TorchBackend):
             raise ModelError(f"torch cannot use the device {device!r}: {cause}") from None
         tokenizer = load_tokenizer(model.tokenizer())
         super().__init__(_network(model).to(device), model.config, tokenizer)
-
-    @torch.no_grad()
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        scores, hidden = self.network(self._tensor(ids))
-        return scores.cpu().numpy(), hidden.cpu().numpy()
 
 
 def _network(model: Model) -> Network:

@@ -1,6 +1,7 @@
-"""The network: one encoder pass feeds the trigger, realis and pair heads."""
+"""The network: one encoder pass feeds the trigger, realis, pair and role heads."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from transformers import PreTrainedModel
 from ontokit.model.config import Config
 from ontokit.model.pieces import Floats, Ints
 from ontokit.model.torch.pair_head import PairHead
+from ontokit.model.torch.role_head import RoleHead
 
 DIMENSION = 256  # of trigger vectors and prototypes
 SHARPNESS = 6.0  # logits for a unit of squared distance
@@ -34,12 +36,20 @@ class Network(nn.Module):
         self.tags = nn.Linear(width, config.columns - len(config.types))
         nn.init.constant_(self.tags.bias[: len(config.inventories)], -4.0)
         self.pairs = PairHead(width, 1 + len(config.outcomes)) if config.outcomes else None
+        self.roles = RoleHead(width, len(config.roles)) if config.roles else None
         self.embedding: Any = None  # Training may attach an `OntologyEmbedding`.
 
-    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        """Unpadded ids [B, T] to probabilities [B, T, columns] and hidden vectors [B, T, width]."""
-        hidden = self.encoder(ids).last_hidden_state.float()
-        return self.logits(hidden).sigmoid(), hidden
+    def forward(self, ids: Tensor, precise: bool = True) -> tuple[Tensor, ...]:
+        """Unpadded ids [B, T] to probabilities [B, T, columns] and hidden vectors [B, T, width].
+
+        With roles, the middle layer's vectors come third. The upper layers serve the triggers, and
+        keep less of the other words.
+        """
+        with nullcontext() if precise else fast_precision(ids.device):
+            layers = self.encoder(ids, output_hidden_states=True).hidden_states
+        hidden, middle = layers[-1].float(), layers[len(layers) // 2].float()
+        scores = self.logits(hidden).sigmoid()
+        return (scores, hidden, middle) if self.roles else (scores, hidden)
 
     def hidden(self, ids: Tensor) -> Tensor:
         """Hidden vectors for ids that are padded with -1."""
@@ -65,16 +75,18 @@ class TorchBackend:
     """Lets a network in training read text exactly as `populate` will."""
 
     batch_pieces = 8192
+    precise = False
 
     def __init__(self, network: Network, config: Config, tokenizer: Tokenizer) -> None:
         self.network = network.eval()
         self.config = config
         self.tokenizer = tokenizer
+        self.width = network.project.in_features
 
     @torch.no_grad()
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        hidden = self.network.hidden(self._tensor(ids))
-        return self.network.logits(hidden).sigmoid().cpu().numpy(), hidden.cpu().numpy()
+    def encode(self, ids: Ints) -> Sequence[Floats]:
+        with sdpa_kernel(_ATTENTION):
+            return [each.cpu().numpy() for each in self.network(self._tensor(ids), self.precise)]
 
     @torch.no_grad()
     def link(self, vectors: Floats, pairs: Ints, features: Ints) -> Floats:
@@ -83,6 +95,12 @@ class TorchBackend:
             self._tensor(vectors), self._tensor(pairs), self._tensor(features)
         )
         return np.asarray(logits.softmax(-1).cpu())
+
+    @torch.no_grad()
+    def roles(self, vectors: Floats, shapes: Ints, triggers: Ints) -> Sequence[Floats]:
+        assert self.network.roles
+        logits, tags = self.network.roles(*map(self._tensor, (vectors, shapes, triggers)))
+        return logits.sigmoid().cpu().numpy(), tags.cpu().numpy()
 
     def word_embeddings(self) -> Floats:
         return np.asarray(self.network.encoder.get_input_embeddings().state_dict()["weight"].cpu())

@@ -1,12 +1,13 @@
 """What the labels and the ontologies together let a model predict."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from ontokit.corpus import Document, Source, mentions_of, read_corpus
+from ontokit.corpus import Document, Event, Source, mentions_of, read_corpus
 from ontokit.errors import CorpusError
 from ontokit.evaluation.link_labels import NO_RELATION
 from ontokit.model.config import Config, Inventory
@@ -17,6 +18,8 @@ from ontokit.reasoning.entailment import Atom, Entailment
 
 if TYPE_CHECKING:
     from ontokit.training.encoder import Encoder
+
+log = logging.getLogger(__name__)
 
 _FAULTS_SHOWN = 20
 
@@ -29,6 +32,7 @@ class Schema:
         self.main = ontologies[-1]
         self.entailment = Entailment.by_name(self.main)
         self.names: dict[str, str] = {}
+        self._unknown_roles: set[str] = set()
         self._inventories = []
         for ontology in ontologies:
             new = by_key(each.name for each in ontology.types)
@@ -42,6 +46,10 @@ class Schema:
         if faults:
             lines = "\n".join(map(str, faults[:_FAULTS_SHOWN]))
             raise CorpusError(f"{counted(len(faults), 'record')} cannot be used:\n{lines}")
+        if unknown := sorted(self._unknown_roles):
+            shown = ", ".join(map(repr, unknown[:_FAULTS_SHOWN]))
+            log.warning("%s lacks these roles, so they are not learned: %s", self.main.name, shown)
+            self._unknown_roles.clear()
         return read
 
     def config(self, documents: list[Document], encoder: "Encoder", all_types: bool) -> Config:
@@ -65,8 +73,21 @@ class Schema:
             if name not in relations:
                 fix = suggestion(name, relations)
                 raise CorpusError(f"{self.main.name} has no relation {name!r}{fix}")
-        events = [replace(e, type=self._name(e.type)) if e.type else e for e in document.events]
-        return replace(document, events=tuple(events))
+        return replace(document, events=tuple(map(self._renamed, document.events)))
+
+    def _renamed(self, event: Event) -> Event:
+        """The model learns the general role of an argument, or else the user's own."""
+        arguments = []
+        for argument in event.arguments or ():
+            if role := self.main.roles.get(argument.role):
+                arguments.append(replace(argument, role=role.general or role.name))
+            else:
+                self._unknown_roles.add(argument.role)
+        return replace(
+            event,
+            type=event.type and self._name(event.type),
+            arguments=None if event.arguments is None else tuple(arguments),
+        )
 
     def _name(self, label: str) -> str:
         key = type_key(label)

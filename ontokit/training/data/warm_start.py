@@ -40,7 +40,7 @@ class WarmStart:
 
     def __init__(self, model: Model, schema: Schema, device: str) -> None:
         self._old, self._schema = model.config, schema
-        self._teacher = DeviceBackend(model, device)
+        self.teacher = DeviceBackend(model, device)
         self._learns_links = False
         self.kept: list[Inventory] = []
 
@@ -92,7 +92,8 @@ class WarmStart:
         texts = [seed.join(FRAMES[n % len(FRAMES)]) for n, seed in enumerate(seeds)]
         stories = [" ".join(part) for part in np.array_split(background(), _STORIES)]
         documents = [Document("", text) for text in (*texts, *stories)]
-        read = Extractor(self._teacher, self._schema.main, links=False).extract(documents)
+        extractor = Extractor(self.teacher, self._schema.main, links=False, arguments=False)
+        read = extractor.extract(documents)
         bare = [tuple(replace(e, type=None, realis=None) for e in each.events) for each in read]
         return [replace(d, events=own, complete=False) for d, own in zip(read, bare, strict=True)]
 
@@ -108,7 +109,7 @@ class WarmStart:
                 dataset.pairs += dataset.pair_targets(text, document)
         marked = np.flatnonzero(dataset.targets.sum(1))
         wanted = np.concatenate([marked, *(run.positions for run in dataset.pairs)])
-        words = encode(self._teacher, pieces, 10 * _FLOOR, wanted)
+        words = encode(self.teacher, pieces, 10 * _FLOOR, wanted)
 
         # The old model is overruled for the types that the records were labelled for, for the whole
         # group of columns on a word that they mark, and for the new inventories.
@@ -130,25 +131,25 @@ class WarmStart:
         new, old = self._outcomes(config)
         for number, run in enumerate(dataset.pairs if self._old.outcomes else []):
             soft_targets = np.zeros(run.allowed.shape, dtype=np.float32)
-            soft_targets[:, new] = run.predict(self._teacher, words)[:, old]
+            soft_targets[:, new] = run.predict(self.teacher, words)[:, old]
             dataset.pairs[number] = replace(run, soft_targets=soft_targets)
 
     def settings(self, chosen: Settings, sentences: int) -> Settings:
         """Lowers the rate for a small corpus, whose noisy batches would cause forgetting."""
-        layers = self._teacher.network.encoder.config.num_hidden_layers
+        layers = self.teacher.network.encoder.config.num_hidden_layers
         rate = chosen.learning_rate * min(1, max(0.25, sentences / _AMPLE))
         layers = min(chosen.layers or layers, layers)
         return replace(chosen, layers=layers, learning_rate=rate, teacher_share=0)
 
     def start_encoder(self, network: Network) -> None:
-        old = self._teacher.network
+        old = self.teacher.network
         network.encoder.load_state_dict(old.encoder.state_dict(), strict=False)
         network.project.load_state_dict(old.project.state_dict())
 
     @torch.no_grad()
     def start_heads(self, network: Network, config: Config) -> None:
         """Copy the weights of each column and outcome that the old model has too."""
-        old = self._teacher.network
+        old = self.teacher.network
         for to, source in zip(*self._columns(config), strict=True):
             if to < len(config.types):
                 network.prototypes[to] = old.prototypes[source]

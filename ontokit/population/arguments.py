@@ -1,0 +1,135 @@
+"""From the role head's scores to arguments: their spans, names and counts."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from operator import attrgetter
+
+from ontokit.corpus import Argument, Event
+from ontokit.corpus.records import AGENT, ORGANISATION, PATIENT, PERSON, PLACE, ROLES, TIME
+from ontokit.model.encoding import Backend, Mapper
+from ontokit.model.pieces import Floats, Pieces
+from ontokit.model.roles import Filler, Name, read_roles
+from ontokit.ontology import Ontology
+from ontokit.ontology.digest import digest_lines
+from ontokit.population.english.numbers import count_of
+from ontokit.population.names import Names
+
+Mentions = list[tuple[int, Event]]  # each event with the position of its main word
+
+_NOBODY = re.compile(r"(?:no(?![.\w-])|no-one\b|nobody\b|none\b|nothing\b|neither\b)", re.I)
+_AFTER_NO = re.compile(r"\b(?:no|not a single|not one|none of(?: the)?)[ -]$", re.I)
+_BOUND = re.compile(r"no (?:fewer|less|more) than", re.I)
+_AND = re.compile(r"(?:,|,? and|,? &) (?:the )?")
+# What comes before a name that is not the argument's head: "the son of", "a market in".
+_RELATED = re.compile(r"\b(?:of|in|at|from|near|to|on|for|with|by|outside) (?:the )?$")
+_NAMED_AS = re.compile(r"\b(?:city|town|village|state|province|region|island|capital|port) of $")
+# "Hamas militants" act for Hamas, whereas "Walmart shoppers" are not Walmart.
+_ACTING_FOR = re.compile(
+    r"(?:['’]s)? (?:militants?|fighters?|forces|troops|gunmen|rebels|insurgents|militias?"
+    r"|militiamen|jihadists|guerrillas|agents|soldiers|warplanes)"
+)
+_MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
+_EDGES = re.compile(rf"{_MARKS}(?:(?:in|on|at|of|by|and) )?(.*?)(?:['’]s)?{_MARKS}", re.S)
+
+
+class ArgumentFinder:
+    """Gives events the roles that the model knows and the ontology allows their types."""
+
+    def __init__(self, backend: Backend, ontology: Ontology) -> None:
+        self._backend = backend
+        roles = [(name, ontology.roles.get(name)) for name in backend.config.roles]
+        self._general = {name: name for name, role in roles if role and role.classes is None}
+        self._by_type = {
+            each.name: {name: role.name for name, role in roles if role and role.fits(each.iri)}
+            for each in ontology.types
+        }
+        # What the ontology decides here beyond its types: which have the roles of the user's own.
+        own = [(t, r) for t, names in self._by_type.items() for r in names if r not in ROLES]
+        self.digest = digest_lines(map(ascii, own))[:8] if own else None
+
+    def add(
+        self, pieces: Pieces, vectors: Floats, mentions: list[Mentions], mapper: Mapper = map
+    ) -> list[Mentions]:
+        """Each text's `mentions`, with arguments. `vectors` are those of all the words."""
+        triggers = sorted({position for own in mentions for position, _ in own})
+        fillers, names = read_roles(self._backend, pieces, vectors, triggers, mapper)
+        results = []
+        for text, own, found in zip(pieces.texts, mentions, names, strict=True):
+            phrases = _Phrases(text, found if own else [])
+            results.append([(at, self._filled(e, fillers[at], phrases)) for at, e in own])
+        return results
+
+    def _filled(self, event: Event, fillers: Sequence[Filler], phrases: "_Phrases") -> Event:
+        roles = self._by_type.get(event.type or "", self._general)
+        taken: list[Argument] = []
+        for role, start, end, confidence in sorted(fillers, key=lambda each: -each.confidence):
+            if role in roles and not any(each.start < end and start < each.end for each in taken):
+                for each in phrases.arguments(roles[role], start, end, confidence):
+                    if not any(each.start == other.start for other in taken):
+                        taken.append(each)
+        return replace(event, arguments=tuple(sorted(taken, key=attrgetter("start"))))
+
+
+class _Phrases:
+    """Reads what the spans of one text say."""
+
+    def __init__(self, text: str, names: Sequence[Name]) -> None:
+        self._text, self._names, self._resolver = text, names, Names(text, names)
+        self._starts, self._ends = [n.start for n in names], [n.end for n in names]
+
+    def arguments(self, role: str, start: int, end: int, confidence: float) -> Iterator[Argument]:
+        """One argument, or one for each name of a list, or none if the span says "no one"."""
+        text = self._text
+        names = self._names[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
+        if role == TIME:
+            names = []
+        if names:  # A name is taken whole.
+            start, end = min(start, names[0].start), max(end, names[-1].end)
+        edges = _EDGES.fullmatch(text, start, end)
+        assert edges
+        start, end = edges.span(1)
+        if not any(map(str.isalnum, edges[1])) or (role != TIME and self._is_nobody(start, names)):
+            return
+        gaps = [text[a.end : b.start] for a, b in pairwise(names)]
+        is_list = gaps and all(map(_AND.fullmatch, gaps)) and gaps[-1] != ", "
+        if is_list and role != PLACE and names[-1].end >= end:
+            yield from (self._argument(role, n.start, n.end, [n], confidence) for n in names)
+        else:
+            yield self._argument(role, start, end, names, confidence)
+
+    def _argument(
+        self, role: str, start: int, end: int, names: Sequence[Name], confidence: float
+    ) -> Argument:
+        text = self._text[start:end]
+        head = self._head(role, start, end, names)
+        entity, kind = self._resolver.resolve(head) if head else (None, None)
+        count = None
+        if role == PATIENT:
+            count = count_of(text) if kind is None else 1 if kind == PERSON else None
+        return Argument(role, start, end, text, count, entity, kind, confidence)
+
+    def _is_nobody(self, start: int, names: Sequence[Name]) -> bool:
+        text = self._text
+        if _BOUND.match(text, start) or (names and names[0].start <= start):
+            return False
+        return bool(_NOBODY.match(text, start) or _AFTER_NO.search(text, max(0, start - 16), start))
+
+    def _head(self, role: str, start: int, end: int, names: Sequence[Name]) -> Name | None:
+        """The name that the whole span stands for, if there is one."""
+        if not names:
+            return None
+        text, last = self._text, names[-1]
+        if last.end < end and text[last.end : end] not in (".", ")"):
+            acts = role == AGENT and last.kind != PERSON and len(names) == 1
+            return last if acts and _ACTING_FOR.fullmatch(text, last.end, end) else None
+        # "Kano, Nigeria" is Kano, and "the World Bank (WB)" is the World Bank.
+        while len(names) > 1 and text[names[-2].end : names[-1].start] in (", ", " ("):
+            names = names[:-1]
+        before = text[start : names[-1].start]
+        if _RELATED.search(before) and not _NAMED_AS.search(before):
+            return None
+        is_coordinated = re.search(r"\band (?:the )?$", before) and names[-1].kind != ORGANISATION
+        return None if is_coordinated else names[-1]

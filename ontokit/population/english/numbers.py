@@ -1,0 +1,83 @@
+"""How many a noun phrase says there are: "at least 12", "two dozen", "a man and two children"."""
+
+import re
+from collections.abc import Sequence
+
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL = {word: n for n, word in enumerate(_UNITS.split())}
+_SMALL |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5}
+_SCALES |= {"million": 10**6, "billion": 10**9}
+
+_SMALL_WORD, _SCALE = "|".join(sorted(_SMALL, key=len, reverse=True)), "|".join(_SCALES)
+_DIGITS = r"[0-9]{1,3}(?:[, \u00a0\u202f][0-9]{3}){1,3}|[0-9]{1,12}(?:\.[0-9]{1,3})?"
+_NUMBER = (
+    rf"(?:{_DIGITS}|{_SMALL_WORD}|(?:half[ -]a|a[ -]half|an?)(?=[ -](?:{_SCALE}))|{_SCALE})"
+    rf"(?:(?:[ -]|(?:(?<=hundred)|(?<=thousand)) and )(?:{_SMALL_WORD}|{_SCALE})\b){{0,8}}"
+)
+_HEDGE = (
+    "at least|at most|more than|fewer than|less than|as many as|up to|close to|over|about|around"
+    "|nearly|almost|some|roughly|approximately|an estimated|a further|an additional|a total of"
+    "|a record|another|all|only|just|the|other|remaining|between|his|her|its|their|these|those"
+    r"|an? (?:\w+ )?(?:group|family|crew|gang|team|crowd) of"
+)
+# Of a range, the lower end is the one that is sure.
+_COUNTED = re.compile(
+    rf"(?P<hedge>(?:(?:{_HEDGE}) )*)(?P<number>{_NUMBER})"
+    rf"(?:(?: to | or |[-–]| and )(?P<upper>{_NUMBER}))?(?:\+|-plus|-odd)?(?= |$)(?P<rest>.*)"
+)
+_MEASURE = re.compile(
+    r" (?:\w+ )?(?:%|per ?cent|percentage|dollars?|euros?|pounds?|yen|yuan|rupees?|usd|tons?"
+    r"|tonnes?|kg|kilo\w*|grams?|km|miles?|met(?:re|er)s?|feet|acres?|hectares?|barrels?"
+    r"|lit(?:re|er)s?|gallons?|points?|years?|months?|weeks?|days?|hours?|minutes?|magnitude)\b"
+)
+_NOT_ONE = re.compile(
+    r"\b(?:of|few|several|couple|pair|family|group|crowd|crew|gang|team|convoy|patrol|unit|mob"
+    r"|number|majority|third|quarter|dozen|hundred|thousand|million|further|total|estimated)\b"
+)
+_PARTS = re.compile(r"(?<!hundred)(?<!thousand),? and |, ")
+_RANGE = re.compile(rf"between ({_NUMBER}) and ")
+_DETAIL = re.compile(r",? (?:including|among them|(?:most|many|all|\w+) of (?:them|whom))\b|\(")
+_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
+
+
+def count_of(phrase: str) -> int | None:
+    """The sum of what the parts of `phrase` state. Money, measures and ages are no counts."""
+    text = _DETAIL.split(" ".join(phrase.lower().split()), maxsplit=1)[0]
+    first, *others = _PARTS.split(_RANGE.sub(r"\1 to ", text))
+    # A bare number after a comma is an age: "a teacher, 34".
+    parts = [first, *(part for part in others if not part.strip(",").isdigit())]
+    counts = [count for part in parts if (count := _count(part)) is not None]
+    return sum(counts) if counts else None
+
+
+def _count(part: str) -> int | None:
+    if not (found := _COUNTED.fullmatch(part)):
+        return 1 if part.startswith(("a ", "an ")) and not _NOT_ONE.search(part) else None
+    number, rest = found["number"], found["rest"]
+    is_year = _YEAR.fullmatch(number) and (found["hedge"] == "the " or not _is_plural(rest))
+    if is_year or _MEASURE.match(rest):
+        return None
+    words = re.split(r"[ -]", re.sub(r"(?<=[0-9])[, ](?=[0-9])", "", number))
+    if found["upper"] and words[-1] not in _SCALES:  # "two to three million"
+        words += [word for word in found["upper"].split()[-1:] if word in _SCALES]
+    value = round(_value(words), 3)
+    return int(value) if value == int(value) else None
+
+
+def _is_plural(rest: str) -> bool:
+    return not rest or rest.endswith(("s", "people", "men", "children"))
+
+
+def _value(words: Sequence[str]) -> float:
+    total = current = 0.0
+    for word in words:
+        if word in _SCALES:
+            current = (current or 1) * _SCALES[word]
+            if _SCALES[word] >= 1000:
+                total, current = total + current, 0
+        elif word not in ("a", "an", "and"):
+            current += 0.5 if word == "half" else _SMALL[word] if word in _SMALL else float(word)
+    return total + current

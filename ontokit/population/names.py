@@ -1,0 +1,91 @@
+"""The names of one document, each with the fullest form that the document gives it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ontokit.corpus.records import ORGANISATION, PERSON
+from ontokit.model.roles import Name
+
+_LEGAL_FORM = re.compile(r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|[Pp]lc|PLC|AG|SA|SpA|GmbH)\.?$")
+_TITLE = re.compile(r"\b(?:(?P<man>Mr|Sir|Lord)|(?P<woman>Mrs|Ms|Miss|Lady))\.?\s+$")
+# Words for a relative who may bear the same surname.
+_RELATIVES = {
+    "man": re.compile(r"\b(?:her husband|widower|(?:his|her) father)\b", re.I),
+    "woman": re.compile(r"\b(?:his wife|widow|(?:his|her) mother)\b", re.I),
+}
+_GENERATION = frozenset({"jr", "jr.", "sr", "sr.", "ii", "iii"})
+
+
+class Names:
+    """`found` are the names in `text`, in its order."""
+
+    def __init__(self, text: str, found: Sequence[Name]) -> None:
+        self._text = text
+        kinds: dict[str, Counter[str]] = defaultdict(Counter)
+        self._titles: dict[str, set[str]] = defaultdict(set)
+        self._longer: dict[str, set[str]] = defaultdict(set)
+        for name in found:
+            kinds[written := self._written(name)][name.kind] += 1
+            if title := self._title(name):
+                self._titles[written].add(title)
+        self._kinds = {written: votes.most_common(1)[0][0] for written, votes in kinds.items()}
+        for written, kind in self._kinds.items():
+            for short in _short_forms(written, kind):
+                self._longer[short].add(written)
+        for before, name in pairwise(found):
+            # "Hay'at Tahrir al-Sham (HTS)" says what it stands for, whatever the initials.
+            is_bracketed = text[before.end : name.start] + text[name.end : name.end + 1] == " ()"
+            short, full = self._written(name), self._written(before)
+            if is_bracketed and short.isupper() and before.kind == name.kind == ORGANISATION:
+                self._longer[_key(short)] = {full}
+        self._relatives: dict[str, bool] = {}
+
+    def resolve(self, name: Name) -> tuple[str, str]:
+        """The entity and its kind. A short form that fits two names is left as it is."""
+        written = self._written(name)
+        kind = self._kinds[written]
+        longer = self._longer.get(_key(written), set()) - {written}
+        if len({each.casefold() for each in longer}) == 1:
+            full = max(longer)  # Not the one in capitals, if there are both.
+            is_person = self._kinds[full] == PERSON
+            if is_person == (kind == PERSON) and not (is_person and self._may_be_kin(written)):
+                return full, self._kinds[full]
+        return written, kind
+
+    def _may_be_kin(self, surname: str) -> bool:
+        """Whether the surname may also be that of a relative whose full name is not given."""
+        titles = self._titles[surname]
+        for title in titles - self._relatives.keys():
+            self._relatives[title] = bool(_RELATIVES[title].search(self._text))
+        return len(titles) > 1 or any(self._relatives[title] for title in titles)
+
+    def _written(self, name: Name) -> str:
+        written = " ".join(self._text[name.start : name.end].split())
+        if re.search(r"\.\w$", written) and self._text.startswith(".", name.end):
+            written += "."  # "U.S."
+        return _LEGAL_FORM.sub("", written) if name.kind == ORGANISATION else written
+
+    def _title(self, name: Name) -> str | None:
+        title = _TITLE.search(self._text, max(0, name.start - 8), name.start)
+        return title and title.lastgroup
+
+
+def _short_forms(name: str, kind: str) -> set[str]:
+    """A person's first name and surname, and the acronyms of anything else."""
+    if len(words := name.split()) < 2:
+        return set()
+    if kind == PERSON:
+        words = [word.strip(",") for word in words if word.lower() not in _GENERATION] or words
+        # "bin Laden" and "Van der Bellen" are surnames too, and "Assad" is short for "al-Assad".
+        endings = [" ".join(words[n:]) for n in range(1, len(words))]
+        return set(map(_key, [words[0], *endings, re.sub(r"^[a-z]+-", "", words[-1])]))
+    initials = "".join(word[0] for word in re.split(r"[ -]", name) if word)
+    forms = initials.upper(), "".join(filter(str.isupper, initials))
+    return {form for form in forms if len(form) > 1}
+
+
+def _key(short: str) -> str:
+    """Capitals stay apart from words, so that "WHO" is never "Who"."""
+    return short.replace(".", "") if short.isupper() else short.casefold()
