@@ -133,7 +133,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=PATH)
     output = parser.parse_args().output
     # The tokenizer numbers its whole words from the commonest down.
-    pieces = AutoTokenizer.from_pretrained(teacher).get_vocab()
+    pieces = AutoTokenizer.from_pretrained(TEACHER).get_vocab()
     words = sorted((each for each in pieces if each.isalpha() and len(each) > 1), key=pieces.get)
     output.write_bytes(build({word: rank for rank, word in enumerate(words, 1)}).to_bytes())
 
