@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ontokit.corpus.checking import to_document
 from ontokit.corpus.dates import AmbiguousDate, has_short_year, iso_date
 from ontokit.corpus.fields import sort_fields
 from ontokit.corpus.files import check_exists, files, read_file
 from ontokit.corpus.formats.datasets import unpack
+from ontokit.corpus.in_memory import records_in
 from ontokit.corpus.language import is_foreign
 from ontokit.corpus.names import file_id, with_id_folder
 from ontokit.corpus.records import Document
@@ -73,10 +74,7 @@ class _CorpusReader:
 
     def _parts(self, corpus: Corpus) -> Iterator[tuple[Path | None, Iterable[RawRecord]]]:
         if corpus.path is None:
-            given = cast(Iterable[object], corpus.source)
-            plain = (each.to_record() if isinstance(each, Document) else each for each in given)
-            numbered = (RawRecord(f"record {n}", each) for n, each in enumerate(plain, 1))
-            yield None, unpack(numbered, corpus, self.labels)
+            yield None, unpack(records_in(corpus.source, corpus.text_field), corpus, self.labels)
         else:
             for path in files(corpus.path, corpus.format):
                 yield path if is_named(path) else None, read_file(path, corpus, self.labels)

@@ -4,12 +4,20 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from ontokit.corpus.records import Document
 
+
+class Frame(Protocol):
+    """A data frame of pandas or polars, or an Arrow table."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
 Format = Literal["json", "csv", "tsv", "parquet", "txt", "brat", "tbf"]
-Plain = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Document]
+Plain = str | os.PathLike[str] | Frame | Iterable[Mapping[str, Any] | Document | str]
 
 STDIN = Path("-")
 
