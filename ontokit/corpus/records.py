@@ -126,6 +126,12 @@ class Document:
         first, last = max(start, event.start - _CONTEXT), min(end, event.end + _CONTEXT)
         return ("…" if first > start else "") + self.text[first:last] + ("…" if last < end else "")
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from ontokit.corpus.marked_text import marked_text
+
+        return marked_text(self)
+
     def to_record(self) -> dict[str, Any]:
         """The JSON form, without the fields that have their defaults."""
         record: dict[str, Any] = {"id": self.id, **_present(self, "title", "date", "url")}
