@@ -225,10 +225,11 @@ class EventGraph(OccurrenceMethods):
             view = (review.ReviewedSentences if reviewed else View)(self._folder)
             iris = None if types is None else with_subtypes(view.ontology, _several(types))
             ids = None if documents is None else frozenset(_several(documents))
-            view.select(Selection(iris, ids, min_confidence))
-            if occurrences:
-                export_occurrences(view, Path(path))
+            if occurrences:  # An occurrence of a type keeps its mentions of other types.
+                view.select(Selection(None, ids, min_confidence))
+                export_occurrences(view, Path(path), iris)
             else:
+                view.select(Selection(iris, ids, min_confidence))
                 export(view, Path(path), inferred, reviewed=reviewed)
             if reviewed and not review.decisions(view):
                 log.warning("%s is empty: there are no decisions; `ontokit serve` takes them", path)

@@ -1,6 +1,6 @@
 """Occurrences as flat rows: one for each real event."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,6 +13,8 @@ from ontokit.graph.rdf.fields import joined
 from ontokit.graph.sparql.results import write_csv
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import local_name
+
+Row = dict[str, Any]
 
 
 def _of_place(name: str) -> Callable[[Occurrence], Any]:
@@ -45,30 +47,26 @@ _COLUMNS: dict[str, Callable[[Occurrence], Any]] = {
 }
 
 
-def _rows(view: View) -> Iterator[dict[str, Any]]:
-    """By their own dates, with the undated ones last."""
-    for found in sorted(view.occurrences.all, key=lambda each: (not each.time, each.time or "")):
-        yield {name: cell(found) for name, cell in _COLUMNS.items()}
+def _csv(rows: Iterable[Row], stream: BinaryIO) -> None:
+    write_csv(stream, list(_COLUMNS), (row.values() for row in rows))
 
 
-def _csv(view: View, stream: BinaryIO) -> None:
-    write_csv(stream, list(_COLUMNS), (row.values() for row in _rows(view)))
+def _geojson(rows: Iterable[Row], stream: BinaryIO) -> None:
+    write_points(stream, ((row["occurrence"], row) for row in rows if row["place"]))
 
 
-def _geojson(view: View, stream: BinaryIO) -> None:
-    write_points(stream, ((row["occurrence"], row) for row in _rows(view) if row["place"]))
+_WRITERS = {".csv": _csv, ".geojson": _geojson}
 
 
-_WRITERS: dict[str, Callable[[View, BinaryIO], None]] = {".csv": _csv, ".geojson": _geojson}
-
-
-def export_occurrences(view: View, path: Path) -> None:
-    """Write a table, whole or not at all."""
+def export_occurrences(view: View, path: Path, types: frozenset[str] | None) -> None:
+    """Write those of some `types`, or else all, by their own dates and the undated ones last."""
     if not (write := _WRITERS.get(path.suffix.lower())):
         raise GraphError(
             f"cannot write {path}: a table of occurrences is a {' or '.join(_WRITERS)} file. "
             "Every RDF export has them too"
         )
     refuse_input(path, view, reviewed=False)
+    wanted = [x for x in view.occurrences.all if types is None or not types.isdisjoint(x.types)]
+    wanted.sort(key=lambda each: (not each.time, each.time or ""))
     with replacing(path) as stream:
-        write(view, stream)
+        write(({name: cell(x) for name, cell in _COLUMNS.items()} for x in wanted), stream)

@@ -93,11 +93,13 @@ def test_a_table_has_a_row_for_each(graph, tmp_path, mention):
     assert short([row], columns) == [
         ("Killing", "2026-03-03", "Goma", "CD", "M23", "20", "dead", "14", "2", "3")
     ]
-    graph.export(path := tmp_path / "map.geojson", occurrences=True, types=["Killing"])
-    points = [each["geometry"]["coordinates"] for each in json.loads(path.read_text())["features"]]
-    assert points == [[29.23, -1.67], [8.52, 12.0]]
     graph.export(path := tmp_path / "mentions.csv")
     assert path.read_text().count(row["occurrence"]) == 3
+    graph.merge(mention("wire"), mention("plan", "attack"))
+    graph.export(path := tmp_path / "map.geojson", occurrences=True, types=["Killing"])
+    features = json.loads(path.read_text())["features"]
+    points = [(x["geometry"]["coordinates"], x["properties"]["mentions"]) for x in features]
+    assert points == [([29.23, -1.67], 4), ([8.52, 12.0], 1)]
     with pytest.raises(GraphError, match=r"\.csv or \.geojson"):
         graph.export(tmp_path / "events.ttl", occurrences=True)
 

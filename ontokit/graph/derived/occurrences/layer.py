@@ -1,5 +1,6 @@
 """A view's occurrences. They are made again only as far as the graph has changed."""
 
+import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,9 @@ from ontokit.graph.derived.occurrences.reports import Source, SourceReader
 from ontokit.graph.rdf.iris import MENTION, escaped, span_iri
 from ontokit.graph.selection import EVERYTHING
 from ontokit.graph.view import View
+from ontokit.ontology.display import counted
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -63,6 +67,8 @@ class Occurrences:
         files, earlier = kept or ([], None)
         if earlier is not None and files == self._view.files:
             return earlier
+        if earlier is None and len(self._chunk_names) > 1:
+            log.info("grouping the mentions of %s", counted(len(self._view.entries), "document"))
         sources = self._sources.values()
         own = {mention: name for each in sources for mention, name in each.own_clusters}
         together, apart = constraints(regroupings(self._view), own)
