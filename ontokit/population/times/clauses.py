@@ -16,7 +16,8 @@ _BREAK = re.compile(
 )
 _VERB = re.compile(r"\b(?:\w+[a-df-z]ed|was|were|is|are|has|have|when|while)\b")
 _AUXILIARIES = re.compile(r"(?:\b(?:was|were|is|are|has|have|had|been|will|be) )*$")
-_RELATIVE = re.compile(rf"\b(?:{_SUBORDINATE}|when|if|moment)\b[^,]*$")
+_RELATIVE = re.compile(rf"\b({_SUBORDINATE}|when|if|moment)\b[^,]*$")
+_REPORTED = re.compile(rf"\b(?:{'|'.join(sorted(REPORTING))}|reports?|announces?) $")
 _CLAUSE_END = re.compile(r"[.,;](?!\w)|\n|\b(?:who|which|after|because|but)\b")
 _STOP = re.compile(r"(?<!\b\w)(?<!\b(?:mr|ms|dr|st))[.!?][\"”']?\s|\n")
 _LONGEST = 200  # characters
@@ -52,6 +53,12 @@ def is_quoted(lower: str, sentence_start: int, offset: int) -> bool:
     return last >= 0 and lower[last + 1 : last + 2].isalnum()
 
 
-def is_subordinate(lower: str, sentence_start: int, verb_start: int) -> bool:
-    """Whether a verb's clause hangs on another, as in "the man who bombed the embassy"."""
-    return bool(_RELATIVE.search(lower, max(sentence_start, verb_start - _LONGEST), verb_start))
+def subordinator(lower: str, sentence_start: int, verb_start: int) -> str | None:
+    """The word by which a verb's clause hangs on another: "who" in "the man who bombed it".
+
+    Every reporting verb with its "that" is given as "said that".
+    """
+    found = _RELATIVE.search(lower, max(sentence_start, verb_start - _LONGEST), verb_start)
+    if found and found[1] == "that" and _REPORTED.search(lower, max(0, found.start() - 30), found.start()):
+        return "said that"
+    return found[1] if found else None

@@ -39,7 +39,8 @@ _MONTH = rf"(?P<month>{_any(words.MONTHS)})\b(?:(?<=\b...)(?:(?<!may)\.|\.(?= \d
 _NTH = r"(?:st|nd|rd|th)?\b(?![:.,]\d\d(?!\d\d\b)|%| ?[ap]\.?m\b)"
 _DAY, _UNTIL = rf"(?P<day>[0-3]?\d){_NTH}", rf"(?P<until>[0-3]?\d){_NTH}"
 _TO = r"(?: ?(?:--|[-–—/]) ?| (?:to|and|through|until) (?:the )?)"
-_ON = rf"(?:(?:{_WEEKDAY}|(?:mon|tue|wed|thu|fri|sat|sun)\.?)(?: (?:{_DAY_PART}))?,? [(\[]?(?:the )?)?"
+_ANY_WEEKDAY = rf"(?:{_WEEKDAY}|(?:mon|tue|wed|thu|fri|sat|sun)\.?)"
+_ON = rf"(?:{_ANY_WEEKDAY}(?: (?:{_DAY_PART}))?,? [(\[]?(?:the )?)?"
 _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)\b(?![.,]\d{3}| ?(?:gmt|utc|bce?)\b)"
 # After a month, and where no noun follows, three digits are a year too.
 _LATE_YEAR = _YEAR.replace("<year>", r"<year>[1-9]\d\d(?=[,.;)] )|")

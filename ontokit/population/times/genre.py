@@ -8,7 +8,8 @@ from ontokit.population.times.periods import Period
 
 # "Ada Lovelace (1815-1852) was an English mathematician", "The siege of Acre was the first ..."
 _DEFINITION = re.compile(
-    r"(?:[^\n]{0,100}\n+)?(?:[^.\n]{0,200}\)|[^,.\n]{0,60}) (?:is|was|were) (?:an?|the) "
+    r"(?:[^\n]{0,100}\n+)?(?:[^.\n]{0,200}\)|(?!(?:it|this|that|s?he|there) is)[^,.\n]{0,60})"
+    r" (?:is|was|were) (?:an?|the) "
 )
 _HEADLINE = re.compile(r"[^\n]{1,150}(?<![.!?\n])\n(?=\s*[^a-z\s])")
 _SENTENCE_END = re.compile(r"[a-z\d)]{2}(?<!Mrs)[.!?][\"”']?(?=\s+[A-Z\"“]|\s*$)")
@@ -48,6 +49,8 @@ def is_history(lower: str, expressions: Sequence[Expression], now: Period | None
         return old >= 2 * fresh
     if _OBITUARY.search(lower, 0, _OPENING):
         return False
+    if not fresh and old > 2 + current and not cites_sources(lower, _OPENING):
+        return True
     return old > 2 * fresh + current and (old > _MANY or not now)
 
 

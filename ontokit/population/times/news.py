@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from ontokit.corpus.records import AGENT
 from ontokit.population.times import genre
-from ontokit.population.times.clauses import REPORTING, is_quoted, is_subordinate
+from ontokit.population.times.clauses import REPORTING, is_quoted, subordinator
 from ontokit.population.times.meanings import Clock
 from ontokit.population.times.periods import Period
 from ontokit.population.times.stated import Dating
@@ -15,9 +15,12 @@ from ontokit.population.times.timeline import Time, Timeline
 
 _FRESH = (Form.PRESENT, Form.PERFECT)
 _FINITE = (Form.PAST, *_FRESH)
+# In these tenses a clause is as fresh as the one that it hangs on: "after a bomb explodes".
+_STILL_NEWS = {Form.PRESENT: ("after", "when"), Form.PERFECT: ("said that",)}
 _AUXILIARY = re.compile(r"\b(?:was|were) (?:\w+ )?$")
 _PREPOSITION = re.compile(r" (?:by|of|for|with|in|from)\b")
-_INTRANSITIVE = re.compile(r"died|fell|rose|\w+ by (?:\d|about|over|more|nearly|almost)")
+_INTRANSITIVE = re.compile(r"died|fell|rose|dropped|\w+ by (?:\d|about|over|more|nearly|almost)")
+_KNOWN = re.compile(r"(?:\b(?:the|for|over|after|since|following)|'s) (?!an? )(?:[\w-]+ ){0,3}$")
 _NEARBY = 400  # Characters after the lead, or after an old date, in which they still count.
 
 
@@ -53,14 +56,10 @@ class News:
     def date_body(self) -> None:
         """The story stays on its day until it names another time."""
         timeline, day = self._timeline, self._day
-        # An event that the opening mentions and does not date is background, and the simple past
-        # may be retelling it. Then only more events of the news's own types are safe.
-        fresh = {each.event.type for each in self._opening if timeline.is_recent(each.period)}
-        old = {
-            each.event.type
-            for each in self._opening
-            if each.took_place and not timeline.is_recent(each.period)
-        }
+        # The simple past may be retelling the background. Then only the news's own types are safe.
+        has_background = self._looks_back or any(map(self._is_background, self._opening))
+        own_types = {each.event.type for each in self._opening if timeline.is_recent(each.period)}
+        own_types -= {each.event.type for each in self._opening if self._is_background(each)}
         is_bulletin = any(
             each.form is Form.PRESENT and each.event.start >= self._headline_end
             for each in self._opening
@@ -73,18 +72,33 @@ class News:
                 elif not (time.period and timeline.now and time.period.gap(timeline.now) > 0):
                     day, left_at = None, time.end
             done = dating.event.start
+            if dating.period and dating.took_place:
+                if not timeline.is_recent(dating.period):
+                    own_types.discard(dating.event.type)
             if not dating.is_open or dating.form not in _FINITE or self._is_quoted(dating):
                 continue
+            is_back = dating.form in _FRESH or "\n" in timeline.text[max(left_at, done - _NEARBY) : done] or done - left_at > _NEARBY
+            resumed = day or (self._day if is_back else None)
+            if strays(timeline, dating, resumed):
+                continue
             if dating.word in REPORTING:
-                is_back = dating.form in _FRESH or done - left_at > _NEARBY
-                if not strays(timeline, dating, day or self._day):
-                    dating.take(day or (self._day if is_back else None))
-            elif self._is_main(dating) and not strays(timeline, dating, day):
-                if dating.form is Form.PAST:
-                    if dating.event.type in fresh - old or not (old or self._looks_back):
-                        dating.take(day)
-                elif dating.form is Form.PRESENT and is_bulletin:
+                dating.take(resumed)
+            elif dating.form is Form.PAST and self._is_main(dating):
+                if dating.event.type in own_types:
+                    dating.take(resumed)
+                elif not has_background:
                     dating.take(day)
+            elif dating.form is Form.PRESENT and is_bulletin and self._is_main(dating):
+                dating.take(day)
+
+    def _is_background(self, dating: Dating) -> bool:
+        """Whether the opening mentions an event as one that its reader knows of already."""
+        if not dating.took_place or self._timeline.is_recent(dating.period):
+            return False
+        if dating.period or dating.form is not Form.NOUN:
+            return True
+        start = dating.event.start
+        return bool(_KNOWN.search(self._timeline.lower, max(0, start - 50), start))
 
     def _find_day(self) -> Period | None:
         """The recent day that the story opens with, or else the document's date if it is news."""
@@ -108,9 +122,10 @@ class News:
         return timeline.now if is_news else None
 
     def _is_main(self, dating: Dating) -> bool:
-        """Whether a verb is neither in a subordinate clause nor a bare participle."""
+        """Whether a verb carries its sentence: a subordinate clause or a bare participle does not."""
         lower, event = self._timeline.lower, dating.event
-        if is_subordinate(lower, dating.sentence[0], event.start):
+        opener = subordinator(lower, dating.sentence[0], event.start)
+        if opener and opener not in _STILL_NEWS.get(dating.form, ()):
             return False
         if dating.form is not Form.PAST or not _PREPOSITION.match(lower, event.end):
             return True

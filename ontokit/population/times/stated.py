@@ -10,7 +10,7 @@ from ontokit.population.times import periods
 from ontokit.population.times.clauses import in_one_clause, sentence_around
 from ontokit.population.times.meanings import Clock
 from ontokit.population.times.periods import Period
-from ontokit.population.times.tense import Form, form_of
+from ontokit.population.times.tense import Form, form_of, lent_form
 from ontokit.population.times.timeline import Time, Timeline
 
 STATED, STORY = "stated", "story"
@@ -67,6 +67,8 @@ def stated_datings(timeline: Timeline, events: list[Event]) -> list[Dating]:
         own = list(group)
         for dating in own:
             _read_arguments(timeline, dating)
+            if dating.form is Form.NOUN:
+                dating.form = lent_form(lower, dating.event)
         _attach_the_rest(timeline, timeline.within(*sentence), own)
     for dating in datings:
         _settle(dating)
@@ -83,9 +85,19 @@ def _read_arguments(timeline: Timeline, dating: Dating) -> None:
     for argument in event.arguments or ():
         if argument.role == TIME:
             times = timeline.within(argument.start, argument.end)
-            dating.times += times
+            dating.times += (_for_event(lower, time, dating) for time in times)
             if not times and not _TIME_OF_DAY.search(lower, argument.start, argument.end):
                 dating.is_settled = True
+
+
+def _for_event(lower: str, time: Time, dating: Dating) -> Time:
+    """A limit is none for the event that sets it: "since May 1, when a bomb exploded"."""
+    event = dating.event
+    if time.end <= event.start:
+        is_own = time.is_modifier or lower.startswith((", when ", " when "), time.end)
+    else:
+        is_own = dating.form is Form.NOUN and lower[event.end : time.start] == " from "
+    return time._replace(is_bound=False) if is_own else time
 
 
 def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating]) -> None:

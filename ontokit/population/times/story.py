@@ -19,8 +19,8 @@ _ELSEWHEN = re.compile(
     re.VERBOSE,
 )
 _JOINS = re.compile(r"\b(?:and|when|while|as|with|then)\b|, $")
-_SETTING = re.compile(r"\b(?:in|during|by|amid) (?:an?|two|three|separate) (?:[\w-]+ ){0,3}$")
-_INDEFINITE = re.compile(r"an? (?:[\w-]+ ){0,3}")
+_SETTING = re.compile(r"\b(?:in|during|by|amid) (?:an?|two|three|separate) (?:[\w.-]+ ){0,3}$")
+_INDEFINITE = re.compile(r"an? (?:[\w.-]+ ){0,3}")
 _DEFINITE = re.compile(r"(?:\bthe|\bthis|'s) (?:[\w.-]+ ){0,2}$")
 _REACH = 300  # characters
 
@@ -44,6 +44,8 @@ def along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
 
 def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
     lower, start, end = timeline.lower, first.event.end, second.event.start
+    if first.form is Form.NOUN and lower[start:end] in (" that ", " which ", ", which "):
+        return second.form in (Form.PAST, Form.PRESENT)
     if first.word in REPORTING or second.word in REPORTING or not in_one_clause(lower, start, end):
         return False
     owned = {time.start for time in (*first.times, *second.times)}
@@ -61,7 +63,7 @@ def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
     if second.form is Form.NOUN:
         return bool(_SETTING.search(lower, start, end))
     fits = second.form in (first.form, Form.GERUND) or (
-        second.form is Form.PAST and end - start < 6
+        second.form is Form.PAST and end - start < 20
     )
     return fits and bool(_JOINS.search(lower, start, end))
 

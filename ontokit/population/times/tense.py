@@ -40,11 +40,17 @@ _BEFORE_NOUN = word_set(
     "the a an this these those its his her their our of in on at for from with by during after "
     "before over into against about following since no any several many two"
 )
+# Verbs that only say that an event happens, before it or after it.
 _LIGHT = re.compile(
-    r"\b(made|had|saw|posted|suffered|experienced|launched|staged|held|carried|conducted|took)"
-    r"(?: out)? (?:an?|its|their|his|her|the \w+st) "
-    r"(?:(?!(?:of|in|on|at|to|and|for|by|with)\b)[\w.%-]+ ){0,2}$"
+    r"\b(ma[dk]es?|had|saw|took|held|holds?|carr(?:ies|ied|y)|(?:stag|caus|experienc)e[sd]?"
+    r"|(?:post|suffer|launch|conduct|sign|reach|spark|trigger|test)(?:e?s|ed)?)"
+    r"(?: out)? (?!the (?!\w+st ))(?:(?!(?:of|in|on|at|to|and|for|by|with)\b)[\w.%-]+ ){0,3}$"
 )
+_OCCURS = re.compile(
+    r" (?:has |have |had |will )?(occur(?:s|red)?|(?:happen|erupt|rock)(?:s|ed)|strikes|struck"
+    r"|hits?|(?:takes?|took|taken)(?= place)|(?:breaks?|broken?)(?= out))\b"
+)
+_OBJECT = re.compile(r" (?:the|an?|their|its|his|her|that|\d[\d,]*)\b")
 _WORD = re.compile(r"[\w']+|[,;:.\n]")
 _PLANNED = word_set(
     "begins starts opens resumes expires "
@@ -63,8 +69,6 @@ def form_of(lower: str, event: Event) -> Form:
         return _AUXILIARIES[previous]
     if previous.endswith(("'ve", "'ll", "'re")):
         return {"ve": Form.PERFECT, "ll": Form.FUTURE, "re": Form.PRESENT}[previous[-2:]]
-    if verb := _light_verb(lower, event.start):
-        return form_of(lower, Event("", *verb.span(1), "")) if _is_past(verb[1]) else Form.NOUN
     is_noun = previous in _BEFORE_NOUN or previous.endswith("'s")
     if _is_past(trigger):
         return Form.NOUN if is_noun else Form.PAST
@@ -73,9 +77,14 @@ def form_of(lower: str, event: Event) -> Form:
     return Form.PRESENT if not is_noun and _has_subject(lower, event, previous) else Form.NOUN
 
 
-def _light_verb(lower: str, start: int) -> re.Match[str] | None:
-    """The verb that lends a noun its tense: "suffered a heavy defeat"."""
-    return _LIGHT.search(lower, max(0, start - 50), start)
+def lent_form(lower: str, noun: Event) -> Form:
+    """The tense that a noun has from its verb: "suffered a heavy defeat", "a fire broke out"."""
+    verb = _OCCURS.match(lower, noun.end) or _LIGHT.search(lower, max(0, noun.start - 50), noun.start)
+    if not verb:
+        return Form.NOUN
+    form = form_of(lower, Event(noun.id, *verb.span(1), verb[1]))
+    is_present = verb[1].endswith("s") and not lower.endswith(("the ", "'s "), 0, verb.start(1))
+    return Form.PRESENT if is_present else form
 
 
 def _has_subject(lower: str, event: Event, previous: str) -> bool:
@@ -83,6 +92,8 @@ def _has_subject(lower: str, event: Event, previous: str) -> bool:
     trigger = lower[event.start : event.end].partition(" ")[0]
     if not previous or previous in ",;:.\n" or trigger.endswith(("ion", "ions", "ment", "ments")):
         return False
+    if _OBJECT.match(lower, event.end):
+        return True
     if event.arguments is None:
         return trigger.endswith("s") != previous.endswith("s")
     parties = [each for each in event.arguments if each.role in (AGENT, PATIENT)]

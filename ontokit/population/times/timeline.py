@@ -24,8 +24,8 @@ from ontokit.population.times.resolution import resolve
 from ontokit.population.times.tense import Form, direction_at, form_of
 
 _BOUND = re.compile(
-    r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|than|up to|over(?= \d)"
-    r"|compared (?:to|with))(?: at least| about| around)?(?: the)?"
+    r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|than"
+    r"|up to|compared (?:to|with))(?: at least| about| around)?(?: the)?"
     r"(?: (?:end|start|beginning|middle|morning|evening|night) of(?: the)?| early| late)? $"
 )
 _ARTICLE = re.compile(r"(?:\b(?:the|an?|his|her|its|their)|'s) $")
