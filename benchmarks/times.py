@@ -24,7 +24,7 @@ from news import share
 
 from ontokit import Populator
 from ontokit.corpus import Document
-from ontokit.population.times import Times, periods
+from ontokit.population.times import periods
 from ontokit.population.times.timeline import Timeline
 from ontokit.population.times.words import SEASONS
 
@@ -140,8 +140,7 @@ def dated_events(path, populator):
     """(label, our date, the document's date) for each labelled event that is found."""
     labelled = records(path)
     texts = [{key: each[key] for key in ("id", "text", "date") if key in each} for each in labelled]
-    stage = Times(populator.ontology)
-    for record, document in zip(labelled, map(stage.apply, populator.read(texts)), strict=True):
+    for record, document in zip(labelled, populator.read(texts), strict=True):
         for label in record["events"]:
             found = [
                 e for e in document.events if e.start < label["end"] and label["start"] < e.end

@@ -17,7 +17,7 @@ _BREAK = re.compile(
 _VERB = re.compile(r"\b(?:\w+[a-df-z]ed|was|were|is|are|has|have|when|while)\b")
 _AUXILIARIES = re.compile(r"(?:\b(?:was|were|is|are|has|have|had|been|will|be) )*$")
 _RELATIVE = re.compile(rf"\b({_SUBORDINATE}|when|if|moment)\b[^,]*$")
-_REPORTED = re.compile(rf"\b(?:{'|'.join(sorted(REPORTING))}|reports?|announces?) $")
+_REPORTED = re.compile(rf"\b(?:{'|'.join(sorted(REPORTING))}|reports?|announces?) (?:\w+ ){{0,3}}$")
 _CLAUSE_END = re.compile(r"[.,;](?!\w)|\n|\b(?:who|which|after|because|but)\b")
 _STOP = re.compile(r"(?<!\b\w)(?<!\b(?:mr|ms|dr|st))[.!?][\"”']?\s|\n")
 _LONGEST = 200  # characters
@@ -59,6 +59,10 @@ def subordinator(lower: str, sentence_start: int, verb_start: int) -> str | None
     Every reporting verb with its "that" is given as "said that".
     """
     found = _RELATIVE.search(lower, max(sentence_start, verb_start - _LONGEST), verb_start)
-    if found and found[1] == "that" and _REPORTED.search(lower, max(0, found.start() - 30), found.start()):
+    if (
+        found
+        and found[1] == "that"
+        and _REPORTED.search(lower, max(0, found.start() - 50), found.start())
+    ):
         return "said that"
     return found[1] if found else None

@@ -84,5 +84,5 @@ def _compiled() -> tuple[re.Pattern[str], dict[str, list[_Compiled]]]:
     for word in sorted(patterns.keys() - {forms.DIGITS, forms.HOUR}):
         tails[word[0]].append(word[1:])
     words = "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in tails.items())
-    numbers = r"(?=\d)(?:(?P<digits>[12]\d{3}s?)|(?P<hour>\d\d? ?[ap]\.?m))"
+    numbers = r"(?=\d)(?:(?P<digits>[12]\d{3}s?|\d0s)|(?P<hour>\d\d? ?[ap]\.?m))"
     return re.compile(rf"\b(?:{words}|{numbers})\b"), dict(patterns)

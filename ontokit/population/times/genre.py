@@ -8,7 +8,8 @@ from ontokit.population.times.periods import Period
 
 # "Ada Lovelace (1815-1852) was an English mathematician", "The siege of Acre was the first ..."
 _DEFINITION = re.compile(
-    r"(?:[^\n]{0,100}\n+)?(?:[^.\n]{0,200}\)|(?!(?:it|this|that|s?he|there) is)[^,.\n]{0,60})"
+    r"(?:[^\n]{0,100}\n+)?(?:[^.\n]{0,200}\)|"
+    r"(?!(?:it|this|that|s?he|there) (?:is|was))[^,.\n]{0,60})"
     r" (?:is|was|were) (?:an?|the) "
 )
 _HEADLINE = re.compile(r"[^\n]{1,150}(?<![.!?\n])\n(?=\s*[^a-z\s])")

@@ -58,7 +58,11 @@ def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[
             return (
                 previous[:1].isupper() and previous.lower() not in ENGLISH and "." not in previous
             )
-        return previous.lower() in _NAMED_DAYS or following in ("Times", "Telegraph", "Mirror")
+        return previous.lower().strip("'") in _NAMED_DAYS or following in (
+            "Times",
+            "Telegraph",
+            "Mirror",
+        )
     return False
 
 

@@ -2,25 +2,27 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 
-from ontokit.corpus.records import AGENT
+from ontokit.corpus.records import AGENT, PATIENT
 from ontokit.population.times import genre
 from ontokit.population.times.clauses import REPORTING, is_quoted, subordinator
-from ontokit.population.times.meanings import Clock
 from ontokit.population.times.periods import Period
 from ontokit.population.times.stated import Dating
 from ontokit.population.times.story import strays
-from ontokit.population.times.tense import Form
-from ontokit.population.times.timeline import Time, Timeline
+from ontokit.population.times.tense import Form, is_past
+from ontokit.population.times.timeline import Timeline
+from ontokit.population.times.usage import Time
 
 _FRESH = (Form.PRESENT, Form.PERFECT)
 _FINITE = (Form.PAST, *_FRESH)
 # In these tenses a clause is as fresh as the one that it hangs on: "after a bomb explodes".
-_STILL_NEWS = {Form.PRESENT: ("after", "when"), Form.PERFECT: ("said that",)}
+_STILL_NEWS = {Form.PRESENT: ("after",), Form.PERFECT: ("said that",)}
 _AUXILIARY = re.compile(r"\b(?:was|were) (?:\w+ )?$")
 _PREPOSITION = re.compile(r" (?:by|of|for|with|in|from)\b")
 _INTRANSITIVE = re.compile(r"died|fell|rose|dropped|\w+ by (?:\d|about|over|more|nearly|almost)")
 _KNOWN = re.compile(r"(?:\b(?:the|for|over|after|since|following)|'s) (?!an? )(?:[\w-]+ ){0,3}$")
+_MEASURE = re.compile(r" of [\d.,]+ ?(?:%|per|points)")
 _NEARBY = 400  # Characters after the lead, or after an old date, in which they still count.
 
 
@@ -37,14 +39,14 @@ class News:
 
     def date_opening(self, namesakes: list[list[Dating]]) -> None:
         """The main verbs of the headline and the lead tell the news itself."""
-        days = {}
+        days: dict[str, Period | None] = {}
         for group in namesakes:
             recent = (each.period for each in group if self._timeline.is_recent(each.period))
-            days[group[0].word] = day = next(recent, None)
-            days |= dict.fromkeys((each.word for each in group), day)
-        is_first = True
+            days |= dict.fromkeys((each.word for each in group), next(recent, None))
+        # If the day is told only after the lead, the lead may well be about something older.
+        is_first = self._day == self._timeline.now or bool(self._timeline.within(0, self.lead_end))
         for dating in self._opening:
-            if dating.form not in _FINITE or not self._is_main(dating):
+            if dating.form not in _FINITE or not self._is_main(dating, not self._looks_back):
                 continue
             day = days.get(dating.word) or self._day
             in_lead = dating.event.start >= self._headline_end
@@ -54,42 +56,59 @@ class News:
             is_first = is_first and not in_lead
 
     def date_body(self) -> None:
-        """The story stays on its day until it names another time."""
-        timeline, day = self._timeline, self._day
-        # The simple past may be retelling the background. Then only the news's own types are safe.
-        has_background = self._looks_back or any(map(self._is_background, self._opening))
+        """Reports, and events that go on with the news, are on the day that the story is at."""
+        timeline = self._timeline
+        background = {each.event.type for each in self._opening if self._is_background(each)}
+        is_plain = not (background or self._looks_back)
         own_types = {each.event.type for each in self._opening if timeline.is_recent(each.period)}
-        own_types -= {each.event.type for each in self._opening if self._is_background(each)}
         is_bulletin = any(
             each.form is Form.PRESENT and each.event.start >= self._headline_end
             for each in self._opening
         )
-        done, left_at = self.lead_end, 0
-        for dating in self._body:
-            for time in filter(_moves_the_story, timeline.within(done, dating.event.start)):
-                if timeline.is_recent(time.period):
-                    day = time.period
-                elif not (time.period and timeline.now and time.period.gap(timeline.now) > 0):
-                    day, left_at = None, time.end
-            done = dating.event.start
-            if dating.period and dating.took_place:
-                if not timeline.is_recent(dating.period):
-                    own_types.discard(dating.event.type)
-            if not dating.is_open or dating.form not in _FINITE or self._is_quoted(dating):
+        for dating, day, is_unbroken in self._follow():
+            if timeline.is_recent(dating.period):
+                own_types.add(dating.event.type)
+            elif dating.period and dating.took_place:
+                background.add(dating.event.type)
+            if not dating.is_open or self._is_quoted(dating) or strays(timeline, dating, day):
                 continue
-            is_back = dating.form in _FRESH or "\n" in timeline.text[max(left_at, done - _NEARBY) : done] or done - left_at > _NEARBY
-            resumed = day or (self._day if is_back else None)
-            if strays(timeline, dating, resumed):
-                continue
+            is_own = dating.event.type in own_types and dating.event.type not in background
             if dating.word in REPORTING:
-                dating.take(resumed)
-            elif dating.form is Form.PAST and self._is_main(dating):
-                if dating.event.type in own_types:
-                    dating.take(resumed)
-                elif not has_background:
-                    dating.take(day)
-            elif dating.form is Form.PRESENT and is_bulletin and self._is_main(dating):
+                belongs = dating.form in _FINITE
+            elif dating.form is Form.PAST:
+                # The simple past also retells the background, and more so further down.
+                belongs = (is_own or (is_plain and is_unbroken)) and self._is_main(dating)
+            elif dating.form is Form.PRESENT:
+                belongs = is_bulletin and is_unbroken and self._is_main(dating)
+            elif dating.form is Form.GERUND:
+                belongs = is_own or (is_plain and is_unbroken and self._is_main(dating))
+            else:
+                belongs = is_own and dating.form is Form.NOUN and self._is_measured(dating)
+            if belongs:
                 dating.take(day)
+
+    def _follow(self) -> Iterator[tuple[Dating, Period | None, bool]]:
+        """Each event of the body, the day that the story is at, and whether it just named that.
+
+        A time holds for a few sentences, and an old one to the end of its paragraph at most.
+        """
+        timeline = self._timeline
+        usual = (
+            self._day if self._day and (self._day.days == 1 or self._day == timeline.now) else None
+        )
+        day, named_at, done = usual, self.lead_end, self.lead_end
+        for dating in self._body:
+            start = dating.event.start
+            for time in filter(_moves_the_story, timeline.within(done, start)):
+                period = time.period
+                if not (period and timeline.now and period.gap(timeline.now) > 0):
+                    is_day = period and period.days == 1 and timeline.is_recent(period)
+                    day, named_at = period if is_day else None, time.end
+            done = start
+            if start - named_at > _NEARBY or (not day and "\n" in timeline.text[named_at:start]):
+                yield dating, usual, False
+            else:
+                yield dating, day, True
 
     def _is_background(self, dating: Dating) -> bool:
         """Whether the opening mentions an event as one that its reader knows of already."""
@@ -103,17 +122,20 @@ class News:
     def _find_day(self) -> Period | None:
         """The recent day that the story opens with, or else the document's date if it is news."""
         timeline = self._timeline
-        for time in timeline.within(0, self.lead_end):
-            if _moves_the_story(time) and timeline.is_recent(time.period):
-                return time.period
+        told = (time.period for time in timeline.within(0, self.lead_end) if _moves_the_story(time))
+        if recent := [period for period in told if period and timeline.is_recent(period)]:
+            return min(recent, key=lambda period: period.days)
         for dating in self._opening:
             is_past = dating.took_place and dating.form is Form.PAST
             if is_past and dating.is_settled and self._is_main(dating):
                 return None
         near = timeline.within(self.lead_end, self.lead_end + _NEARBY)
-        days = [t.period for t in near if not t.is_bound and timeline.is_recent(t.period)]
-        if days := [day for day in days if day and day.days == 1]:
-            return max(days)
+        days = [time.period for time in near if _moves_the_story(time)]
+        if days := [day for day in days if day and day.days == 1 and timeline.is_recent(day)]:
+            names_today = any(
+                _moves_the_story(time) and time.period == timeline.now for time in timeline.times
+            )
+            return timeline.now if names_today else max(days)
         is_news = (
             timeline.dateline_end
             or genre.cites_sources(timeline.lower, self.lead_end + _NEARBY)
@@ -121,23 +143,32 @@ class News:
         )
         return timeline.now if is_news else None
 
-    def _is_main(self, dating: Dating) -> bool:
-        """Whether a verb carries its sentence: a subordinate clause or a bare participle does not."""
+    def _is_main(self, dating: Dating, trusts_reports: bool = False) -> bool:
+        """Whether a verb is neither in a subordinate clause nor a bare participle."""
         lower, event = self._timeline.lower, dating.event
         opener = subordinator(lower, dating.sentence[0], event.start)
+        if opener == "said that" and trusts_reports:
+            opener = None
         if opener and opener not in _STILL_NEWS.get(dating.form, ()):
             return False
-        if dating.form is not Form.PAST or not _PREPOSITION.match(lower, event.end):
+        if dating.form is not Form.PAST or not is_past(dating.word.partition(" ")[0]):
             return True
         if _AUXILIARY.search(lower, max(0, event.start - 30), event.start):
             return True
-        return _INTRANSITIVE.match(lower, event.start) is not None or any(
-            each.role == AGENT and each.end <= event.start for each in event.arguments or ()
-        )
+        parties = [each for each in event.arguments or () if each.role in (AGENT, PATIENT)]
+        before = {each.role for each in parties if each.end <= event.start}
+        if AGENT in before or _INTRANSITIVE.match(lower, event.start):
+            return True
+        has_subject = not parties or PATIENT in before
+        return has_subject and not _PREPOSITION.match(lower, event.end)
+
+    def _is_measured(self, noun: Dating) -> bool:
+        """Whether it only restates its clause with a figure, as ", a drop of 9%" does."""
+        return bool(_MEASURE.match(self._timeline.lower, noun.event.end))
 
     def _is_quoted(self, dating: Dating) -> bool:
         return is_quoted(self._timeline.lower, dating.sentence[0], dating.event.start)
 
 
 def _moves_the_story(time: Time) -> bool:
-    return not (time.is_bound or isinstance(time.meaning, Clock))
+    return not (time.is_bound or time.is_aside)

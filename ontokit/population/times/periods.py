@@ -8,7 +8,8 @@ from ontokit.corpus.periods import bounds
 
 # A precision is the length of an ISO 8601 value.
 YEAR, MONTH, DAY = 4, 7, 10
-_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_MONTHS_IN = {"month": 1, "quarter": 3}
+_YEARS_IN = {"year": 1, "decade": 10, "century": 100}
 
 
 class Period(NamedTuple):
@@ -61,14 +62,14 @@ def months(year: int, first: int, count: int) -> Period:
 
 
 def shifted(day: date, unit: str, count: int) -> Period:
-    """The whole day, weekend, week, month, quarter or year that is `count` of them from `day`."""
+    """The whole unit, from a day to a century, that is `count` such units from `day`."""
     if unit == "day":
         return Period(day + timedelta(count), day + timedelta(count))
     if unit in ("week", "weekend"):
         monday = day + timedelta(7 * count - day.weekday())
         return Period(monday + timedelta(5 if unit == "weekend" else 0), monday + timedelta(6))
-    if unit == "year":
-        return years(day.year + count, 1)
+    if length := _YEARS_IN.get(unit):
+        return years((day.year // length + count) * length, length)
     length = _MONTHS_IN[unit]
     year, month = divmod(((12 * day.year + day.month - 1) // length + count) * length, 12)
     return months(year, month + 1, length)

@@ -52,6 +52,7 @@ def _date_from_story(timeline: Timeline, datings: list[Dating]) -> None:
 
 
 def _dated(event: Event, dating: Dating) -> Event:
-    if event.time is not None or dating.period is None:
+    # A given time in another scheme, such as an ISO week, is among the user's own fields.
+    if dating.period is None or event.time is not None or "time" in (event.extra or ()):
         return event
     return replace(event, time=str(dating.period), time_basis=dating.basis)

@@ -7,18 +7,17 @@ from itertools import groupby
 from ontokit.corpus import Event, Span
 from ontokit.corpus.records import TIME
 from ontokit.population.times import periods
+from ontokit.population.times.attachment import attached, modifier_of
 from ontokit.population.times.clauses import in_one_clause, sentence_around
-from ontokit.population.times.meanings import Clock
 from ontokit.population.times.periods import Period
 from ontokit.population.times.tense import Form, form_of, lent_form
-from ontokit.population.times.timeline import Time, Timeline
+from ontokit.population.times.timeline import Timeline
+from ontokit.population.times.usage import Time
 
 STATED, STORY = "stated", "story"
-# What may stand between a time and the noun that it dates: "Monday's deadly car bombing".
-_ADJECTIVES = re.compile(
-    r"(?:'s|,)? (?:(?!(?:of|in|on|at|to|and|for|by|with|was|were|is|has|had)\b)[\w.'-]+ ){0,3}"
+_TIME_OF_DAY = re.compile(
+    r"\d[:.]\d\d|morning|noon|evening|night|dawn|dusk|hours?\b|minutes|\bnow\b"
 )
-_TIME_OF_DAY = re.compile(r"\d[:.]\d\d|morning|noon|evening|night|dawn|dusk|early hours|\bnow\b")
 _NEIGHBOURS = 6  # How many mentions on each side of a time may be the one that it dates.
 
 
@@ -77,27 +76,16 @@ def stated_datings(timeline: Timeline, events: list[Event]) -> list[Dating]:
 
 def _read_arguments(timeline: Timeline, dating: Dating) -> None:
     event, lower = dating.event, timeline.lower
-    if dating.form is Form.NOUN:
-        for time in timeline.within(max(0, event.start - 50), event.start):
-            if time.is_modifier and _ADJECTIVES.fullmatch(lower, time.end, event.start):
-                dating.times = [time._replace(is_bound=False)]
-                return
+    if dating.form is Form.NOUN and (modifier := modifier_of(timeline, event)):
+        dating.times = [modifier]
+        return
     for argument in event.arguments or ():
         if argument.role == TIME:
             times = timeline.within(argument.start, argument.end)
-            dating.times += (_for_event(lower, time, dating) for time in times)
+            own = (attached(timeline, time, event, dating.form) for time in times)
+            dating.times += filter(None, own)
             if not times and not _TIME_OF_DAY.search(lower, argument.start, argument.end):
                 dating.is_settled = True
-
-
-def _for_event(lower: str, time: Time, dating: Dating) -> Time:
-    """A limit is none for the event that sets it: "since May 1, when a bomb exploded"."""
-    event = dating.event
-    if time.end <= event.start:
-        is_own = time.is_modifier or lower.startswith((", when ", " when "), time.end)
-    else:
-        is_own = dating.form is Form.NOUN and lower[event.end : time.start] == " from "
-    return time._replace(is_bound=False) if is_own else time
 
 
 def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating]) -> None:
@@ -107,7 +95,7 @@ def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating
     for time in times:
         while after < len(datings) and datings[after].event.start < time.start:
             after += 1
-        if time.start in claimed or time.is_modifier or isinstance(time.meaning, Clock):
+        if time.start in claimed or time.is_modifier or time.is_aside:
             continue
         ranked = []
         is_of_noun = timeline.lower.endswith((" of ", " of the "), 0, time.start)
@@ -121,15 +109,16 @@ def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating
                 ranked.append((end - start, dating))
         if ranked:
             nearest = min(ranked, key=lambda each: each[0])[1]
-            if nearest.event.arguments is None or not nearest.times:
-                nearest.times.append(time)
+            own = attached(timeline, time, nearest.event, nearest.form)
+            if own and (nearest.event.arguments is None or not nearest.times):
+                nearest.times.append(own)
 
 
 def _settle(dating: Dating) -> None:
     if dating.event.time is not None:
         dating.period, dating.basis = periods.parse(dating.event.time), dating.event.time_basis
         dating.is_settled = True
-    elif times := [time for time in dating.times if not isinstance(time.meaning, Clock)]:
+    elif times := [time for time in dating.times if not time.is_aside]:
         dating.is_settled = True
         if values := [time.period for time in times if time.period and not time.is_bound]:
             dating.period, dating.basis = _combined(values), STATED

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from ontokit.population.times.clauses import REPORTING, clause_end, in_one_clause
-from ontokit.population.times.meanings import Clock
+from ontokit.population.times.clauses import REPORTING, clause_end, in_one_clause, subordinator
 from ontokit.population.times.periods import Period
 from ontokit.population.times.stated import Dating
 from ontokit.population.times.tense import Form
@@ -50,7 +49,7 @@ def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
         return False
     owned = {time.start for time in (*first.times, *second.times)}
     for time in timeline.within(start, clause_end(lower, second.event.end)):
-        if not (time.start in owned or time.is_bound or isinstance(time.meaning, Clock)):
+        if not (time.start in owned or time.is_bound or time.is_aside):
             return False
     if _ELSEWHEN.search(lower, start, end):
         return False
@@ -87,17 +86,26 @@ def between_namesakes(timeline: Timeline, group: list[Dating], lead_end: int) ->
         start = dating.event.start
         if not dating.is_open or lead_end <= start < source.event.start:
             continue
-        if strays(timeline, dating, source.period) or _is_elsewhere(dating, source):
+        if strays(timeline, dating, source.period) or is_elsewhere(dating, source):
             if start > source.event.start:
                 return  # From here on, the word may mean this other event.
-        elif dating.form is not Form.NOUN:
-            if start < lead_end or dating.form is Form.PAST:
-                dating.take(source.period)
-        elif start < lead_end or _DEFINITE.search(timeline.lower, max(0, start - 40), start):
+        elif _is_same(timeline, dating, start < lead_end, timeline.is_recent(source.period)):
             dating.take(source.period)
 
 
-def _is_elsewhere(dating: Dating, source: Dating) -> bool:
+def _is_same(timeline: Timeline, dating: Dating, in_opening: bool, is_fresh: bool) -> bool:
+    """Whether a mention's grammar lets it refer to an event that is told elsewhere."""
+    lower, start = timeline.lower, dating.event.start
+    if dating.form is Form.NOUN:
+        is_definite = _DEFINITE.search(lower, max(0, start - 40), start)
+        return bool(is_definite) or (in_opening and is_fresh)
+    if dating.form is not Form.PAST:
+        return False
+    # The news is told in main clauses, and what it recalls in subordinate ones.
+    return is_fresh != bool(subordinator(lower, dating.sentence[0], start))
+
+
+def is_elsewhere(dating: Dating, source: Dating) -> bool:
     """Whether both have a place, and neither place is in the other."""
     here, there = dating.event.place, source.event.place
     if not (here and there):
@@ -113,7 +121,7 @@ def strays(timeline: Timeline, dating: Dating, period: Period | None) -> bool:
     start = max(dating.sentence[0], dating.event.start - _REACH)
     end = min(dating.sentence[1], clause_end(timeline.lower, dating.event.end))
     for time in timeline.within(start, end):
-        if isinstance(time.meaning, Clock) or (time.is_bound and dating.form is Form.PAST):
+        if time.is_aside or (time.is_bound and dating.form is Form.PAST):
             continue
         if (
             not (time.period and period)

@@ -22,7 +22,9 @@ class Form(Enum):
     NOUN = auto()  # "the attack", "a wounded man"
 
 
-_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | word_set("left rose hit cut quit shut hurt")
+_PASTS = frozenset(IRREGULAR) - {"dying", "goes"} | word_set(
+    "agreed freed left rose had hit cut quit shut hurt"
+)
 _AUXILIARIES = {
     **dict.fromkeys(["was", "were", "did"], Form.PAST),
     **dict.fromkeys(["has", "have"], Form.PERFECT),
@@ -30,21 +32,24 @@ _AUXILIARIES = {
     **dict.fromkeys(
         word_set("will would shall could may might should must can won't"), Form.FUTURE
     ),
-    "had": Form.PLUPERFECT,
+    **dict.fromkeys(["had", "having"], Form.PLUPERFECT),
     "to": Form.INFINITIVE,
 }
 _SKIPPED = word_set(
-    "be been being not also now just already still since then all both later today yet"
+    "be been being not also now just already still since then all both later today yet worldwide"
 )
 _BEFORE_NOUN = word_set(
     "the a an this these those its his her their our of in on at for from with by during after "
-    "before over into against about following since no any several many two"
+    "before over into against about following since no any"
 )
+_QUANTIFIERS = word_set("several many two")
+_NOT_ADVERBS = word_set("italy sicily july family assembly rally ally supply")
 # Verbs that only say that an event happens, before it or after it.
 _LIGHT = re.compile(
     r"\b(ma[dk]es?|had|saw|took|held|holds?|carr(?:ies|ied|y)|(?:stag|caus|experienc)e[sd]?"
     r"|(?:post|suffer|launch|conduct|sign|reach|spark|trigger|test)(?:e?s|ed)?)"
-    r"(?: out)? (?!the (?!\w+st ))(?:(?!(?:of|in|on|at|to|and|for|by|with)\b)[\w.%-]+ ){0,3}$"
+    r"(?: out)? (?!the (?!\w+st ))"
+    r"(?:(?!(?:of|in|on|at|to|and|for|by|with|from|was|is)\b)[\w.%-]+ ){0,3}$"
 )
 _OCCURS = re.compile(
     r" (?:has |have |had |will )?(occur(?:s|red)?|(?:happen|erupt|rock)(?:s|ed)|strikes|struck"
@@ -52,34 +57,41 @@ _OCCURS = re.compile(
 )
 _OBJECT = re.compile(r" (?:the|an?|their|its|his|her|that|\d[\d,]*)\b")
 _WORD = re.compile(r"[\w']+|[,;:.\n]")
+# "The trial starts Monday" tells of the future, and so does "is expected to open on Monday".
+_TIMETABLE = word_set("begins starts opens resumes expires upcoming")
 _PLANNED = word_set(
-    "begins starts opens resumes expires "
     "scheduled expected planned slated due set plan plans expects intends hopes postponed delayed "
-    "upcoming forecast predicted projected adjourned deadline"
+    "forecast predicted projected adjourned"
 )
 
 
 def form_of(lower: str, event: Event) -> Form:
     trigger = lower[event.start : event.end].partition(" ")[0]
     words = _WORD.findall(lower, max(0, event.start - 40), event.start)
-    while words and (words[-1] in _SKIPPED or words[-1].endswith("ly")):
+    while words and (words[-1] in _SKIPPED or _is_adverb(words[-1])):
         words.pop()
     previous = words[-1] if words else ""
-    if previous in _AUXILIARIES:
+    is_month = previous == "may" and is_past(trigger) and not lower.endswith("be ", 0, event.start)
+    if previous in _AUXILIARIES and not is_month:
         return _AUXILIARIES[previous]
     if previous.endswith(("'ve", "'ll", "'re")):
         return {"ve": Form.PERFECT, "ll": Form.FUTURE, "re": Form.PRESENT}[previous[-2:]]
     is_noun = previous in _BEFORE_NOUN or previous.endswith("'s")
-    if _is_past(trigger):
+    if is_past(trigger):
         return Form.NOUN if is_noun else Form.PAST
+    is_noun = is_noun or previous in _QUANTIFIERS
     if trigger.endswith("ing"):
-        return Form.GERUND if previous in (",", "and", "while", "after", "by") else Form.NOUN
+        follows_with = "with" in words[-6:-1] and not is_noun and _OBJECT.match(lower, event.end)
+        is_verb = follows_with or previous in (",", "and", "while", "after", "by")
+        return Form.GERUND if is_verb else Form.NOUN
     return Form.PRESENT if not is_noun and _has_subject(lower, event, previous) else Form.NOUN
 
 
 def lent_form(lower: str, noun: Event) -> Form:
     """The tense that a noun has from its verb: "suffered a heavy defeat", "a fire broke out"."""
-    verb = _OCCURS.match(lower, noun.end) or _LIGHT.search(lower, max(0, noun.start - 50), noun.start)
+    verb = _OCCURS.match(lower, noun.end) or _LIGHT.search(
+        lower, max(0, noun.start - 50), noun.start
+    )
     if not verb:
         return Form.NOUN
     form = form_of(lower, Event(noun.id, *verb.span(1), verb[1]))
@@ -94,12 +106,16 @@ def _has_subject(lower: str, event: Event, previous: str) -> bool:
         return False
     if _OBJECT.match(lower, event.end):
         return True
+    following = _WORD.search(lower, event.end, event.end + 30)
+    if following and (following[0] in ("of", "was", "were", "is", "are") or is_past(following[0])):
+        return False
     if event.arguments is None:
         return trigger.endswith("s") != previous.endswith("s")
     parties = [each for each in event.arguments if each.role in (AGENT, PATIENT)]
     has_object = any(each.start >= event.end for each in parties)
     agrees = trigger.endswith("s") or previous.endswith(("s", "men", "people", "police"))
-    return (agrees or has_object) and any(each.end <= event.start for each in parties)
+    gaps = (lower[each.end : event.start] for each in parties if each.end <= event.start)
+    return (agrees or has_object) and any(gap.count(" ") < 4 or "," in gap for gap in gaps)
 
 
 def direction_at(lower: str, start: int, end: int) -> int:
@@ -120,18 +136,26 @@ def direction_at(lower: str, start: int, end: int) -> int:
 
 def _direction(words: list[str], at: int) -> int | None:
     word, earlier = words[at], words[max(0, at - 3) : at]
-    if word in ("will", "shall", "won't") or word.endswith("'ll"):
+    following = words[at + 1] if at + 1 < len(words) else "for"
+    if word in ("will", "shall", "won't") or word.endswith("'ll") or word in _TIMETABLE:
         return 1
-    if word in _PLANNED:
-        return 0 if {"was", "were", "had", "originally"}.intersection(earlier) else 1
+    is_noun = earlier[-1:] in (["the"], ["a"], ["an"])
+    is_cause = (word, following) == ("due", "to") and {"is", "are"}.isdisjoint(earlier)
+    if word in _PLANNED and following in ("to", "for", "until") and not (is_noun or is_cause):
+        return int({"was", "were", "had", "originally"}.isdisjoint(earlier))
     if word in ("would", "can", "could", "should", "might", "must"):
-        return 0 if words[at + 1 : at + 2] == ["have"] else 1
-    if word in ("is", "are") and words[at + 1 : at + 2] == ["to"]:
+        return int(word == "would" and following not in ("have", "not"))
+    if word in ("is", "are") and following == "to":
         return 1
-    if _is_past(word) and earlier[-1:] not in (["the"], ["a"], ["an"]):
+    if is_past(word) and not is_noun:
         return None if {"be", "remain"}.intersection(earlier[-2:]) or word == "united" else -1
-    return -1 if word in ("was", "were", "had", "did") else None
+    return -1 if word in ("was", "were", "did") else None
 
 
-def _is_past(word: str) -> bool:
-    return word in _PASTS or (word.endswith("ed") and not word.endswith("eed")) or word == "agreed"
+def is_past(word: str) -> bool:
+    is_regular = len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "hundred"))
+    return is_regular or word in _PASTS
+
+
+def _is_adverb(word: str) -> bool:
+    return word.endswith("ly") and word not in _NOT_ADVERBS

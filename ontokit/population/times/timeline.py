@@ -1,47 +1,22 @@
 """All the times that one document names, with their values."""
 
-import re
 from bisect import bisect_left
-from typing import NamedTuple
 
-from ontokit.corpus import Document
+from ontokit.corpus import Document, Event
 from ontokit.corpus.records import TIME
 from ontokit.population.times import genre, periods
 from ontokit.population.times.clauses import sentence_around
 from ontokit.population.times.dateline import is_dateline
 from ontokit.population.times.expressions import find_expressions, plain
-from ontokit.population.times.meanings import (
-    Clock,
-    Expression,
-    Meaning,
-    Named,
-    Range,
-    Shift,
-    Weekday,
-)
+from ontokit.population.times.meanings import Clock, Expression, Named, Range, Shift
 from ontokit.population.times.periods import Period
 from ontokit.population.times.resolution import resolve
 from ontokit.population.times.tense import Form, direction_at, form_of
+from ontokit.population.times.usage import Time, in_context
 
-_BOUND = re.compile(
-    r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|than"
-    r"|up to|compared (?:to|with))(?: at least| about| around)?(?: the)?"
-    r"(?: (?:end|start|beginning|middle|morning|evening|night) of(?: the)?| early| late)? $"
-)
-_ARTICLE = re.compile(r"(?:\b(?:the|an?|his|her|its|their)|'s) $")
-_NOUN_AFTER = re.compile(r",? (?!(?:and|the|an?|in|on|at|to|of|when|that|was|were|he|she|it)\b)\w")
 _STORY_REACH = 400  # In news, characters for which "the next day" counts from the last date.
 _WEEKS = 60  # Days for which "June 5" is this year's, whatever old date comes before it.
 RECENT = 7  # Days for which a date is still that of the news.
-
-
-class Time(NamedTuple):
-    start: int
-    end: int
-    meaning: Meaning
-    period: Period | None
-    is_bound: bool  # It is only a limit, as in "since 1998".
-    is_modifier: bool  # It dates the noun after it: "the 1998 bombing", "Monday's vote".
 
 
 class Timeline:
@@ -55,12 +30,7 @@ class Timeline:
         expressions = [each for each in expressions if each not in self.datelines]
         self.is_history = genre.is_history(self.lower, expressions, self.now)
         self.dateline_end = max((each.end for each in self.datelines), default=0)
-        self._owners = {
-            argument.end: event
-            for event in document.events
-            for argument in event.arguments or ()
-            if argument.role == TIME
-        }
+        self._owners = _owners(document)
         self.times: list[Time] = []
         self._story: Time | None = None
         for expression in expressions:
@@ -90,24 +60,16 @@ class Timeline:
         return max(days) if given is None or max(days).gap(given) == 0 else given
 
     def _add(self, expression: Expression) -> None:
-        start, end, meaning = expression
-        window = max(0, start - 40)
-        is_bound = bool(_BOUND.search(self.lower, window, start)) and not isinstance(meaning, Range)
-        is_modifier = self.lower.startswith("'s ", end) or bool(
-            isinstance(meaning, Named | Weekday)
-            and _ARTICLE.search(self.lower, max(0, start - 6), start)
-            and _NOUN_AFTER.match(self.lower, end)
-        )
-        time = Time(start, end, meaning, self._value(expression), is_bound, is_modifier)
+        time = in_context(self.lower, expression, self._value(expression))
         self.times.append(time)
         if self._leads_on(time):
             self._story = time
-        elif self.lower.endswith((" bc", " bce"), 0, end):
+        elif self.lower.endswith((" bc", " bce"), 0, time.end):
             self._story = None
 
     def _leads_on(self, time: Time) -> bool:
         """Whether the story goes on from this time, rather than mentioning it in passing."""
-        if not time.period or time.period.days > 366 or isinstance(time.meaning, Clock):
+        if not time.period or time.period.days > 366 or time.is_aside:
             return False
         if not (self._story and self._story.period):
             return True
@@ -172,13 +134,28 @@ class Timeline:
     def _direction(self, expression: Expression) -> int:
         start, end, meaning = expression
         event = self._owners.get(end)
-        is_planned = event and form_of(self.lower, event) in (Form.FUTURE, Form.INFINITIVE)
-        if event and is_planned and event.realis == "other":
+        form = event and form_of(self.lower, event)
+        if event and event.realis == "other" and form in (Form.FUTURE, Form.INFINITIVE):
             return 1
+        is_done = event and event.realis == "actual" and form in (Form.PAST, Form.PERFECT)
+        if is_done and not self.lower.endswith(("until ", "for ", "to ", "by "), 0, start):
+            return -1
         direction = direction_at(self.lower, start, end)
         if direction <= 0 and self.lower.endswith("until ", 0, start):
             # "It extended the truce until May 1" may look either way.
-            return 1 if direction == 0 else 0 if isinstance(meaning, Named) else -1
+            return 0 if direction < 0 and isinstance(meaning, Named) else direction or 1
         if direction == 0 and event and event.realis == "actual":
             return -1
         return direction
+
+
+def _owners(document: Document) -> dict[int, Event]:
+    """By where a time argument ends, the event whose tense it has: the last before it, if any."""
+    owners: dict[int, Event] = {}
+    for event in sorted(document.events, key=lambda each: each.start):
+        for argument in event.arguments or ():
+            if argument.role == TIME and (
+                event.start < argument.start or argument.end not in owners
+            ):
+                owners[argument.end] = event
+    return owners

@@ -66,6 +66,14 @@ def dates(document):
         ("He [resigned] after Tuesday's deadly [bombing].", [None, TUESDAY]),
         ("The 1998 [bombing] [killed] 200.", ["1998", "~1998"]),
         ("It was [hit] {0late Monday and early Tuesday}.", [f"2013-03-18/{TUESDAY}"]),
+        ("They [agreed] on {0Monday} to meet.", ["2013-03-18"]),
+        ("A fire in Italy [killed] five, police said.", [f"~{TODAY}"]),
+        ("He was [convicted] of the {01998} [bombing].", [None, "1998"]),
+        ("A star of the {01950s} has [died].", [None]),
+        ("It was the worst since {0May 1}, when a bomb [exploded].", ["2012-05-01"]),
+        ("Shares [fell] on {0Tuesday} to their lowest since {01997}.", [TUESDAY]),
+        ("Police said on {0Tuesday} that rebels [attacked] Goma.", [f"~{TUESDAY}"]),
+        ("Rebels have launched an [attack] on Goma.", [f"~{TODAY}"]),
         ("It was [hit] in {01998 and 2004}.", [None]),
         ("It was [hit] during {0the war}, police said.", [None]),
         ("A bomb [exploded] on {0Tuesday}, [killing] five.", [TUESDAY, f"~{TUESDAY}"]),
@@ -104,6 +112,11 @@ def test_a_limit_is_not_the_time_of_the_event(stage, limit):
         "A man was held on Tuesday. His group has [bombed] ten embassies.",
         'A man was held on Tuesday. "I [bombed] it," he wrote.',
         "A man [convicted] of murder has escaped.",
+        # The role head may give the sentence's time to each of its events.
+        "He was jailed on {0Tuesday} for [bombing] the embassy.",
+        "The trial of a man accused of the [bombing] starts {0today}.",
+        "Police on {0Tuesday} arrested the man who [bombed] the embassy.",
+        "Prosecutors said on {0Tuesday} that he [bombed] the embassy.",
     ],
 )
 def test_a_recalled_event_never_gets_the_date_of_the_news(stage, recalled):
@@ -126,6 +139,8 @@ def test_a_given_time_is_kept_and_a_second_run_changes_nothing(stage):
     assert (found.events[0].time, found.events[0].time_basis) == ("1999-01", None)
     assert [each.time for each in found.events[1:]] == ["1999-01", TODAY]
     assert stage.apply(found) == found
+    in_weeks = replace(document, events=(replace(own, extra={"time": "2013-W12"}),))
+    assert stage.apply(in_weeks) == in_weeks
 
 
 @pytest.mark.parametrize(
