@@ -140,9 +140,9 @@ class View:
         """Whether a writer has the graph open at this moment."""
         return would_wait(self.folder.path / "locks" / "writer", shared=True)
 
-    def chunks(self) -> list[list[Entry]]:
+    def chunks(self, size: int | None = None) -> list[list[Entry]]:
         """The documents in groups. A change to the graph leaves the other groups as they were."""
-        groups = groupby(self.entries.values(), lambda entry: entry.position // CHUNK)
+        groups = groupby(self.entries.values(), lambda entry: entry.position // (size or CHUNK))
         return [list(group) for _, group in groups]
 
     def reviewed(

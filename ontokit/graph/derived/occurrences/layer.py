@@ -17,12 +17,16 @@ from ontokit.graph.derived.occurrences.records import Occurrence, OccurrenceLink
 from ontokit.graph.derived.occurrences.reports import Source, SourceReader
 from ontokit.graph.rdf.iris import MENTION, escaped, span_iri
 from ontokit.graph.selection import EVERYTHING
+from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View
 from ontokit.ontology.display import counted
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+# Smaller than the view's own, since one new document has its whole chunk summarised again.
+_CHUNK = 2500
 
 
 class _Layer(Struct):
@@ -67,7 +71,7 @@ class Occurrences:
         files, earlier = kept or ([], None)
         if earlier is not None and files == self._view.files:
             return earlier
-        if earlier is None and len(self._chunk_names) > 1:
+        if earlier is None and len(self._chunks) > 1:
             log.info("grouping the mentions of %s", counted(len(self._view.entries), "document"))
         sources = self._sources.values()
         own = {mention: name for each in sources for mention, name in each.own_clusters}
@@ -91,7 +95,7 @@ class Occurrences:
         found = [unchanged.get(group) or assembly.occurrence(group) for group in self._groups()]
         layer = _Layer(view.files, originals, found, assembly.links(found))
         self._write(self._name, layer)
-        self._forget_all_but({self._name, self._grouping_name, *self._chunk_names})
+        self._forget_all_but({self._name, self._grouping_name, *self._chunks})
         del self._sources, self.grouping
         return layer
 
@@ -131,16 +135,17 @@ class Occurrences:
 
     def _read_chunks(self) -> Iterator[list[Source]]:
         reader = SourceReader(self._view.ontology, summarising=True)
-        for name, chunk in zip(self._chunk_names, self._view.chunks(), strict=True):
+        for name, chunk in self._chunks.items():
             if (sources := self._read(name, list[Source])) is None:
                 sources = [reader.read(*each) for each in self._view.documents(chunk)]
                 self._write(name, sources)
             yield sources
 
     @cached_property
-    def _chunk_names(self) -> list[str]:
-        ontology, chunks = self._view.ontology.digest, self._view.chunks()
-        return [cache_key(ontology, [entry.version for entry in chunk]) for chunk in chunks]
+    def _chunks(self) -> dict[str, list[Entry]]:
+        """Each by the name of its file in the cache."""
+        ontology, chunks = self._view.ontology.digest, self._view.chunks(_CHUNK)
+        return {cache_key(ontology, [entry.version for entry in x]): x for x in chunks}
 
     @property
     def _grouping_name(self) -> str:

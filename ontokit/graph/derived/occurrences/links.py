@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from ontokit.corpus.periods import bounds
-from ontokit.graph.derived.occurrences.names import name_from
 from ontokit.graph.derived.occurrences.records import Occurrence, OccurrenceLink, spelt
+from ontokit.graph.rdf.iris import OCCURRENCE
+from ontokit.graph.store.journal_files import digest
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK
 from ontokit.reasoning.entailment import Entailment
@@ -36,7 +37,7 @@ def lifted(
         # That an event is at the same time as itself is neither news nor a contradiction.
         if link.head != link.tail or link in conflicts:
             ends = occurrence_of[link.head].iri, link.relation, occurrence_of[link.tail].iri
-            iri = f"{name_from(*ends)}_link"
+            iri = f"{OCCURRENCE}{digest(' '.join(ends).encode())}_link"
             found.append(OccurrenceLink(iri, *ends, len(sources[link]), conflicts.get(link)))
     return found
 

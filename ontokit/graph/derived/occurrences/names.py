@@ -27,7 +27,8 @@ class Seniority(NamedTuple):
 
 def offered_names(document: str, text: str, spans: Iterable[Span]) -> dict[Span, str]:
     """The name that each span offers. It has no offsets, so most edits of a text leave it alone."""
-    return {span: name_from(document, *use) for span, use in word_uses(text, spans).items()}
+    uses = word_uses(text, spans).items()
+    return {span: OCCURRENCE + digest(encode([document, *use]))[:_LENGTH] for span, use in uses}
 
 
 def word_uses(text: str, spans: Iterable[Span]) -> dict[Span, tuple[str, int]]:
@@ -40,8 +41,3 @@ def word_uses(text: str, spans: Iterable[Span]) -> dict[Span, tuple[str, int]]:
         used += max(text.count(words, at, end), 1)
         last[words], uses[start, end] = (end, used), (words, used)
     return uses
-
-
-def name_from(*parts: object) -> str:
-    """An IRI that depends on `parts` alone, and does not reveal them."""
-    return OCCURRENCE + digest(encode(parts))[:_LENGTH]
