@@ -1,6 +1,6 @@
 """Measure how often places are right, beside the most populous namesake, and print Markdown.
 
-python benchmarks/places.py ../shared [--split dev] [--only given|populate]
+python benchmarks/places.py ../shared [--split dev] [--only given|populate] [--model DIR]
 
 A place is right if it has the reference's GeoNames id or lies within 161 km of it. References with
 no coordinates, which their labellers could not find, are left out. An event's place is compared
@@ -102,9 +102,9 @@ def given(corpora, split):
         row(name, [[is_right(guess(gold["text"]), gold) for gold, _ in own] for own in pairs])
 
 
-def populated(corpora, split):
+def populated(corpora, split, model):
     header("The places that `populate` gives to events", split)
-    populator, pairs = Populator(), []
+    populator, pairs = Populator(model=model), []
     for corpus in corpora:
         records = ({"id": each.id, "text": each.text, "title": each.title} for each in corpus)
         found = zip(corpus, populator.read(records), strict=True)
@@ -127,13 +127,14 @@ def main():
     parser.add_argument("shared", type=Path, help="the folder that holds data/")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--only", choices=("given", "populate"))
+    parser.add_argument("--model", type=Path, help="a model other than the shipped one")
     options = parser.parse_args()
     paths = (options.shared / "data" / name / f"{options.split}.jsonl.gz" for name in SETS)
     corpora = [list(read_corpus(path)) for path in paths]
     if options.only != "populate":
         given(corpora, options.split)
     if options.only != "given":
-        populated(corpora, options.split)
+        populated(corpora, options.split, options.model)
 
 
 if __name__ == "__main__":

@@ -55,15 +55,17 @@ def read_run(run: str) -> tuple[tuple[Name, ...], tuple[str, ...]]:
     return tuple(names), tuple(surnames)
 
 
-def is_ordinary(word: str) -> bool:
-    """Whether it is also a common word, as "Reading" and "Police" are."""
-    word, listed = word.lower(), _ordinary()
-    return word in listed or word.removesuffix("s") in listed or word in words.GRAMMAR
+def is_ordinary(name: str) -> bool:
+    """Whether it is made of common words, as "Reading" and "High Point" are."""
+    listed, own = _ordinary(), name.lower().split()
+    if len(own) > 1 and own[-1] in KINDS:
+        return False  # "Lake County" can be nothing but a place.
+    return all(word in listed or word.removesuffix("s") in listed for word in own)
 
 
 @cache
 def _ordinary() -> frozenset[str]:
-    return frozenset(thesaurus().words)
+    return words.GRAMMAR.union(thesaurus().words)
 
 
 @lru_cache(1 << 14)
@@ -93,6 +95,8 @@ def _name(run: str, start: int, end: int, alone: bool) -> Name | None:
     is_whole = True
     while len(spans) > 1 and lower[0] in words.GRAMMAR:  # It may open a sentence.
         spans, lower = spans[1:], lower[1:]
+    if lower[:2] == ["city", "of"]:  # Only some of a name's cities are also listed in that way.
+        return None
     while spans:
         text = run[spans[0][0] : end]
         if _form(text) is not None and (is_whole or _stands_alone(text)):
@@ -139,7 +143,7 @@ def _leaves_a_place(before: list[str]) -> bool:
 
 def _surname(name: list[str]) -> list[str]:
     """The last word of "Mr Houston" or "Whitney Houston", but not of "Air France"."""
-    if len(name) < 2:
+    if len(name) < 2 or name[-2][-1].isdigit():
         return []
     before = name[-2].lower().rstrip(".")
     is_personal = before in words.TITLES or len(before) == 1 or not is_ordinary(before)

@@ -17,6 +17,7 @@ _WORD = rf"{_ARTICLE}{_CAPITAL}[\w\u0300-\u036f]{{0,40}}+(?:{_APOSTROPHE}|{_HYPH
 # A line's end is a space only where a sentence goes on after it, as in wrapped text.
 _SPACE = r"(?:[ \xa0]|(?<=[a-z])\r?\n(?=\w{1,40}[ ,.][ a-z]))"
 _SMALL = "(?:of the|of|and the|and|upon|de la|de|del|d[aiou]|d[ao]s|la|al|el|es|ez) "
+_DAY = r"(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? \d"  # "Lagos April 4"
 _LONGEST_TITLE = 4  # that is written with a full stop
 
 
@@ -27,6 +28,6 @@ def runs() -> re.Pattern[str]:
     abbreviations = "|".join(map(re.escape, sorted({*states, *titles, "St.", "Mt.", "Ft."})))
     grammar = "|".join(sorted(f"{each.title()}|{each.upper()}" for each in words.GRAMMAR))
     word = f"(?:{_SAINTS}|{abbreviations}|{_INITIALS}|{_WORD})"
-    gap = rf"(?:{_SPACE}(?:{_SMALL})?|['’]s )(?!(?:{grammar})\b(?![-.]\w))"
+    gap = rf"(?:{_SPACE}(?:{_SMALL})?|['’]s )(?!(?:{grammar})\b(?![-.]\w)|{_DAY})"
     # The first test is quick, and rules out most of the text.
     return re.compile(rf"(?=[A-ZÀ-ỿ]|[ade].[-A-Z])(?<![\w@#/]){word}(?:{gap}{word}){{0,9}}")

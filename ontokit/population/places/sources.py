@@ -153,6 +153,8 @@ def _add_own_names(entries: list[Entry]) -> None:
     for code, (names, adjectives, parts) in table.items():
         if entry := coded.get(code):
             entry.name = names[0] if names and not names[0].isupper() else entry.name
+            if names:  # The District of Columbia is not called Columbia.
+                entry.names = [each for each in entry.names if each[1] != Form.SHORT]
             entry.called(Form.USUAL, *names)
             entry.called(Form.ADJECTIVE, *adjectives, *(f"{each}s" for each in adjectives))
             entry.called(Form.PART, *parts)

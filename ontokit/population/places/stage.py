@@ -54,9 +54,8 @@ class _Reader:
     def __init__(self, document: Document, places: list[Argument], named: list[Argument]) -> None:
         # The title is evidence too. It comes last, so that offsets hold.
         self.text = f"{document.text}\n\n{document.title or ''}"
-        people = (
-            word for each in named if each.kind == PERSON for word in str(each.entity).split()
-        )
+        persons = (str(each.entity) for each in named if each.kind == PERSON)
+        people = {word for name in persons for word in name.split()}
         spans = [(each.start, each.end) for each in places if PLACE in (each.role, each.kind)]
         toponyms = find_toponyms(self.text, spans, people)
         self.found = list(map(Found, toponyms, resolve(self.text, toponyms)))

@@ -1,7 +1,7 @@
 """The names in a text that are used for places, with what the words around them say."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -12,7 +12,8 @@ from ontokit.population.places.proper_names import KINDS, Name, read_run
 from ontokit.population.places.runs import runs
 from ontokit.population.places.senses import senses
 
-_NEXT_WORD = re.compile(r"(['’][sS]?)?[ \xa0-]([a-z]+)")
+_NEXT_WORD = re.compile(r"[ \xa0-]([a-z]+)")
+_POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’] ")
 _DATELINE = re.compile(r"(, [\w. ]{2,30})? ?(\([\w .]{2,30}\))? ?([—–]|--?\s|:\s)")
 _DATELINE_WITHIN = 300  # characters: a headline and a byline may come first
 _LOOK_BACK = 40
@@ -36,27 +37,27 @@ class Toponym:
 
 
 def find_toponyms(
-    text: str, places: Iterable[Span] = (), people: Iterable[str] = ()
+    text: str, places: Iterable[Span] = (), people: Set[str] = frozenset()
 ) -> list[Toponym]:
     """In text order. `places` are spans that say where something is, and `people` are surnames."""
-    found, surnames = [], set(people)
+    found: list[Toponym] = []
+    surnames: set[str] = set()
     for run in runs().finditer(text):
         names, own = read_run(run[0])
         surnames.update(own)
         if names:
             found += [_in_context(text, run.start(), name) for name in names]
     ends = {end for _, end in places}
-    kept = []
     for each in found:
-        if each.cue < Cue.LOCATIVE:
-            if each.name in surnames:
-                continue
-            if each.end in ends:
-                each.cue = Cue.LOCATIVE
-            elif next_word(text, each.end) in words.SPEECH:
-                continue
-        kept.append(each)
-    return kept
+        if each.end in ends and each.name not in people:
+            each.cue = max(each.cue, Cue.LOCATIVE)
+    surnames |= people
+    return [
+        each
+        for each in found
+        if each.cue >= Cue.LOCATIVE
+        or not (each.name in surnames or next_word(text, each.end) in words.SPEECH)
+    ]
 
 
 def given_toponym(text: str, start: int, end: int) -> Toponym:
@@ -78,7 +79,7 @@ def words_before(text: str, at: int, first: int = 0) -> list[str]:
 def next_word(text: str, at: int) -> str:
     """The word in lower case that directly follows an offset, or nothing."""
     match = _NEXT_WORD.match(text, at)
-    return match[2] if match and not match[1] else ""
+    return match[1] if match else ""
 
 
 def _in_context(text: str, offset: int, name: Name) -> Toponym:
@@ -89,7 +90,7 @@ def _in_context(text: str, offset: int, name: Name) -> Toponym:
         kind = KINDS[following]
     if start < _DATELINE_WITHIN and _is_dateline(text, start, end):
         cue = Cue.DATELINE
-    elif name.modifier or text.startswith(("'s", "’s"), end):
+    elif name.modifier or _POSSESSIVE.match(text, end):
         cue = Cue.NONE
     elif kind or last in words.LOCATIVE or (last == "of" and second in words.COMPASS):
         cue = Cue.LOCATIVE

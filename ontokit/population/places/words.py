@@ -10,7 +10,7 @@ DIVISIONS = PROVINCES | _words("""
     borough canton county department district division municipality parish raion regency region
     republic territory
 """)
-SETTLEMENTS = _words("city hamlet town township village")
+SETTLEMENTS = _words("city hamlet town village")
 
 COMPASS = _words("""
     north south east west northeast northwest southeast southwest
@@ -31,7 +31,8 @@ TERRITORY = (
     airport airspace alps area areas beach capital cities coast counties countryside
     court desert districts enclave governorates heartland island islands jail mainland mine
     mountains outskirts parliament part parts peninsula port ports prison provinces regions
-    resort side soil states streets suburb suburbs territories towns villages waters
+    resort side soil states streets suburb suburbs territories towns township
+    villages waters
     """)
 )
 # These are not in the place that they are named for: "the U.S. embassy", "the Syrian border".
@@ -66,6 +67,8 @@ NOT_TOWNS = PARTS | _words("""
     kremlin kurdistan
     mars mediterranean nato nile pacific pentagon rhine sahara saturn taliban thames venus
 """)
+NOT_TOWNS |= {f"{each} coast" for each in (*COMPASS, "gulf")}
+NOT_TOWNS |= {f"{each} sea" for each in ("black", "dead", "north", "red")} | {"middle east"}
 
 # What follows these is a place, whatever else bears its name.
 LOCATIVE = PARTS | _words("across around in inside near outside throughout within")

@@ -73,6 +73,7 @@ def test_a_town_comes_with_its_region_and_its_country():
         ("in [New York]", "New York City, New York, US"),
         ("in [St. John's, Canada]", "St. John's, Newfoundland and Labrador, CA"),
         ("in [Laurel County]", "Laurel County, Kentucky, US"),
+        ("in [Lagos] April 4", "Lagos, Lagos State, NG"),
         ("in [Africa]", "Africa, -"),
         # What is not listed, or not there, falls back to what encloses it.
         ("in [Darfur]", "Sudan, SD"),
@@ -113,6 +114,10 @@ def test_a_place_argument_gives_the_most_specific_place_that_is_sure(phrase, exp
         "in [a village 90 miles from Kabul]",
         "in [the Gulf of Mexico]",
         "in [the Pacific]",
+        "in [the Red Sea]",
+        "in [the Middle East]",
+        "in [Washington Township]",
+        "in [Flores' honor]",
         "on [North Island]",
         "on [Memphis Street]",
         "in [March]",
@@ -133,6 +138,7 @@ def test_no_place_is_better_than_a_wrong_one(phrase):
         ("Two died in [Paris]. Paris, Texas, is in mourning.", "Texas"),
         ("PARIS, Tenn. (AP) — Two died in [Paris].", "Tennessee"),
         ("He left Paris, Texas, for Paris, France, and died in [Paris].", "Île-de-France"),
+        ("Two died in [the City of Richmond], near Berea and Lexington.", "Kentucky"),
         ("Two died in [Springfield], near Holyoke.", "Massachusetts"),
         ("BRANSON — Two died in [Springfield].", "Missouri"),
         ("Two died in [Hyderabad], said officials in Sindh and in Karachi.", "Sindh"),
@@ -141,6 +147,15 @@ def test_no_place_is_better_than_a_wrong_one(phrase):
 )
 def test_the_document_decides_between_namesakes(text, region):
     assert located(text).place.within[0].name == region
+
+
+def test_a_name_that_the_model_calls_a_person_is_no_place():
+    document = marked("[Houston] fired at [Houston].")
+    person, place = document.events[0].arguments
+    person = replace(person, role="agent", entity="Sam Houston", kind="person")
+    event = replace(document.events[0], arguments=(person, place))
+    assert Places().apply(document).events[0].place.name == "Houston"
+    assert Places().apply(replace(document, events=(event,))).events[0].place is None
 
 
 def test_the_title_is_evidence():
