@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from ontokit.corpus import Argument, Document, Event
-from ontokit.corpus.records import PATIENT, PERSON, PLACE
+from ontokit.corpus.records import ORGANISATION, PATIENT, PERSON, PLACE
 from ontokit.population.places import words
 from ontokit.population.places.gazetteer import edition, gazetteer
 from ontokit.population.places.names import Form, Level, key
@@ -15,6 +15,7 @@ from ontokit.population.places.toponyms import find_toponyms
 from ontokit.stems import stems
 
 _VERSION = 1  # Raise it with any change that could give an event another place.
+_ON_THE_SPOT = frozenset(stems(list(words.ON_THE_SPOT)))
 
 
 class Places:
@@ -43,9 +44,22 @@ def _locating(event: Event) -> list[Argument]:
         return places
     patients = [each for each in arguments if each.role == PATIENT and each.kind in (PLACE, None)]
     patients = [each for each in patients if each.count is None]
-    if patients and not words.ON_THE_SPOT.isdisjoint(stems(event.trigger.split())):
+    if patients and not _ON_THE_SPOT.isdisjoint(stems(event.trigger.split())):
         return patients
     return []
+
+
+def _other_bearers(named: list[Argument]) -> set[str]:
+    """The names that the document gives to people, and to clubs or firms such as Liverpool."""
+    names = set()
+    for each in named:
+        if each.kind == PERSON:
+            names.update(str(each.entity).split())
+        elif each.kind == ORGANISATION and each.role != PLACE:
+            own = senses(str(each.entity))
+            if own and own[0].level > Level.COUNTRY:  # A government still points to its country.
+                names.add(str(each.entity))
+    return names
 
 
 class _Reader:
@@ -54,10 +68,8 @@ class _Reader:
     def __init__(self, document: Document, places: list[Argument], named: list[Argument]) -> None:
         # The title is evidence too. It comes last, so that offsets hold.
         self.text = f"{document.text}\n\n{document.title or ''}"
-        persons = (str(each.entity) for each in named if each.kind == PERSON)
-        people = {word for name in persons for word in name.split()}
         spans = [(each.start, each.end) for each in places if PLACE in (each.role, each.kind)]
-        toponyms = find_toponyms(self.text, spans, people)
+        toponyms = find_toponyms(self.text, spans, _other_bearers(named))
         self.found = list(map(Found, toponyms, resolve(self.text, toponyms)))
         self.starts = [each.start for each in toponyms]
 

@@ -37,9 +37,12 @@ class Toponym:
 
 
 def find_toponyms(
-    text: str, places: Iterable[Span] = (), people: Set[str] = frozenset()
+    text: str, places: Iterable[Span] = (), others: Set[str] = frozenset()
 ) -> list[Toponym]:
-    """In text order. `places` are spans that say where something is, and `people` are surnames."""
+    """In text order. `places` are spans that say where something is.
+
+    `others` are the names of people and organisations, and count only after "in" or the like.
+    """
     found: list[Toponym] = []
     surnames: set[str] = set()
     for run in runs().finditer(text):
@@ -49,9 +52,9 @@ def find_toponyms(
             found += [_in_context(text, run.start(), name) for name in names]
     ends = {end for _, end in places}
     for each in found:
-        if each.end in ends and each.name not in people:
+        if each.end in ends and each.name not in others:
             each.cue = max(each.cue, Cue.LOCATIVE)
-    surnames |= people
+    surnames |= others
     return [
         each
         for each in found

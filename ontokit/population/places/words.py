@@ -28,11 +28,10 @@ TERRITORY = (
     SETTLEMENTS
     | DIVISIONS
     | _words("""
-    airport airspace alps area areas beach capital cities coast counties countryside
-    court desert districts enclave governorates heartland island islands jail mainland mine
-    mountains outskirts parliament part parts peninsula port ports prison provinces regions
-    resort side soil states streets suburb suburbs territories towns township
-    villages waters
+    airport airspace alps area areas beach capital cities coast counties countryside court desert
+    districts enclave governorates heartland island islands jail mainland mine mountains outskirts
+    parliament part parts peninsula port ports prison provinces regions resort side soil states
+    streets suburb suburbs territories towns township villages waters
     """)
 )
 # These are not in the place that they are named for: "the U.S. embassy", "the Syrian border".
@@ -63,9 +62,8 @@ TITLES = _words("""
 NOT_TOWNS = PARTS | _words("""
     january february march april may june july august september october november december
     alps amazon andes arab arctic atlantic baltic caribbean caucasus christian christmas congress
-    danube earth euphrates everest gulf himalaya himalayas islam jupiter kashmir korea
-    kremlin kurdistan
-    mars mediterranean nato nile pacific pentagon rhine sahara saturn taliban thames venus
+    danube earth euphrates everest gulf himalaya himalayas islam jupiter kashmir korea kremlin
+    kurdistan mars mediterranean nato nile pacific pentagon rhine sahara saturn taliban thames venus
 """)
 NOT_TOWNS |= {f"{each} coast" for each in (*COMPASS, "gulf")}
 NOT_TOWNS |= {f"{each} sea" for each in ("black", "dead", "north", "red")} | {"middle east"}
@@ -74,9 +72,10 @@ NOT_TOWNS |= {f"{each} sea" for each in ("black", "dead", "north", "red")} | {"m
 LOCATIVE = PARTS | _words("across around in inside near outside throughout within")
 SPEECH = _words("added argued asked replied said says testified told wrote")
 
-# The stems of what is done to a place on the spot. One that is "accused" may be far away.
+# What is done to a place on the spot. One that is "accused" may be far away.
 ON_THE_SPOT = _words("""
-    annex attack batter besieg blockad bomb bombard captur conquer destroy devast encircl engulf
-    enter evacu flood hit inund invad invas lash liber occupi overrun pound raid ravag reach
-    recaptur retak retook rock seiz shake shell sieg storm strike surround sweep visit
+    annex attack batter besiege blockade bomb bombard capture conquer destroy devastate encircle
+    engulf enter evacuate flood hit inundate invade invasion lash liberate occupation occupy overrun
+    pound raid ravage reach recapture retake retook rock seize shake shell siege storm strike
+    surround sweep visit
 """)

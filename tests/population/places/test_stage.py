@@ -158,6 +158,16 @@ def test_a_name_that_the_model_calls_a_person_is_no_place():
     assert Places().apply(replace(document, events=(event,))).events[0].place is None
 
 
+def test_a_club_with_a_towns_name_is_no_evidence():
+    document = marked("Fans of [Tuscaloosa] died in [Birmingham].")
+    club, place = document.events[0].arguments
+    for kind, expected in (("place", "Alabama"), ("organisation", "England")):
+        club = replace(club, role="agent", entity="Tuscaloosa", kind=kind)
+        event = replace(document.events[0], arguments=(club, place))
+        found = Places().apply(replace(document, events=(event,))).events[0].place
+        assert found.within[0].name == expected
+
+
 def test_the_title_is_evidence():
     assert where("Two died in [Springfield].", title="Storms in Oregon").endswith("Oregon, US")
 
