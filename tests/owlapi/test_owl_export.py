@@ -52,7 +52,8 @@ def document(name, date, ontology):
         Relation("e1", "e3", "before", 1e-05),
         Relation("e1", "e0", "subEventOf"),
     )
-    return Document(name, TEXT, date, "A\ttitle", "https://x.org/a b", events, links)
+    own = {"news desk": "a", "2024": 1e-05, "price (€)": [3, True, "x"], "": {"país": date}}
+    return Document(name, TEXT, date, "A\ttitle", "https://x.org/a b", events, links, metadata=own)
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import Correlations
 from ontokit.graph.derived.occurrences.triples import occurrence_blocks
 from ontokit.graph.export.declarations import missing_declarations
+from ontokit.graph.rdf.columns import columns_in
 from ontokit.graph.view import View, quads
 from ontokit.ontology.axioms import AXIOM_PREDICATES
 from ontokit.ontology.vocabulary import OWL, RDF
@@ -29,6 +30,7 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
     """N-Triples: the ontology and the user's statements, then the documents chunk by chunk."""
     shared = list(quads(view.shared))
     headers = [q.subject for q in shared if (q.predicate, q.object) == (RDF.type, OWL.Ontology)]
+    declarations = [f"{s} {RDF.type} {o} .\n".encode() for s, o in missing_declarations(shared)]
 
     # The imports are here in full, and a file has one header: that of the user's own ontology.
     def belongs(quad: Quad) -> bool:
@@ -36,7 +38,7 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
         return quad.predicate != OWL.imports and not (naming and quad.subject in headers[1:])
 
     yield b"".join(line for line, quad in zip(view.shared, shared, strict=True) if belongs(quad))
-    yield "".join(f"{s} {RDF.type} {o} .\n" for s, o in missing_declarations(shared)).encode()
+    yield b"".join(declarations)
     yield b"".join(view.referents.lines)
     if inference:
         # Entailed axioms would crowd the user's own, and some (`C equivalentClass C`) are not DL.
@@ -45,12 +47,24 @@ def blocks(view: View, inference: Inference | None) -> Iterator[bytes]:
         yield inference.of_places()
     if view.correlated:
         yield b"".join(Correlations(view).lines())
+    columns: set[bytes] = set()
     for chunk in view.chunks():
-        yield view.stated(chunk)
+        yield (stated := view.stated(chunk))
+        columns.update(columns_in(stated))
         if inference:
             yield inference.of_chunk(chunk)
+    yield _column_declarations(columns, [*view.shared, *declarations])
     if view.grouped:
         yield from occurrence_blocks(view.occurrences.with_links)
+
+
+def _column_declarations(columns: set[bytes], known: list[bytes]) -> bytes:
+    """A column is an annotation, unless the user's own triples have made it something else."""
+    has_type = f" {RDF.type} ".encode()
+    undeclared = sorted(columns.difference(line.partition(has_type)[0] for line in known))
+    return b"".join(
+        name + has_type + f"{OWL.AnnotationProperty} .\n".encode() for name in undeclared
+    )
 
 
 def fit_for_xml(blocks: Iterable[bytes]) -> Iterator[bytes]:

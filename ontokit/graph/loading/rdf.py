@@ -14,7 +14,7 @@ from pyoxigraph import RdfFormat, serialize
 from ontokit.errors import GraphError
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export import owl
-from ontokit.graph.rdf.iris import OWNED, owner
+from ontokit.graph.rdf.iris import COLUMN, OWNED, owner
 from ontokit.graph.selection import Selection
 from ontokit.graph.store.exported_occurrences import without_stale_occurrences
 from ontokit.graph.store.journal_files import digest
@@ -31,8 +31,8 @@ from ontokit.ontology.vocabulary import NIF, OK, PROV, SEM
 log = logging.getLogger(__name__)
 
 # An export that differs from the graph in these is out of date: editors have no reason to add them.
-_OURS = "|".join(map(str, (NIF.isString, OK.confidence, PROV.wasAttributedTo, SEM.eventType)))
-_READING = re.compile(rb"(?m)^(%s) (?:%s) " % (OWNED.pattern, _OURS.encode()))
+_OURS = (NIF.isString, OK.confidence, PROV.wasAttributedTo, SEM.eventType, rf"<{COLUMN}\S+")
+_READING = re.compile(rb"(?m)^(%s) (?:%s) " % (OWNED.pattern, "|".join(map(str, _OURS)).encode()))
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _additions(file: RdfFile, held: set[str], view: View) -> bytes:
     respelt = (serialize(quads([form]), format=RdfFormat.N_TRIPLES) or b"" for form in forms)
     rest = subtract(triples, respelt)
     if other := held.intersection(map(owner, _READING.findall(rest))):
-        cause = f"another text for the document {min(other)!r}, or other events"
+        cause = f"another text for the document {min(other)!r}, or other events or columns"
     elif rest != subtract(rest, every_version(view.folder)):
         cause = "an earlier version of the ontology"
     else:

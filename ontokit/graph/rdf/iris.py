@@ -19,6 +19,7 @@ GEONAMES = "https://sws.geonames.org/"
 MODEL = "urn:ontokit:model:"
 CORRELATION = "urn:ontokit:correlation:"
 OCCURRENCE = "urn:ontokit:occurrence:"
+COLUMN = "urn:ontokit:column:"  # A property for one of the documents' own columns.
 
 NODE_PREFIXES = {
     "doc": DOCUMENT,
@@ -34,6 +35,7 @@ YIELDING_PREFIXES = {
     "entity": ENTITY,
     "place": PLACE,
     "occurrence": OCCURRENCE,
+    "column": COLUMN,
     "geo": GEO.iri,
 }
 

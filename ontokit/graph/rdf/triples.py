@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from ontokit.corpus import Document, Event, Span, mentions_of
 from ontokit.corpus.mentions import highest
 from ontokit.graph.rdf.arguments import argument_lines
+from ontokit.graph.rdf.columns import column_lines
 from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import DOCUMENT, MENTION, MODEL, SENTENCE, escaped, span_iri
 from ontokit.graph.rdf.lines import A, dated, literal, scored, span_lines, time_lines
@@ -114,6 +115,7 @@ def _about_document(node: str, document: Document) -> Iterator[str]:
         yield f"{node} {DCTERMS.source} {literal(document.url)} .\n"
     if date := document.date:
         yield f"{node} {DCTERMS.date} {dated(date)} .\n"
+    yield from column_lines(node, document.metadata)
 
 
 def _where_and_when(mention: str, event: Event) -> Iterator[str]:

@@ -102,6 +102,8 @@ def answer_at_once(
     try:
         with open_index(view, will_do) as store:
             indexing(False)
+            for mistake in lint.unknown_columns(text, view, store):
+                log.warning("%s", mistake)
             yield store.query(text, prefixes=view.prefixes), view.prefixes
     except RuntimeError as error:
         raise QueryError(f"the query failed: {error}") from None

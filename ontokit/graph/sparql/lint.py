@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from pyoxigraph import NamedNode, Store
 
 from ontokit.corpus.records import ROLES
-from ontokit.graph.rdf.iris import OCCURRENCE
+from ontokit.graph.rdf.iris import COLUMN, OCCURRENCE
 from ontokit.graph.sparql.queries import bare
 from ontokit.graph.view import View
 from ontokit.ontology.event_types import suggestion
+from ontokit.ontology.vocabulary import NIF, RDF
 
 _NAME = re.compile(r"(?<![\w:.-])(ev|ok):([\w-]+)(?![\w:%\\-]|\.\w)")
 _ROLE = re.compile(rf"(?<![\w:.-])ok:(role|{'|'.join(ROLES)})(?![\w-])")
 _ONE_STEP = re.compile(r"(?<![\w:.-])ok:within(?![\w-]|[\s)]*[*+])")
 _TYPED = re.compile(r"\s(?:a|rdf:type)\s+ev:([\w-]+)")
 _OCCURRENCES = re.compile(r"(?<![\w:.-])ok:(?:Occurrence|mentionOf|agreed)")
+_COLUMN = re.compile(r"(?<![\w:.-])column:([-\w]+(?:\.[-\w]+)?)")
+_SAMPLED = 200  # How many documents are searched for a column's right spelling.
 
 
 def about_query(text: str, view: View) -> Iterator[str]:
@@ -33,6 +39,20 @@ def about_query(text: str, view: View) -> Iterator[str]:
         yield from _general_roles(code, view)
         if _ONE_STEP.search(code):
             yield "ok:within takes one step until `ontokit infer --closure`; ok:within+ takes all"
+
+
+def unknown_columns(text: str, view: View, index: Store) -> Iterator[str]:
+    """Each `column:` name that no document has a value for."""
+    code = bare(text)
+    if view.prefixes["column"] != COLUMN or re.search(r"(?i:prefix)\s*column:", code):
+        return
+    for name in dict.fromkeys(_COLUMN.findall(code)):
+        if not next(index.quads_for_pattern(None, NamedNode(COLUMN + name), None), None):
+            documents = islice(index.quads_for_pattern(None, RDF.type, NIF.Context), _SAMPLED)
+            said = (q for x in documents for q in index.quads_for_pattern(x.subject, None, None))
+            iris = {quad.predicate.value for quad in said}
+            known = (iri.removeprefix(COLUMN) for iri in iris if iri.startswith(COLUMN))
+            yield f"no document has column:{name}{suggestion(name, known)}"
 
 
 def _general_roles(code: str, view: View) -> Iterator[str]:

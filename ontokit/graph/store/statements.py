@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ontokit.graph.rdf.iris import ARGUMENT, LOCAL, OWNED, REFERENTS, owner, subject_owner
+from ontokit.graph.rdf.iris import ARGUMENT, COLUMN, LOCAL, OWNED, REFERENTS, owner, subject_owner
 from ontokit.graph.store.exported_occurrences import without_stale_occurrences
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal_files import digest
@@ -15,10 +15,11 @@ from ontokit.ontology.index import reach
 from ontokit.ontology.vocabulary import DCTERMS, GEO, NIF, OK, OWL, PROV, RDF, RDFS, SEM
 
 _TEXT = re.compile(rb"(?m)^(%s) %s " % (OWNED.pattern, re.escape(str(NIF.isString)).encode()))
-_EXPORTED = tuple(f"<{each.iri}".encode() for each in (DCTERMS, NIF, OK, PROV, RDF, SEM))
+_VOCABULARIES = (COLUMN, *(each.iri for each in (DCTERMS, NIF, OK, PROV, RDF, SEM)))
+_EXPORTED = tuple(f"<{namespace}".encode() for namespace in _VOCABULARIES)
 _DESCRIBING = (*_EXPORTED, f"<{GEO.iri}".encode(), str(RDFS.label).encode())
 _REFERRING = {str(each).encode() for each in (OK.entity, OK.location, OK.within)}
-_ARGUMENT, _LOCAL = f"<{ARGUMENT}".encode(), f"<{LOCAL}".encode()
+_ARGUMENT, _COLUMN, _LOCAL = (f"<{each}".encode() for each in (ARGUMENT, COLUMN, LOCAL))
 _SCORED = str(OWL.annotatedSource).encode()
 
 
@@ -72,17 +73,18 @@ def _without(lines: list[bytes], ids: set[str]) -> bytes:
         return subject in scores or (is_exported and subject_owner(subject) in ids)
 
     kept = [row for row in rows if not is_copied(*row)]
-    orphans = _referents(rows) - _referents(kept)
+    orphans = _shared_nodes(rows) - _shared_nodes(kept)
     return b"".join(
         b" ".join(row) for row in kept if not (row[0] in orphans and row[1].startswith(_DESCRIBING))
     )
 
 
-def _referents(rows: list[list[bytes]]) -> set[bytes]:
-    """The entities and places that documents lead to, in triples split into their terms."""
+def _shared_nodes(rows: list[list[bytes]]) -> set[bytes]:
+    """The entities, places and columns that documents lead to, in triples split into terms."""
     targets: dict[bytes, set[bytes]] = {}
     for subject, predicate, value in rows:
         if predicate in _REFERRING and value.startswith(REFERENTS):
             targets.setdefault(subject, set()).add(value.split()[0])
     named = (node for subject in filter(OWNED.match, targets) for node in targets[subject])
-    return reach(named, lambda node: targets.get(node, ()))
+    columns = {predicate for _, predicate, _ in rows if predicate.startswith(_COLUMN)}
+    return columns | reach(named, lambda node: targets.get(node, ()))
