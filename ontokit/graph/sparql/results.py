@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import TextIOWrapper
+from shutil import get_terminal_size
 from typing import Any, BinaryIO, Literal
 
 import pyoxigraph as ox
@@ -11,13 +12,13 @@ from pyoxigraph import NamedNode, QueryBoolean, QueryTriples, RdfFormat, Triple,
 
 from ontokit.graph.rdf.terms import Term, plain, python_value
 from ontokit.graph.sparql.checking import Results
+from ontokit.graph.sparql.text_table import fitted_lines, plain_lines
 from ontokit.ontology.display import printable, spell
 
 Format = Literal["table", "csv", "json"]
 Answer = list[dict[str, Any]] | bool | list[Triple]
 
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?(e[+-]?\d+)?\Z)\s*[=+\-@]", re.IGNORECASE)
-_WIDEST_PADDING = 60
 
 
 def to_python(results: Results) -> Answer:
@@ -71,7 +72,11 @@ def write_results(
             write_csv(stream, names, ([plain(term) for term in row] for row in rows), terminal)
         else:
             cells = [[_shown(term, prefixes) for term in row] for row in rows]
-            stream.write("".join(_table(names, cells)).encode())
+            if terminal:
+                lines = fitted_lines(names, cells, get_terminal_size().columns)
+            else:
+                lines = plain_lines(names, cells)
+            stream.write("".join(f"{line.rstrip()}\n" for line in lines).encode())
 
 
 def write_csv(
@@ -88,7 +93,7 @@ def write_csv(
     text = TextIOWrapper(stream, "utf-8", errors="replace", newline="")
     try:
         writer = csv.writer(text)
-        writer.writerow(names)
+        writer.writerow(map(cell, names))
         writer.writerows(map(cell, row) for row in rows)
     finally:
         text.detach()
@@ -96,9 +101,3 @@ def write_csv(
 
 def _shown(term: Term | None, prefixes: Mapping[str, str]) -> str:
     return printable(spell(term, prefixes) if isinstance(term, NamedNode) else plain(term))
-
-
-def _table(names: list[str], rows: list[list[str]]) -> Iterator[str]:
-    widths = [min(max(map(len, c)), _WIDEST_PADDING) for c in zip(names, *rows, strict=True)]
-    for row in (names, ["-" * width for width in widths], *rows):
-        yield "  ".join(map(str.ljust, row, widths)).rstrip() + "\n"
