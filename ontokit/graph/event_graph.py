@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from ontokit.corpus import Document, Source
-from ontokit.errors import GraphError
 from ontokit.graph import review
 from ontokit.graph.derived.closure import Inference
+from ontokit.graph.export_methods import ExportMethods
 from ontokit.graph.occurrence_methods import OccurrenceMethods
-from ontokit.graph.selection import Selection, with_subtypes
 from ontokit.graph.sparql import checking, queries
 from ontokit.graph.sparql.answering import answer, answer_at_once, write_answer
 from ontokit.graph.sparql.results import Answer, Format, to_python
@@ -40,7 +39,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-class EventGraph(OccurrenceMethods):
+class EventGraph(ExportMethods, OccurrenceMethods):
     """The event graph in the folder `path`. Every call sees the graph as it is at that moment."""
 
     def __init__(self, path: str | Path = "kg") -> None:
@@ -197,43 +196,6 @@ class EventGraph(OccurrenceMethods):
         """The folder that holds a read-only graph's caches for as long as this object lasts."""
         return None if self._folder.writable else self._folder.cache
 
-    def export(
-        self,
-        path: str | Path,
-        *,
-        types: Iterable[str] | None = None,
-        documents: Iterable[str] | None = None,
-        min_confidence: float = 0.0,
-        inferred: bool | None = None,
-        reviewed: bool = False,
-        occurrences: bool = False,
-    ) -> None:
-        """Write the graph, or the slice that passes the filters, in the format of the extension.
-
-        `types` include their subtypes. By default a closed graph has its inferences, but not in
-        `.jsonl`, whose relations would be taken for labels. With `reviewed`, the records are the
-        sentences with decisions, to learn from. With `occurrences`, a table has a row for each.
-        """
-        from ontokit.graph.export.files import export
-        from ontokit.graph.export.occurrences import export_occurrences
-
-        if reviewed and (inferred or Path(path).suffix.lower() != ".jsonl"):
-            raise GraphError("--reviewed writes records with no inferences: name a .jsonl file")
-        if occurrences and (reviewed or inferred is False):
-            raise GraphError("--occurrences goes with neither --reviewed nor --no-inferred")
-        with self._folder.exporting():
-            view = (review.ReviewedSentences if reviewed else View)(self._folder)
-            iris = None if types is None else with_subtypes(view.ontology, _several(types))
-            ids = None if documents is None else frozenset(_several(documents))
-            if occurrences:  # An occurrence of a type keeps its mentions of other types.
-                view.select(Selection(None, ids, min_confidence))
-                export_occurrences(view, Path(path), iris)
-            else:
-                view.select(Selection(iris, ids, min_confidence))
-                export(view, Path(path), inferred, reviewed=reviewed)
-            if reviewed and not review.decisions(view):
-                log.warning("%s is empty: there are no decisions; `ontokit serve` takes them", path)
-
     def to_rdflib(self, *, inferred: bool | None = None) -> "rdflib.Graph":
         """The triples of an RDF export."""
         import rdflib
@@ -268,14 +230,10 @@ class EventGraph(OccurrenceMethods):
         return self._convert(lambda *graph: BytesIO(b"".join(blocks(*graph))), inferred)
 
     def _convert(self, adapter: Callable[[View, Inference | None], T], inferred: bool | None) -> T:
+        from ontokit.graph.export.contents import chosen_inference
+
         with self._folder.exporting():
             view = View(self._folder)
-            view.correlated &= inferred is not False
-            view.grouped &= inferred is not False
+            inference = chosen_inference(view, inferred)
             view.show_occurrences()
-            closed = view.closed if inferred is None else inferred
-            return adapter(view, Inference(view) if closed else None)
-
-
-def _several(names: Iterable[str]) -> Iterable[str]:
-    return [names] if isinstance(names, str) else names
+            return adapter(view, inference)

@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from ontokit.corpus import Document, Event
+from ontokit.corpus import Document, Event, Place
+from ontokit.corpus.periods import bounds
 from ontokit.errors import GraphError
+from ontokit.graph.rdf.fields import Situated
+from ontokit.graph.sparql.circumstances import geonames_id, period_days
 from ontokit.ontology import Ontology
+from ontokit.ontology.names import name_key
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class Selection:
     types: frozenset[str] | None = None
     documents: frozenset[str] | None = None
     min_confidence: float = 0.0
+    place: int | str | None = None  # A GeoNames id, or the `name_key` of a name or a country code.
+    period: tuple[str, str] | None = None  # The first and the last day.
 
     def __post_init__(self) -> None:
         if not 0 <= self.min_confidence <= 1:
@@ -22,7 +28,16 @@ class Selection:
 
     @property
     def drops_events(self) -> bool:
-        return self.types is not None or self.min_confidence > 0
+        return (self.types, self.place, self.period) != (None,) * 3 or self.min_confidence > 0
+
+    def is_within(self, found: Situated) -> bool:
+        """Whether it is known to be in the place, and to have a day in the period."""
+        if self.place is not None and not (found.place and self._holds(found.place)):
+            return False
+        if self.period is None:
+            return True
+        days = bounds(found.time) if found.time else None
+        return days is not None and days[0] <= self.period[1] and days[1] >= self.period[0]
 
     def apply(self, document: Document, iris: Mapping[str, str]) -> Document:
         """`document` without the events, arguments and links that fail, given its types' IRIs."""
@@ -33,6 +48,7 @@ class Selection:
             for event in document.events
             if self._trusts(event.confidence)
             and (self.types is None or iris.get(event.type or "") in self.types)
+            and self.is_within(event)
         )
         ids = {event.id for event in events}
         relations = tuple(
@@ -56,6 +72,10 @@ class Selection:
             return event
         return replace(event, arguments=trusted or None)  # Empty would say that it has none.
 
+    def _holds(self, place: Place) -> bool:
+        known = place.geonames, name_key(place.name), place.country and name_key(place.country)
+        return self.place in known or any(map(self._holds, place.within))
+
     def _trusts(self, confidence: float | None) -> bool:
         return confidence is None or confidence >= self.min_confidence
 
@@ -63,8 +83,37 @@ class Selection:
 EVERYTHING = Selection()
 
 
+def selection_of(
+    ontology: Ontology,
+    *,
+    types: Iterable[str] | None = None,
+    documents: Iterable[str] | None = None,
+    min_confidence: float = 0.0,
+    place: str | int | None = None,
+    period: str | None = None,
+) -> Selection:
+    """The filters as a user gives them. `types` include their subtypes."""
+    return Selection(
+        None if types is None else with_subtypes(ontology, _several(types)),
+        None if documents is None else frozenset(_several(documents)),
+        min_confidence,
+        None if place is None else _place_key(str(place).strip()),
+        None if period is None else period_days(str(period)),
+    )
+
+
 def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
     """The IRIs of the named types and of all the types below them."""
     named = {ontology.type(name).name for name in names}
     found = named.union(*map(ontology.descendants, named))
     return frozenset(each.iri for each in ontology.classes if each.name in found)
+
+
+def _place_key(place: str) -> int | str:
+    if not (key := geonames_id(place) or name_key(place)):
+        raise GraphError("the place to look for is empty")
+    return key
+
+
+def _several(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names

@@ -34,8 +34,8 @@ def weather(tmp_path):
     return path
 
 
-@pytest.fixture
-def documents():
+@pytest.fixture(scope="session")
+def sample_documents():
     storm = Document(
         "d1",
         "The storm flooded the town. Crews rescued ten people.",
@@ -59,7 +59,12 @@ def documents():
             Event("e2", 2, 7, "surge", "Storm", None, 0.5, (0, 21)),
         ),
     )
-    return [storm, surge, Document("d3", "Nothing to report.", date="2024-05")]
+    return storm, surge, Document("d3", "Nothing to report.", date="2024-05")
+
+
+@pytest.fixture
+def documents(sample_documents):
+    return list(sample_documents)
 
 
 @pytest.fixture

@@ -211,6 +211,7 @@ def test_the_table(graphs, tmp_path):
     )
     assert header[:13] == released.split()
     a, b, c, d = ({k: v for k, v in zip(header[13:], row[13:], strict=True) if v} for row in rows)
+    assert all(row.pop("mention").startswith("urn:ontokit:mention:") for row in (a, b, c, d))
     assert a == {
         "agent": "Erdoğan's team",
         "agent_entity": "Recep Tayyip Erdoğan",
@@ -220,6 +221,8 @@ def test_the_table(graphs, tmp_path):
         "place_text": "Kano",
         "time_text": "Tuesday",
         "time": "2024-02-29",
+        "earliest": "2024-02-29",
+        "latest": "2024-02-29",
         "time_basis": "stated",
         "place": "Kano",
         "within": "Kano State; Nigeria",

@@ -15,7 +15,7 @@ from ontokit.graph.browsing.tables import Tables
 from ontokit.graph.browsing.type_links import TypeLink
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.proofs import proof_of, statement_of
-from ontokit.graph.export.graphml import links
+from ontokit.graph.export.links import links
 from ontokit.graph.rdf.iris import mention_span
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.summary import summarise

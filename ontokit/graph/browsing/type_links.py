@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import Correlations
-from ontokit.graph.export.graphml import links
+from ontokit.graph.export.links import links
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK
 from ontokit.reasoning.entailment import Entailment

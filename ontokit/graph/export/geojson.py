@@ -1,46 +1,40 @@
-"""Located mentions as a GeoJSON feature collection (RFC 7946)."""
+"""Located mentions or occurrences as a GeoJSON feature collection (RFC 7946)."""
 
 import json
 import logging
-from collections.abc import Iterable, Mapping
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
 
 from ontokit.corpus import mentions_of
 from ontokit.corpus.streams import SURROGATE
-from ontokit.graph.export.table import cells, source_cells, table_documents
+from ontokit.graph.export.events import EVENT_COLUMNS, SourceCells, cells, table_documents
+from ontokit.graph.export.table import Row
 from ontokit.graph.rdf.fields import joined
-from ontokit.graph.rdf.iris import mention_iri
 from ontokit.graph.view import View
 
 log = logging.getLogger(__name__)
 
 
-def write_geojson(view: View, stream: BinaryIO) -> None:
-    """One feature for each mention that has a place."""
-    rows = (
-        (
-            mention_iri(document.id, mention.merged),
-            source_cells(document, batch)
-            | cells(document, mention.merged)
-            | {"types": joined(mention.types)},
-        )
-        for document, batch in table_documents(view, view.entries.values())
-        for mention in mentions_of(document.events).values()
-        if mention.merged.place
-    )
-    write_points(stream, rows)
+def mention_rows(view: View) -> Iterator[Row]:
+    """As the table of events, but one row for each mention with a place, with all its types."""
+    sources = SourceCells(view, [*EVENT_COLUMNS, "types"])
+    for document, batch in table_documents(view, view.entries.values()):
+        shared = sources.of(document, batch)
+        for mention in mentions_of(document.events).values():
+            if mention.merged.place:
+                yield shared | cells(document, mention.merged) | {"types": joined(mention.types)}
 
 
-def write_points(stream: BinaryIO, rows: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
-    """Write a line for each id and its properties, whose `lat` and `lon` give the point."""
+def write_points(rows: Iterable[Row], key: str, stream: BinaryIO) -> None:
+    """Write a line for each row that has a place. Its column `key` is the feature's id."""
     stream.write(b'{"type": "FeatureCollection", "features": [')
     separator, unmapped = "\n", 0
-    for iri, properties in rows:
-        if None in (position := [properties["lon"], properties["lat"]]):
-            unmapped += 1
+    for row in rows:
+        if None in (position := [row["lon"], row["lat"]]):
+            unmapped += row["place"] is not None
             continue
         point = {"type": "Point", "coordinates": position}
-        feature = {"type": "Feature", "id": iri, "geometry": point, "properties": properties}
+        feature = {"type": "Feature", "id": row[key], "geometry": point, "properties": row}
         # RFC 7946 asks for I-JSON, which has no lone surrogates.
         line = SURROGATE.sub("\ufffd", json.dumps(feature, ensure_ascii=False))
         stream.write(f"{separator}{line}".encode())

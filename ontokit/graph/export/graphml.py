@@ -1,6 +1,5 @@
 """A view as a property graph of types and mentions, for networkx and GraphML."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 from xml.sax.saxutils import escape
@@ -8,16 +7,15 @@ from xml.sax.saxutils import escape
 from ontokit.corpus import Document, mentions_of
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.correlations import Correlations
-from ontokit.graph.export.table import table_documents
+from ontokit.graph.export.events import table_documents
+from ontokit.graph.export.links import links
 from ontokit.graph.rdf.fields import COLUMNS
 from ontokit.graph.rdf.iris import mention_iri
 from ontokit.graph.store.snapshot import Batch
 from ontokit.graph.view import View
 from ontokit.ontology.vocabulary import OK, RDFS, XSD, local_name
-from ontokit.reasoning.lifting.type_links import Link
 from ontokit.xml_text import mended
 
-_LINK = re.compile(rb"^<([^>]*)> <([^>]*)> <([^>]*)> \.$", re.MULTILINE)
 _COLUMNS = {"label" if k == "trigger" else k: column for k, column in COLUMNS.items() if k != "id"}
 _KINDS = {XSD.integer: "long", XSD.double: "double"}
 # A node's first attributes, in the order of writing. An event's other fields follow.
@@ -47,14 +45,6 @@ def elements(view: View, inference: Inference | None) -> Iterator[Element]:
             yield from (Element((end,), {"kind": "other", "label": end}) for end in unseen)
         seen.update(element.ends)
         yield Element(element.ends, {k: v for k, v in element.attributes.items() if v is not None})
-
-
-def links(block: bytes, names: dict[str, str]) -> Iterator[Link]:
-    """The head, name and tail of each triple whose property has a name, but for self-links."""
-    by_iri = {iri.encode(): name for name, iri in names.items()}
-    for head, relation, tail in _LINK.findall(block):
-        if relation in by_iri and head != tail:
-            yield Link(head.decode(), by_iri[relation], tail.decode())
 
 
 def to_networkx(view: View, inference: Inference | None) -> Any:

@@ -1,42 +1,65 @@
-"""Events as flat rows, and those rows as CSV."""
+"""A table with typed columns: what `.csv`, `.parquet` and data frames are all made from."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator, Mapping, Set
+from datetime import date
+from itertools import islice
+from typing import Any, NamedTuple
 
-from ontokit.corpus import Document, Event
-from ontokit.graph.general_roles import with_general_roles
-from ontokit.graph.rdf.fields import COLUMNS
-from ontokit.graph.sparql.results import write_csv
-from ontokit.graph.store.snapshot import Batch, Entry
-from ontokit.graph.view import View
+from pyoxigraph import NamedNode
 
-# Any other column comes after these, so that none ever moves.
-_FIRST = "document date title url event type trigger start end realis confidence sentence model"
-_NAMES = list(dict.fromkeys([*_FIRST.split(), *(name for name in COLUMNS if name != "id")]))
+from ontokit.corpus.streams import SURROGATE
+from ontokit.ontology.vocabulary import XSD
 
+Row = Mapping[str, Any]
 
-def table_documents(view: View, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
-    """Some of a view's documents, with the role names that the columns go by."""
-    for document, batch in view.documents(entries):
-        yield with_general_roles(document, view.ontology), batch
+_ROWS_AT_ONCE = 2**14
 
 
-def cells(document: Document, event: Event) -> dict[str, Any]:
-    """The event's own columns, but for its id, which only tells it from others in its record."""
-    return {name: each.cell(document, event) for name, each in COLUMNS.items() if name != "id"}
+class Table(NamedTuple):
+    """The datatype of each column, and rows to be read once. A cell of None is unknown."""
+
+    columns: Mapping[str, NamedNode]
+    rows: Iterable[Row]
+
+    def batches(self) -> Iterator[dict[str, list[Any]]]:
+        """Some rows at a time, as the values of each column. There is always a first batch."""
+        rows = iter(self.rows)
+        while True:
+            batch = list(islice(rows, _ROWS_AT_ONCE))
+            yield {
+                name: _typed([row[name] for row in batch], datatype)
+                for name, datatype in self.columns.items()
+            }
+            if len(batch) < _ROWS_AT_ONCE:
+                return
 
 
-def source_cells(document: Document, batch: Batch) -> dict[str, Any]:
-    """The columns that a document's events share."""
-    heading = {"date": document.date, "title": document.title, "url": document.url}
-    return {"document": document.id, **heading, "model": batch.model}
+def datatype_of(value: object) -> NamedNode:
+    """What a column needs to hold a value exactly."""
+    if isinstance(value, bool):
+        return XSD.boolean
+    if isinstance(value, int) and abs(value) < 2**63:
+        # A double would round a larger one, such as the id of a post.
+        return XSD.integer if abs(value) <= 2**53 else XSD.long
+    return XSD.double if isinstance(value, float) else XSD.string
 
 
-def write_table(view: View, stream: BinaryIO) -> None:
-    """One row for each event."""
-    rows = (
-        source_cells(document, batch) | cells(document, event) | {"event": event.id}
-        for document, batch in table_documents(view, view.entries.values())
-        for event in document.events
-    )
-    write_csv(stream, _NAMES, ([row[name] for name in _NAMES] for row in rows))
+def common_datatype(datatypes: Set[NamedNode]) -> NamedNode:
+    """What a column needs to hold values of all these datatypes."""
+    for common, fitting in [
+        (XSD.boolean, {XSD.boolean}),
+        (XSD.integer, {XSD.integer, XSD.long}),
+        (XSD.double, {XSD.integer, XSD.double}),
+    ]:
+        if datatypes and datatypes <= fitting:
+            return common
+    return XSD.string
+
+
+def _typed(cells: list[Any], datatype: NamedNode) -> list[Any]:
+    if datatype == XSD.date:
+        return [cell and date.fromisoformat(cell) for cell in cells]
+    if datatype == XSD.string:
+        # Arrow's strings are UTF-8, which has no lone surrogates.
+        return [x if not x or x.isascii() else SURROGATE.sub("\ufffd", x) for x in cells]
+    return cells

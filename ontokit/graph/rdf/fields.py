@@ -3,18 +3,32 @@
 Each field of `Event` needs a row, except `extra`: the user's own fields stay in records.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from pyoxigraph import NamedNode
 
-from ontokit.corpus import Argument, Document, Event
+from ontokit.corpus import Argument, Document, Event, Place
+from ontokit.corpus.periods import bounds
 from ontokit.corpus.records import AGENT, PATIENT, PLACE, ROLES, TIME
 from ontokit.graph.patient_count import patient_count
 from ontokit.ontology.vocabulary import NIF, OK, XSD
 
+SEPARATOR = "; "  # Between the values of one cell.
+
+
+class Situated(Protocol):
+    """An event or an occurrence."""
+
+    @property
+    def time(self) -> str | None: ...
+    @property
+    def place(self) -> Place | None: ...
+
+
 Cell = Callable[[Document, Event], Any]
+SituatedCell = Callable[[Situated], Any]
 
 
 class Column(NamedTuple):
@@ -46,7 +60,7 @@ class EventField:
 
 def joined(texts: Iterable[str | None]) -> str | None:
     """Several values as one cell, each once."""
-    return "; ".join(dict.fromkeys(filter(None, texts))) or None
+    return SEPARATOR.join(dict.fromkeys(filter(None, texts))) or None
 
 
 def _in_role(event: Event, role: str) -> list[Argument]:
@@ -71,12 +85,23 @@ def _other_roles(document: Document, event: Event) -> str | None:
     return joined(f"{each.role}: {document.text[each.start : each.end]}" for each in others)
 
 
-def _of_place(name: str) -> Cell:
-    return lambda _, event: event.place and getattr(event.place, name)
+def _day(end: int) -> SituatedCell:
+    return lambda found: days[end] if found.time and (days := bounds(found.time)) else None
 
 
-def _within(_: Document, event: Event) -> str | None:
-    return joined(each.name for each in event.place.within) if event.place else None
+def _of_place(name: str) -> SituatedCell:
+    return lambda found: found.place and getattr(found.place, name)
+
+
+def _within(found: Situated) -> str | None:
+    return joined(each.name for each in found.place.within) if found.place else None
+
+
+def _of_events(columns: Mapping[str, tuple[NamedNode, SituatedCell]]) -> tuple[Column, ...]:
+    def column(name: str, datatype: NamedNode, cell: SituatedCell) -> Column:
+        return Column(name, lambda _, event: cell(event), datatype)
+
+    return tuple(column(name, *rest) for name, rest in columns.items())
 
 
 _ARGUMENTS = (
@@ -89,14 +114,20 @@ _ARGUMENTS = (
     Column("place_text", _words(PLACE)),
     Column("time_text", _words(TIME)),
 )
-_PLACE = (
-    Column("place", _of_place("name")),
-    Column("within", _within),
-    Column("country", _of_place("country")),
-    Column("lat", _of_place("lat"), XSD.double),
-    Column("lon", _of_place("lon"), XSD.double),
-    Column("geonames", _of_place("geonames"), XSD.integer),
-)
+# The table of occurrences has these columns too.
+TIME_COLUMNS: dict[str, tuple[NamedNode, SituatedCell]] = {
+    "time": (XSD.string, lambda found: found.time),
+    "earliest": (XSD.date, _day(0)),
+    "latest": (XSD.date, _day(-1)),
+}
+PLACE_COLUMNS: dict[str, tuple[NamedNode, SituatedCell]] = {
+    "place": (XSD.string, _of_place("name")),
+    "within": (XSD.string, _within),
+    "country": (XSD.string, _of_place("country")),
+    "lat": (XSD.double, _of_place("lat")),
+    "lon": (XSD.double, _of_place("lon")),
+    "geonames": (XSD.integer, _of_place("geonames")),
+}
 
 EVENT_FIELDS = (
     EventField("id", per_event=True),
@@ -108,9 +139,9 @@ EVENT_FIELDS = (
     EventField("realis", XSD.string, OK.realis),
     EventField("sentence", flattened=(Column("sentence", Document.sentence_of),)),
     EventField("arguments", flattened=_ARGUMENTS),
-    EventField("time"),
+    EventField("time", flattened=_of_events(TIME_COLUMNS)),
     EventField("time_basis"),
-    EventField("place", flattened=_PLACE),
+    EventField("place", flattened=_of_events(PLACE_COLUMNS)),
     EventField("cluster"),
 )
 COLUMNS = {column.name: column for field in EVENT_FIELDS for column in field.columns}

@@ -34,15 +34,25 @@ def entity_term(value: str, prefixes: Mapping[str, str]) -> str:
 
 def place_term(value: str, prefixes: Mapping[str, str]) -> str:
     """An IRI, or else a pattern for the whole name, since Guinea is not Papua New Guinea."""
-    if found := _GEONAMES.fullmatch(value):
-        return f"<{GEONAMES}{int(found[1])}/>"
+    if (number := geonames_id(value)) is not None:
+        return f"<{GEONAMES}{number}/>"
     if _IRI.fullmatch(value):
         return str(parse_term(value, prefixes))
     return literal(f"(?i)^(?:the )?{_spellings(value)}$")
 
 
+def geonames_id(value: str) -> int | None:
+    """The id, if that is how a place was given."""
+    return int(found[1]) if (found := _GEONAMES.fullmatch(value)) else None
+
+
 def period_term(value: str) -> str:
-    """The first and the last day, as the string `first/last`. Either end may be left open."""
+    """The string `first/last`."""
+    return literal("/".join(period_days(value)))
+
+
+def period_days(value: str) -> tuple[str, str]:
+    """The first and the last day. Either end may be left open."""
     start, slash, end = (part.strip() for part in value.partition("/"))
     try:
         first = date.min if slash and start in _OPEN else iso_date(start)
@@ -54,7 +64,7 @@ def period_term(value: str) -> str:
             f"{value!r} is not a period; write 2024, 2024-05 or 2024-05-01, "
             "or an earlier and a later one as 2024-05/2024-08"
         )
-    return literal("/".join(days))
+    return days
 
 
 def _spellings(name: str, *, upper: bool = False) -> str:

@@ -2,6 +2,8 @@
 
 import csv
 import json
+from dataclasses import replace
+from datetime import date
 
 import pytest
 
@@ -100,7 +102,7 @@ def test_a_table_has_a_row_for_each(graph, tmp_path, mention):
     features = json.loads(path.read_text())["features"]
     points = [(x["geometry"]["coordinates"], x["properties"]["mentions"]) for x in features]
     assert points == [([29.23, -1.67], 4), ([8.52, 12.0], 1)]
-    with pytest.raises(GraphError, match=r"\.csv or \.geojson"):
+    with pytest.raises(GraphError, match=r"\.csv \.parquet \.geojson"):
         graph.export(tmp_path / "events.ttl", occurrences=True)
 
 
@@ -146,3 +148,20 @@ def test_shapes_see_occurrences(graph, tmp_path, mention):
     graph.load(own)
     assert "at most one occurrence" in str(graph.validate())
     assert len(graph.query("occurrences")) == 3
+
+
+def test_a_frame_has_whole_occurrences_with_their_documents_columns(grouped, news):
+    wire, update = news["wire"], news["update"]
+    # Only the first report says when it happened, and only the second has the final toll.
+    undated = tuple(replace(event, time=None) for event in update.events)
+    graph = grouped(
+        replace(wire, metadata={"outlet": "Agency", "tags": ["war", "trade"]}),
+        replace(update, events=undated, metadata={"outlet": "Courier", "tags": ["war"]}),
+        "kano",
+    )
+    [row] = graph.to_polars("occurrences", types="Killing", period="2026-03").to_dicts()
+    assert (row["toll"], row["earliest"]) == (20, date(2026, 3, 3))
+    assert short([row], "documents outlet tags") == [
+        ("update; wire", "Courier; Agency", "war; trade")
+    ]
+    assert graph.to_polars()["cluster"].to_list().count(row["occurrence"]) == 2
