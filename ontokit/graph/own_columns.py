@@ -16,6 +16,8 @@ def values_of(value: object) -> list[Scalar]:
         return [each for item in value for each in values_of(item)]
     if value in (None, "", {}) or (isinstance(value, float) and not math.isfinite(value)):
         return []
+    if isinstance(value, int) and abs(value) >= 2**63:
+        return [str(value)]  # Such as a hash. Neither Oxigraph nor owlready2 takes it for a number.
     return [value if isinstance(value, Scalar) else as_text(value)]
 
 

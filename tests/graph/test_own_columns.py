@@ -16,6 +16,7 @@ from ontokit.reasoning.closure.output import rdf_xml
 
 OWN = {"outlet": "The Courier", "news desk": "local", "rank": 3, "paid": False, "share": 1e-05}
 OWN |= {"tags": ["a", "b"], "source": {"name": "AP"}, "vector": [0.5] * 101, "gap": None, "no": ""}
+OWN |= {"hash": 2**64}
 RECORDS = [
     {"id": "a", "text": "A storm.", "events": [{"start": 2, "end": 7, "type": "Storm"}], **OWN},
     {"id": "b", "text": "Calm.", "rank": 4},
@@ -41,6 +42,7 @@ def test_a_query_asks_for_them(graph, caplog):
         ("rank", 3),
         ("paid", False),
         ("share", 1e-05),
+        ("hash", str(2**64)),
         ("tags", "a"),
         ("tags", "b"),
         ("source_name", "AP"),
