@@ -10,13 +10,14 @@ from ontokit.corpus import Event
 from ontokit.population.times.clauses import REPORTING
 from ontokit.population.times.meanings import Clock, Shift
 from ontokit.population.times.tense import Form
-from ontokit.population.times.timeline import Timeline
+from ontokit.population.times.timeline import RECENT, Timeline
 from ontokit.population.times.usage import Time
 
 _ADJECTIVES = r"(?:(?!(?:of|in|on|at|to|and|for|by|with|was|were|is|has|had)\b)[\w.'-]+ ){0,3}"
 _BEFORE_NOUN = re.compile(rf"(?:'s|,)? {_ADJECTIVES}")
 _CHARGE = re.compile(
-    r"\b(?:for|over|about|behind|(?:accused|convicted|guilty|suspected|anniversary|victims?) of"
+    r"\b(?:for|(?:over|about)(?! \d)|behind"
+    r"|(?:accused|convicted|guilty|suspected|anniversary|victims?) of"
     rf"|(?:charged|connection) with|(?:role|part|suspect|involvement) in) {_ADJECTIVES}$"
 )
 _RELATIVE = re.compile(
@@ -28,6 +29,7 @@ _OF_ANOTHER = re.compile(
     r"|night|course|rest|part|most|much|as) )\w+ of (?:the )?$"
 )
 _MATTER = re.compile(r"\b(?:of|for|over|about|with) (?:the |an? )?$")
+_FINITE = re.compile(r"(?<!\band)(?<!\bwho)(?<!he) (?:was|were|is|are|has|have|will|died) ")
 _REACH = 70  # characters
 
 
@@ -51,14 +53,20 @@ def attached(timeline: Timeline, time: Time, event: Event, form: Form) -> Time |
     is_verb = form in (Form.PAST, Form.PERFECT, Form.PLUPERFECT)
     is_ahead = isinstance(meaning, Shift) and meaning.steps > 0 and not meaning.from_story
     if time.period and timeline.now and not timeline.is_history:
-        is_ahead = is_ahead or time.period.gap(timeline.now) > 1
+        gap = time.period.gap(timeline.now)
+        is_ahead = is_ahead or gap > 1
+        if form is Form.PERFECT and gap < -RECENT and not time.is_bound:
+            return None  # "invaded in 2022, and thousands have died"
     if is_verb and is_ahead and event.realis == "actual":
         return None  # "announced job cuts over the next four years"
-    if timeline.is_recent(time.period) and not is_verb and precedes(_CHARGE, event.start):
+    is_noun = form in (Form.NOUN, Form.GERUND)
+    if is_noun and timeline.is_recent(time.period) and precedes(_CHARGE, event.start):
         return time if event.realis == "other" else None
     if time.start >= event.end:
         if is_verb and time.is_modifier and precedes(_MATTER, time.start):
             return None  # "convicted of the 1998 bombing"
+        if precedes(_RELATIVE, event.start) and _FINITE.search(lower, event.end, time.start):
+            return None  # "the man who shot him was freed on Monday"
         sets_limit = form is Form.NOUN and lower[event.end : time.start] == " from "
     else:
         if precedes(_AFTER_REPORTING, time.start) and not time.is_modifier:

@@ -18,13 +18,16 @@ _SOURCED = re.compile(r"\b(?:said|says?|according to|(?:has|have) \w+ed)\b")
 _LOOKS_BACK = re.compile(
     r"""\b(?:trial|court|jury|judge|prosecut\w+|convict\w*|sentenc\w+|accused|guilty|acquitted
     |anniversary|memorial|commemorat\w+|remember\w*|recall\w*|inquest|inquiry|investigation
-    |has\ died|dies|survivors?|historians?|documentary)\b""",
+    |survivors?|historians?|documentary)\b""",
     re.VERBOSE,
 )
 _NEWS_DAY = re.compile(
     r"\w+(?<!to)day\b|last (?:night|week|month)|this (?:morning|week)|(?:^|(?<=ed ))today"
 )
-_OBITUARY = re.compile(r"\bhas (?:died|passed away)\b")
+_OBITUARY = re.compile(
+    r"(?:\b[A-Z]\w+,?|\d,|\bhas) (?:died|[Dd]ies|passed away)\b|\bat the age of \d"
+)
+_HAS_DIED = re.compile(r"\bhas (?:died|passed away)\b")
 _OPENING = 300  # characters
 _MANY = 5
 
@@ -48,7 +51,7 @@ def is_history(lower: str, expressions: Sequence[Expression], now: Period | None
                 return False
     if _DEFINITION.match(lower):
         return old >= 2 * fresh
-    if _OBITUARY.search(lower, 0, _OPENING):
+    if _HAS_DIED.search(lower, 0, _OPENING):
         return False
     if not fresh and old > 2 + current and not cites_sources(lower, _OPENING):
         return True
@@ -69,6 +72,6 @@ def cites_sources(lower: str, end: int) -> bool:
     return bool(_SOURCED.search(lower, 0, end))
 
 
-def looks_back(lower: str, end: int) -> bool:
+def looks_back(text: str, lower: str, end: int) -> bool:
     """Whether the text up to `end` is of news, such as a trial, that retells an older story."""
-    return bool(_LOOKS_BACK.search(lower, 0, end))
+    return bool(_LOOKS_BACK.search(lower, 0, end) or _OBITUARY.search(text, 0, end))

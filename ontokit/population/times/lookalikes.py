@@ -23,10 +23,12 @@ _COUNTED = re.compile(
 )
 _SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
 _SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
+_NEWSPAPERS = word_set("Times Telegraph Mirror")
 _NAMED_DAYS = word_set("black bloody good super cyber easter palm ash")
 
 
 def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[str]) -> bool:
+    """Judged by the neighbouring words. The groups of `match` tell which form it has."""
     start, end, meaning = expression
     parts = match.groupdict()
     previous, following = _neighbours(text, start, end)
@@ -58,11 +60,7 @@ def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[
             return (
                 previous[:1].isupper() and previous.lower() not in ENGLISH and "." not in previous
             )
-        return previous.lower().strip("'") in _NAMED_DAYS or following in (
-            "Times",
-            "Telegraph",
-            "Mirror",
-        )
+        return previous.lower().strip("'") in _NAMED_DAYS or following in _NEWSPAPERS
     return False
 
 

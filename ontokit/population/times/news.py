@@ -34,7 +34,7 @@ class News:
         self._headline_end, self.lead_end = genre.opening(timeline.text, timeline.dateline_end)
         cut = bisect_left(datings, self.lead_end, key=lambda each: each.event.start)
         self._opening, self._body = datings[:cut], datings[cut:]
-        self._looks_back = genre.looks_back(timeline.lower, self.lead_end)
+        self._looks_back = genre.looks_back(timeline.text, timeline.lower, self.lead_end)
         self._day = self._find_day()
 
     def date_opening(self, namesakes: list[list[Dating]]) -> None:
@@ -70,6 +70,8 @@ class News:
                 own_types.add(dating.event.type)
             elif dating.period and dating.took_place:
                 background.add(dating.event.type)
+            if dating.word not in REPORTING and dating.form in (Form.PERFECT, Form.PLUPERFECT):
+                is_plain = False  # "The group has killed thousands" turns to the background.
             if not dating.is_open or self._is_quoted(dating) or strays(timeline, dating, day):
                 continue
             is_own = dating.event.type in own_types and dating.event.type not in background
@@ -77,7 +79,9 @@ class News:
                 belongs = dating.form in _FINITE
             elif dating.form is Form.PAST:
                 # The simple past also retells the background, and more so further down.
-                belongs = (is_own or (is_plain and is_unbroken)) and self._is_main(dating)
+                is_life_story = timeline.lower.startswith(("he ", "she "), dating.sentence[0])
+                goes_on = is_plain and is_unbroken and not is_life_story
+                belongs = (is_own or goes_on) and self._is_main(dating)
             elif dating.form is Form.PRESENT:
                 belongs = is_bulletin and is_unbroken and self._is_main(dating)
             elif dating.form is Form.GERUND:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ontokit.corpus import Event, Span
 from ontokit.corpus.records import TIME
@@ -70,7 +70,7 @@ def stated_datings(timeline: Timeline, events: list[Event]) -> list[Dating]:
                 dating.form = lent_form(lower, dating.event)
         _attach_the_rest(timeline, timeline.within(*sentence), own)
     for dating in datings:
-        _settle(dating)
+        _settle(lower, dating)
     return datings
 
 
@@ -114,14 +114,27 @@ def _attach_the_rest(timeline: Timeline, times: list[Time], datings: list[Dating
                 nearest.times.append(own)
 
 
-def _settle(dating: Dating) -> None:
+def _settle(lower: str, dating: Dating) -> None:
     if dating.event.time is not None:
         dating.period, dating.basis = periods.parse(dating.event.time), dating.event.time_basis
         dating.is_settled = True
     elif times := [time for time in dating.times if not time.is_aside]:
         dating.is_settled = True
-        if values := [time.period for time in times if time.period and not time.is_bound]:
-            dating.period, dating.basis = _combined(values), STATED
+        if times := [time for time in times if time.period and not time.is_bound]:
+            period = _combined([time.period for time in times if time.period])
+            dating.period = period or _nearest(lower, times, dating.event)
+            dating.basis = STATED
+
+
+def _nearest(lower: str, times: list[Time], event: Event) -> Period | None:
+    """Of times that disagree, the one by the trigger. A list, as "1998 and 2004", gives none."""
+    times = sorted(times, key=lambda time: time.start)
+    if any(second.start - first.end <= len(", and in ") for first, second in pairwise(times)):
+        return None
+    for time in times:  # "founded in 1998 and sold two years later"
+        if time.start >= event.end and in_one_clause(lower, event.end, time.start, verbless=True):
+            return time.period
+    return min(times, key=lambda time: max(time.start - event.end, event.start - time.end)).period
 
 
 def _combined(values: list[Period]) -> Period | None:
