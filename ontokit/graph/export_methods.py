@@ -111,9 +111,8 @@ class ExportMethods:
 
         with self._folder.exporting():
             view = View(self._folder)
-            return convert(
-                named_table(view, name, selection_of(view.ontology, **filters), inferred)
-            )
+            selection = selection_of(view.ontology, **filters)
+            return convert(named_table(view, name, selection, inferred))
 
     def _answer_table(self, query: str | Path, parameters: Mapping[str, object]) -> Table:
         ontology = current_ontology(self._folder)

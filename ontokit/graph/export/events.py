@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from ontokit.corpus import Document, Event
-from ontokit.graph.export.own_cells import OwnCells, metadata_of
+from ontokit.graph.export.own_cells import OwnCells
 from ontokit.graph.export.table import Row, Table
 from ontokit.graph.general_roles import with_general_roles
 from ontokit.graph.rdf.fields import COLUMNS
@@ -24,7 +24,7 @@ class SourceCells:
     """What the rows of one document share: its heading, its model and its own columns."""
 
     def __init__(self, view: View, taken: Collection[str]) -> None:
-        self._own = OwnCells((metadata for _, metadata in metadata_of(view)), taken)
+        self._own = OwnCells(view, taken)
         self.own_columns = self._own.columns
 
     def of(self, document: Document, batch: Batch) -> dict[str, Any]:

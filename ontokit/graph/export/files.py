@@ -41,6 +41,8 @@ def export(
     view.select(selection)
     view.grouped &= not reviewed
     inference = chosen_inference(view, inferred)
+    if suffix == ".jsonl" and not inferred:
+        inference = None
     if suffix in SYNTAXES:
         blocks = owl.blocks(view, inference)
         is_xml = SYNTAXES[suffix] == RdfFormat.RDF_XML
@@ -48,7 +50,7 @@ def export(
     else:
         view.show_occurrences()
         with replacing(path) as stream:
-            _WRITERS[suffix](view, inference if inferred or suffix != ".jsonl" else None, stream)
+            _WRITERS[suffix](view, inference, stream)
     if reviewed and view.folder.writable:
         view.folder.update(reviewed_export=digest(path.read_bytes()))
 

@@ -39,6 +39,7 @@ def to_pandas(table: Table) -> "pandas.DataFrame":
 
 
 def to_polars(table: Table) -> "polars.DataFrame":
+    """Like `to_pandas`, it needs no Arrow."""
     with _needing("a polars frame needs polars: pip install polars"):
         import polars
 

@@ -62,13 +62,13 @@ def occurrence_table(view: View, selection: Selection) -> Table:
     types = selection.types
     typed = (x for x in view.occurrences.all if types is None or not types.isdisjoint(x.types))
     occurrences = filter(selection.is_within, typed)
-    metadata = dict(metadata_of(view))
-    own = OwnCells(metadata.values(), _COLUMNS)
+    own = OwnCells(view, _COLUMNS)
+    texts = {name: own.texts(metadata) for name, metadata in metadata_of(view)}
 
     def rows() -> Iterator[Row]:
         for found in sorted(occurrences, key=lambda each: (not each.time, each.time or "")):
             row = {name: cell(found) for name, (_, cell) in _COLUMNS.items()}
-            yield row | own.of_several([metadata[name] for name in _documents(found)])
+            yield row | own.of_several([texts[name] for name in _documents(found)])
 
     datatypes = {name: datatype for name, (datatype, _) in _COLUMNS.items()}
     return Table(datatypes | dict.fromkeys(own.columns, XSD.string), rows())

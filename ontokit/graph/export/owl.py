@@ -62,9 +62,8 @@ def _column_declarations(columns: set[bytes], known: list[bytes]) -> bytes:
     """A column is an annotation, unless the user's own triples have made it something else."""
     has_type = f" {RDF.type} ".encode()
     undeclared = sorted(columns.difference(line.partition(has_type)[0] for line in known))
-    return b"".join(
-        name + has_type + f"{OWL.AnnotationProperty} .\n".encode() for name in undeclared
-    )
+    annotation = has_type + f"{OWL.AnnotationProperty} .\n".encode()
+    return b"".join(name + annotation for name in undeclared)
 
 
 def fit_for_xml(blocks: Iterable[bytes]) -> Iterator[bytes]:

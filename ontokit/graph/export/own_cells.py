@@ -20,24 +20,25 @@ from ontokit.ontology.vocabulary import XSD
 _LONGEST = 1000
 
 Metadata = Mapping[str, Any]
+Texts = Mapping[str, list[str]]
 
 
 class OwnCells:
-    """The columns of some documents. One whose name is `taken` gets `document_` before it."""
+    """The columns of a view's documents. One whose name is `taken` gets `document_` before it."""
 
-    def __init__(self, documents: Iterable[Metadata], taken: Collection[str]) -> None:
+    def __init__(self, view: View, taken: Collection[str]) -> None:
         found: dict[str, set[NamedNode]] = defaultdict(set)
-        for metadata in documents:
+        for _, metadata in metadata_of(view):
             for key, value in metadata.items():
                 found[key].update([datatype_of(value)] if values_of(value) else ())
         self.columns: dict[str, NamedNode] = {}
         self._names: dict[str, str] = {}
         for key, datatypes in found.items():
             name = SURROGATE.sub("\ufffd", key)
-            while (
-                not name or name in taken or name in self.columns or (name != key and name in found)
-            ):
+            while not name or name in taken or name in self.columns:
                 name = f"document_{name}"
+                while name in found:  # Another column has the better claim to it.
+                    name = f"document_{name}"
             self._names[key], self.columns[name] = name, common_datatype(datatypes)
 
     def of(self, metadata: Metadata) -> dict[str, Any]:
@@ -51,13 +52,19 @@ class OwnCells:
                 cells[name] = float(value) if self.columns[name] == XSD.double else value
         return cells
 
-    def of_several(self, documents: Collection[Metadata]) -> dict[str, str | None]:
+    def texts(self, metadata: Metadata) -> Texts:
+        """A document's values, with no more of each than a cell can show."""
+        return {
+            self._names[key]: [as_text(each)[: _LONGEST + 1] for each in values_of(value)]
+            for key, value in metadata.items()
+        }
+
+    def of_several(self, documents: Collection[Texts]) -> dict[str, str | None]:
         """Each value that any of the documents has, once. All of these cells are text."""
-        texts: dict[str, dict[str, None]] = {name: {} for name in self.columns}
-        for metadata in documents:
-            for key, value in metadata.items():
-                texts[self._names[key]] |= dict.fromkeys(map(as_text, values_of(value)))
-        return {name: _cut(distinct) or None for name, distinct in texts.items()}
+        return {
+            name: _cut(dict.fromkeys(x for each in documents for x in each.get(name, ()))) or None
+            for name in self.columns
+        }
 
 
 def metadata_of(view: View) -> Iterator[tuple[str, Metadata]]:

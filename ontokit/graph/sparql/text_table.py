@@ -38,7 +38,7 @@ def _widths(columns: list[set[str]], room: int) -> list[int] | None:
     """No word is broken, since it may be an IRI to copy. Spare room goes to the narrowest."""
     wanted = [max(map(_width, cells)) for cells in columns]
     longest = [max(_width(word) for x in cells for word in x.split(" ")) for cells in columns]
-    widths = [max(word, min(all, _NARROWEST)) for word, all in zip(longest, wanted, strict=True)]
+    widths = [max(word, min(cell, _NARROWEST)) for word, cell in zip(longest, wanted, strict=True)]
     for _ in range(room - sum(widths)):
         if wrapped := [at for at, width in enumerate(widths) if width < wanted[at]]:
             widths[min(wrapped, key=widths.__getitem__)] += 1
@@ -46,22 +46,26 @@ def _widths(columns: list[set[str]], room: int) -> list[int] | None:
 
 
 def _wrapped(row: Cells, widths: list[int]) -> Iterator[str]:
+    for line in zip_longest(*map(_lines_of, row, widths), fillvalue=""):
+        yield _GAP.join(map(_padded, line, widths))
+
+
+def _lines_of(cell: str, width: int) -> list[str]:
+    if _width(cell) <= width:
+        return [cell]
     import wcwidth
 
-    cells = (
-        [cell]
-        if _width(cell) <= width
-        else wcwidth.wrap(cell, max(width, 2), break_on_hyphens=False)
-        for cell, width in zip(row, widths, strict=True)
-    )
-    for line in zip_longest(*cells, fillvalue=""):
-        yield _GAP.join(
-            x + " " * (width - _width(x)) for x, width in zip(line, widths, strict=True)
-        )
+    return wcwidth.wrap(cell, max(width, 2), break_on_hyphens=False)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
 
 
 def _width(text: str) -> int:
     """How many of a terminal's cells it takes: two for a Chinese character, none for an accent."""
+    if text.isascii():
+        return len(text)
     import wcwidth
 
-    return len(text) if text.isascii() else wcwidth.width(text)
+    return wcwidth.width(text)
