@@ -18,7 +18,7 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from ontokit.corpus import Argument, Document, Event, read_corpus
+from ontokit.corpus import Argument, Document, Event, Relation, read_corpus
 from ontokit.evaluation.roles import fits, overlap
 
 HERE = Path(__file__).parent
@@ -48,6 +48,16 @@ def read(data: Path, labels: str | Path, ontology: str) -> list[Labelled]:
 
 def documents(data: Path, labels: str | Path, ontology: str) -> list[Document]:
     return [sentence.document for sentence in read(data, labels, ontology)]
+
+
+def causes(split: str) -> dict[str, tuple[Relation, ...]]:
+    """By sentence. A row is its id, and then a cell such as `7-15>29-35` for each cause."""
+    rows = (
+        row.split("\t") for row in (HERE / f"causes-{split}.tsv").read_text("utf-8").splitlines()
+    )
+    return {
+        name: tuple(Relation(*cell.split(">"), "cause") for cell in cells) for name, *cells in rows
+    }
 
 
 def agreement(first: Iterable[Labelled], second: Iterable[Labelled]) -> dict[str, float]:
