@@ -11,10 +11,10 @@ from ontokit.corpus import Document, mentions_of
 from ontokit.errors import ReasoningError
 from ontokit.graph.derived.occurrences.clusters import own_cluster
 from ontokit.graph.derived.occurrences.constraints import regroupings
-from ontokit.graph.derived.occurrences.layer import iri_of, key_of
 from ontokit.graph.derived.occurrences.lookup import mention_named, occurrence_named
 from ontokit.graph.derived.occurrences.records import Occurrence
 from ontokit.graph.derived.occurrences.reports import mended
+from ontokit.graph.derived.occurrences.update import Update, iri_of, key_of
 from ontokit.graph.rdf.iris import mention_span
 from ontokit.graph.view import View
 from ontokit.ontology.display import counted, spell
@@ -48,7 +48,7 @@ class Explanation:
         return self.of_pair(occurrence_named(self._view, occurrence).best_mention, mention)
 
     def _steps(self, first: str, second: str) -> Iterator[Proof]:
-        chain = self._view.occurrences.grouping.chain(key_of(first), key_of(second))
+        chain = Update(self._view).grouping.chain(key_of(first), key_of(second))
         last = first
         for step in chain or () if first != second else ():
             [reached] = {iri_of(step.first), iri_of(step.second)} - {last}
