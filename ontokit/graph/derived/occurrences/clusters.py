@@ -46,7 +46,8 @@ def without_occurrences(record: Document, stored: Document) -> Document:
         if old and _is_inferred(old) and own == own_cluster(old):
             return replace(event, cluster=old.cluster)
         extra = {name: value for name, value in (event.extra or {}).items() if name != OWN_CLUSTER}
-        return replace(event, cluster=own or (old and own_cluster(old)), extra=extra or None)
+        own = own or (own_cluster(old) if old else None)
+        return replace(event, cluster=own, extra=extra or None)
 
     if not any(map(_is_inferred, record.events)):
         return record
