@@ -101,7 +101,7 @@ class Timeline:
                 return None
             if meaning.steps == 0:
                 meaning = meaning._replace(from_story=True)
-        direction = self._direction(expression)
+        direction = 0 if isinstance(meaning, Shift) else self._direction(expression)
         if self.is_history:
             return resolve(meaning, self.now, story, direction, narrative=True)
         if not (self._story and start - self._story.end < _STORY_REACH):
