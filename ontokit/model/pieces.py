@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ontokit.corpus import Event, split_sentences
+from ontokit.corpus import Event
+from ontokit.corpus.sentences import split_plain
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -18,11 +19,14 @@ _SENTENCES_AT_ONCE = 1024
 
 
 class Pieces:
-    """The pieces of all the sentences of `texts`, end to end. A position is an index into them."""
+    """The pieces of all the sentences of `texts`, end to end. A position is an index into them.
+
+    The texts are read as they are, so a user's must come from a `PlainDocument`.
+    """
 
     def __init__(self, texts: Sequence[str], tokenizer: Tokenizer) -> None:
         self.texts = texts
-        spans = [split_sentences(text) for text in texts]
+        spans = [split_plain(text) for text in texts]
         self.sentences = list(chain.from_iterable(spans))
         self.first_sentence: Ints = np.cumsum([0, *map(len, spans)])
         sentences = [text[a:b] for text, own in zip(texts, spans, strict=True) for a, b in own]

@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Protocol
 
 from ontokit.corpus import Document, Source
+from ontokit.corpus.plain_text import VERSION, PlainDocument
 from ontokit.errors import ModelError
 from ontokit.model.encoding import Mapper
 from ontokit.model.folder import CONFIG, SHIPPED
@@ -62,11 +63,11 @@ class Setup:
 
     def all_stages(self, detector: Detector) -> list[Stage]:
         """The built-in stages, and then the user's."""
-        return [*_built_in(detector), *self.stages]
+        return [_BuiltIn(detector), *self.stages]
 
     def model_id(self, detector: Detector) -> str:
         """What a graph records of a reading. If it changes, `populate` reads documents again."""
-        built_in = digest_lines(stage.id for stage in _built_in(detector))[:6]
+        built_in = _BuiltIn(detector).id
         return "+".join([f"{detector.id}-{built_in}", *(stage.id for stage in self.stages)])
 
     def load(self) -> Detector:
@@ -80,5 +81,16 @@ class Setup:
         return detector
 
 
-def _built_in(detector: Detector) -> list[Stage]:
-    return [Places(), Times(detector.ontology)]
+class _BuiltIn:
+    """Our own stages as one. Like the detector, they read a document in plain words."""
+
+    def __init__(self, detector: Detector) -> None:
+        self._stages: list[Stage] = [Places(), Times(detector.ontology)]
+        self.id = digest_lines([f"plain-{VERSION}", *(stage.id for stage in self._stages)])[:6]
+
+    def apply(self, document: Document) -> Document:
+        plain = PlainDocument(document)
+        found = plain.document
+        for stage in self._stages:
+            found = stage.apply(found)
+        return plain.as_stored(found)

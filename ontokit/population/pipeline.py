@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ontokit.cores import core_count, limited_pools
 from ontokit.corpus import Document
+from ontokit.corpus.plain_text import PlainDocument
 from ontokit.model.encoding import Mapper
 from ontokit.population.detector import Detector, Stage
 from ontokit.population.sections import cut, join
@@ -34,8 +35,9 @@ def read_chunk(
     detector: Detector, stages: Sequence[Stage], chunk: Chunk, given: bool, mapper: Mapper = map
 ) -> Documents:
     """A worker's job. A long document meets the stages later, once `run` has joined it."""
-    found = detector.extract([document for document, _ in chunk], given, mapper)
-    pairs = zip(found, chunk, strict=True)
+    plain = [PlainDocument(document) for document, _ in chunk]
+    found = detector.extract([each.document for each in plain], given, mapper)
+    pairs = zip(map(PlainDocument.as_stored, plain, found), chunk, strict=True)
     return [_staged(stages, each) if is_whole else each for each, (_, is_whole) in pairs]
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ontokit.corpus import Document, Event, Relation, split_sentences
+from ontokit.corpus import Document, Event, Relation
+from ontokit.corpus.plain_text import PlainText
+from ontokit.corpus.sentences import split_plain
 
 # About 35,000 words. No link leads from one section to another.
 SECTION = 200_000
@@ -11,14 +13,21 @@ SECTION = 200_000
 
 def cut(document: Document) -> Iterator[Document]:
     """The sections, whose texts add up to the document's. Labelled triggers keep it in one."""
-    text, start = document.text, 0
-    while len(text) - start > SECTION and not document.events:
-        ahead = text[start : start + SECTION]
-        *_, (last_sentence, _) = (0, 0), *split_sentences(ahead)
-        length = last_sentence or ahead.rfind(" ") + 1 or SECTION
-        yield Document(document.id, ahead[:length])
-        start += length
-    yield replace(document, text=text[start:]) if start else document
+    start = 0
+    for end in () if len(document.text) <= SECTION or document.events else _cuts(document.text):
+        yield Document(document.id, document.text[start:end])
+        start = end
+    yield replace(document, text=document.text[start:]) if start else document
+
+
+def _cuts(stored: str) -> Iterator[int]:
+    """They are chosen among the plain words, so that none is inside a script or a tag."""
+    plain, start = PlainText(stored), 0
+    while len(plain.text) - start > SECTION:
+        ahead = plain.text[start : start + SECTION]
+        *_, (last_sentence, _) = (0, 0), *split_plain(ahead)
+        start += last_sentence or ahead.rfind(" ") + 1 or SECTION
+        yield plain.stored_span((start, start + 1))[0]
 
 
 def join(sections: Sequence[Document]) -> Document:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ontokit.corpus import Document, Event
+from ontokit.corpus.plain_text import PlainDocument
 from ontokit.model.encoding import Backend, encode
 from ontokit.model.pieces import Bools, Floats, Ints, Pieces
 from ontokit.population.english.background import FRAMES, background, is_content
@@ -50,6 +51,7 @@ class EncodedTexts:
             words["known_seeds"] = each.known_seeds
             for kind, own in words.items():
                 sources += [(each.name, kind, _framed(w, *f)) for w in own if w for f in FRAMES]
+        sources = [(name, kind, PlainDocument(each).document) for name, kind, each in sources]
         pieces = Pieces([document.text for *_, document in sources], backend.tokenizer)
         found = encode(backend, pieces, 0)
         neutral = found.positions < pieces.of_text(len(background())).start
