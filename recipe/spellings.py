@@ -20,6 +20,10 @@ def main() -> None:
     data = parser.parse_args().shared / "data"
     documents = read_corpus(*(data / f"{source}.jsonl.gz" for source in SOURCES))
     written = Counter(word for each in documents for word in WORD.findall(each.text))
+    # "anti" and "non" hardly stand alone, but take a hyphen as words do.
+    for word, count in list(written.items()):
+        if len(first := word.partition("-")[0]) > 2 and first != word:
+            written[first] += count
     uses, in_lower_case = Counter[str](), Counter[str]()
     for word, count in written.items():
         uses[word.lower()] += count

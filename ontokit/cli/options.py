@@ -45,7 +45,11 @@ AsCorpus = Callable[[Path], "Corpus"]
 
 _reading = partial(typer.Option, rich_help_panel="Reading files")
 _READING = {
-    "text_field": (str, "text", _reading(metavar="NAME", help="The field with the text.")),
+    "text_field": (
+        list[str],
+        ["text"],
+        _reading(metavar="NAME", help="The field with the text, or several: title,body."),
+    ),
     "id_field": (str, "id", _reading(metavar="NAME", help="The field with the id.")),
     "date_field": (str, "date", _reading(metavar="NAME", help="The field with the date.")),
     "day_first": (
@@ -55,9 +59,23 @@ _READING = {
     ),
     "encoding": (str | None, None, _reading(metavar="NAME", help="If not Unicode, say cp1252.")),
     "format": (
-        Literal["json", "csv", "tsv", "parquet", "txt", "brat", "tbf"] | None,
+        Literal[
+            "json",
+            "csv",
+            "tsv",
+            "parquet",
+            "xlsx",
+            "txt",
+            "md",
+            "html",
+            "pdf",
+            "docx",
+            "brat",
+            "tbf",
+        ]
+        | None,
         None,
-        _reading(help="Where a file's name does not say."),
+        _reading(metavar="NAME", help="Such as csv or pdf, where a file's name does not say."),
     ),
     "ids_per_file": (
         bool,

@@ -1,7 +1,7 @@
 """Sorts a user's fields into ours and metadata, as plain JSON values."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
 
@@ -11,32 +11,29 @@ from ontokit.corpus.sources import Corpus, same_name
 from ontokit.corpus.streams import SURROGATE
 
 _LABELS = frozenset({"events", "relations", "complete", "exhaustive"})
+_CHOSEN = frozenset({"text", "id", "date"})
 _DESCRIPTIVE = frozenset({"title", "url"})
 
 
-def sort_fields(record: object, corpus: Corpus, labels: bool) -> dict[str, Any]:
+def sort_fields(
+    record: object, corpus: Corpus, labels: bool, notice: Callable[[str, str], object]
+) -> dict[str, Any]:
     """The fields of a `Document` that `record` gives. Raises `ValueError` if one is missing."""
     if not isinstance(record, Mapping):
         raise ValueError('a record must be an object such as {"id": "d1", "text": "..."}')
     rest = {str(key): value for key, value in record.items()}
-    chosen = {"text": corpus.text_field, "id": corpus.id_field, "date": corpus.date_field}
-    fields: dict[str, Any] = {}
-    for name, wanted in chosen.items():
+    texts = _texts(record, corpus, rest, notice)
+    fields: dict[str, Any] = {"text": _joined(texts, has_offsets=labels and record.get("events"))}
+    for name, wanted in ("id", corpus.id_field), ("date", corpus.date_field):
         value = _plain(_look_up(record, wanted, rest)) if wanted else None
         if value is not None:
             fields[name] = value
-        elif name == "text" or (name == "id" and wanted not in (name, "")):
-            if any(same_name(key, wanted) for key in record):
-                raise ValueError(f'the record\'s "{wanted}" is empty')
-            others = ", ".join(map(repr, record))
-            raise ValueError(
-                f'the record has no "{wanted}"; --{name}-field names another of its fields: '
-                f"{others[:300] or 'none'}"
-            )
+        elif name == "id" and wanted not in (name, ""):
+            raise _missing(record, name, wanted)
     metadata = fields["metadata"] = {}
     for key, value in rest.items():
         name = key.strip().lower()
-        ours = name in FIELDS and name not in chosen and (name == key or name not in rest)
+        ours = name in FIELDS and name not in _CHOSEN and (name == key or name not in rest)
         ours &= not (name in _DESCRIPTIVE and isinstance(value, Mapping | list | bool))
         if ours and name in _LABELS and not labels and isinstance(value, list | tuple | bool):
             continue
@@ -49,11 +46,62 @@ def sort_fields(record: object, corpus: Corpus, labels: bool) -> dict[str, Any]:
     return fields
 
 
+def text_of(record: Mapping[Any, Any], corpus: Corpus) -> str:
+    """The text that a record's labels count their offsets in."""
+    text = _joined(_texts(record, corpus, {}, lambda *_: None), has_offsets=True)
+    if not isinstance(text, str):
+        raise ValueError("the record's text is not a string")
+    return text
+
+
 def as_text(value: object) -> object:
     """Spreadsheets and data frames turn ids and years into numbers, and 7 into 7.0."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return value
     return value.strip() if isinstance(value, str) else str(value).removesuffix(".0")
+
+
+def _texts(
+    record: Mapping[Any, Any],
+    corpus: Corpus,
+    rest: dict[str, Any],
+    notice: Callable[[str, str], object],
+) -> list[Any]:
+    """The values of the text fields. Of several, a record needs only one."""
+    names, texts = corpus.text_fields(record), []
+    for name in names:
+        if (value := _plain(_look_up(record, name, rest))) is not None:
+            texts.append(value)
+        elif not any(same_name(key, name) for key in record):
+            notice(f"there is no text in {name!r}", "")
+    if not texts:
+        raise _missing(record, "text", names[-1])
+    return texts
+
+
+def _joined(texts: list[Any], has_offsets: object) -> Any:
+    """Each text as a paragraph, but for a headline that the next one starts with already."""
+    if len(texts) == 1:
+        return texts[0]
+    if any(isinstance(each, list | dict) for each in texts):
+        raise ValueError("each of the text fields must hold a string")
+    *earlier, text = [str(each) for each in texts if str(each).strip()] or [""]
+    for each in reversed(earlier):
+        if each.strip() != text.partition("\n")[0].strip():
+            if has_offsets:
+                raise ValueError("offsets count in one text, so give --text-field only its field")
+            text = f"{each.rstrip()}\n\n{text}"
+    return text
+
+
+def _missing(record: Mapping[Any, Any], name: str, wanted: str) -> ValueError:
+    if any(same_name(key, wanted) for key in record):
+        return ValueError(f'the record\'s "{wanted}" is empty')
+    others = ", ".join(map(repr, record))
+    return ValueError(
+        f'the record has no "{wanted}"; --{name}-field names another of its fields: '
+        f"{others[:300] or 'none'}"
+    )
 
 
 def _look_up(record: Mapping[Any, Any], wanted: str, rest: dict[str, Any]) -> object:

@@ -6,27 +6,35 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
+from ontokit.corpus.documents.markdown import read_markdown
 from ontokit.corpus.folders import walk
 from ontokit.corpus.formats import brat
 from ontokit.corpus.formats.datasets import unpack
 from ontokit.corpus.formats.json_values import read_json
-from ontokit.corpus.names import SUFFIXES, text_id
+from ontokit.corpus.names import DOCUMENT_SUFFIXES, FORMATS, text_id
 from ontokit.corpus.names import suffix as suffix
 from ontokit.corpus.sources import STDIN, Corpus, Format, RawRecord, same_name
-from ontokit.corpus.streams import is_named, open_text, whole
+from ontokit.corpus.streams import is_named, open_text, read_bytes, whole
 from ontokit.errors import CorpusError
+from ontokit.extras import missing_extra
 
 log = logging.getLogger(__name__)
 
 _JSON = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|\]|$))')
 _HEADER = re.compile(r'("?[\w.-]+( [\w.-]+){0,2}"?)?([,;\t|]"?[\w.-]+( [\w.-]+){0,2}"?)+\s*')
+# In a folder, these say what the corpus is and are no part of it.
+_ABOUT = re.compile(r"(readme|licen[cs]e|changelog|contributing|source)\.md", re.IGNORECASE)
+_NEED_EXTRA = {"html": "HTML", "pdf": "PDF", "docx": "Word", "xlsx": "Excel"}
 
 
 def check_exists(corpus: Corpus) -> None:
     """Report a mistyped name or encoding now, not after hours spent on the files before it."""
     if corpus.path and corpus.path != STDIN and not corpus.path.exists():
         raise CorpusError(f"{corpus.path}: there is no such file")
+    if not corpus.text_fields():
+        raise CorpusError("text_field names no field")
     try:
         "".encode(corpus.encoding or "utf-8")
     except LookupError:
@@ -45,7 +53,8 @@ def files(root: Path, format: Format | None) -> Iterator[Path]:
             suffix(path) in brat.STANDOFF and brat.text_of(path)
         ):
             continue  # brat's files, which are read with their text
-        if suffix(path) in (*SUFFIXES, *brat.STANDOFF) or format not in (None, "brat"):
+        is_known = suffix(path) in (*FORMATS, *brat.STANDOFF) and not _ABOUT.fullmatch(path.name)
+        if is_known or format not in (None, "brat"):
             taken += 1
             yield path
         else:
@@ -54,7 +63,7 @@ def files(root: Path, format: Format | None) -> Iterator[Path]:
         kinds = ", ".join(f"{count:,} {end!r}" for end, count in passed.most_common(5))
         log.warning("%s: passed over files by their ending (%s); --format reads them", root, kinds)
     if not taken:
-        raise CorpusError(f"{root}: this folder has no {' '.join(SUFFIXES)} file")
+        raise CorpusError(f"{root}: this folder has no {' '.join(FORMATS)} file")
 
 
 def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
@@ -71,7 +80,7 @@ def read_file(path: Path, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
 
 
 def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[RawRecord]:
-    format = corpus.format or ("tbf" if suffix(path) == ".tbf" else SUFFIXES.get(suffix(path)))
+    format = corpus.format or ("tbf" if suffix(path) == ".tbf" else FORMATS.get(suffix(path)))
     if (
         format in (None, "txt", "brat")
         and corpus.format != "txt"
@@ -88,6 +97,11 @@ def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Ra
         from ontokit.corpus.formats.parquet import read_parquet
 
         yield from unpack(read_parquet(path, name), corpus, labels, path)
+    elif format in _NEED_EXTRA:
+        try:
+            yield from _whole_file(path, name, format, corpus, labels)
+        except ImportError:
+            raise ValueError(missing_extra(_NEED_EXTRA[format], "documents")) from None
     else:
         with open_text(path, corpus.encoding) as pieces:
             head = _through_first_words(pieces)
@@ -103,12 +117,47 @@ def _records(path: Path, name: str, corpus: Corpus, labels: bool) -> Iterator[Ra
             elif format in ("csv", "tsv"):
                 from ontokit.corpus.formats.tables import read_table
 
-                yield from read_table(text, name, corpus.text_field, tabs=format == "tsv")
+                rows = read_table(text, name, corpus, tabs=format == "tsv")
+                yield from unpack(rows, corpus, labels, path)
             else:
-                record = {corpus.text_field: whole(text).rstrip()}
-                if is_named(path):
-                    record[corpus.id_field] = text_id(path, corpus)
-                yield RawRecord(name, record)
+                written = whole(text).rstrip()
+                fields = read_markdown(written) if format == "md" else {"text": written}
+                yield _document(fields, path, name, corpus, labels)
+
+
+def _whole_file(
+    path: Path, name: str, format: Format, corpus: Corpus, labels: bool
+) -> Iterator[RawRecord]:
+    """The records of a file that a library reads. Each library is imported when it is needed."""
+    if not (content := read_bytes(path)):
+        log.warning("%s is empty", name)
+    elif format == "xlsx":
+        from ontokit.corpus.formats.excel import read_excel
+
+        yield from unpack(read_excel(content, name, corpus), corpus, labels, path)
+    elif format == "html":
+        from ontokit.corpus.documents.web_page import read_web_page
+
+        yield _document(read_web_page(content, corpus.encoding), path, name, corpus, labels)
+    elif format == "pdf":
+        from ontokit.corpus.documents.pdf import read_pdf
+
+        yield _document(read_pdf(content, name), path, name, corpus, labels)
+    else:
+        from ontokit.corpus.documents.word import read_word
+
+        yield _document(read_word(content), path, name, corpus, labels)
+
+
+def _document(
+    fields: dict[str, Any], path: Path, name: str, corpus: Corpus, labels: bool
+) -> RawRecord:
+    """The record of a file that is one document."""
+    if is_named(path) and corpus.id_field:
+        fields["id"] = text_id(path, corpus)
+    if labels and suffix(path) in DOCUMENT_SUFFIXES:
+        fields["complete"] = False  # Beside labelled records, it is no text without events.
+    return RawRecord(name, fields, own_names=True)
 
 
 def _recognise(line: str, path: Path, corpus: Corpus) -> Format:
@@ -117,17 +166,18 @@ def _recognise(line: str, path: Path, corpus: Corpus) -> Format:
         return "json"
     if suffix(path) in (".owl", ".rdf", ".ttl", ".nt"):
         raise ValueError("this is RDF, not a corpus: give it to `ontokit load`, or to --ontology")
-    if suffix(path) not in ("", ".txt", ".text", ".md"):
+    if suffix(path) not in ("", ".txt", ".text"):
         raise ValueError(
             f"cannot tell the format from the ending {suffix(path)!r}; convert the file to one of "
-            f"{' '.join(SUFFIXES)}, or give --format"
+            f"{' '.join(FORMATS)}, or give --format"
         )
-    named = any(same_name(c.strip('"\n'), corpus.text_field) for c in re.split("[,;\t|]", line))
+    cells = [cell.strip('"\n') for cell in re.split("[,;\t|]", line)]
+    named = any(same_name(cell, name) for cell in cells for name in corpus.text_fields())
     is_header = len(line) < 10_000 and _HEADER.fullmatch(line)
     if suffix(path):
         return "csv" if is_header and named else "txt"
-    alone = same_name(line, corpus.text_field)
-    return "csv" if is_header or alone or corpus.text_field != "text" else "txt"
+    alone = named and len(cells) == 1
+    return "csv" if is_header or alone or corpus.text_fields() != ["text"] else "txt"
 
 
 def _through_first_words(pieces: Iterator[str]) -> list[str]:

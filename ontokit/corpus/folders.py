@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ontokit.errors import CorpusError
 
-_HIDDEN = (".", "__MACOSX")
+_HIDDEN = (".", "__MACOSX", "~$")  # The last marks a file that is open in Word or Excel.
 
 
 def walk(root: Path) -> Iterator[Path]:
@@ -25,8 +25,10 @@ def walk(root: Path) -> Iterator[Path]:
             folders.clear()
             continue
         listed.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        # A browser saves a page's scripts and frames in a folder beside it.
+        parts = {f"{Path(name).stem}_files" for name in names if name.endswith((".html", ".htm"))}
+        folders[:] = sorted(name for name in set(folders) - parts if not name.startswith(_HIDDEN))
+        yield from (Path(folder, name) for name in sorted(names) if not name.startswith(_HIDDEN))
 
 
 def _is_visible(folder: Path, top: Path) -> bool:

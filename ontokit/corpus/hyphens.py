@@ -1,4 +1,4 @@
-"""Tells a hyphen that only breaks a word ("at-/tacked") from one that is its own ("well-/known")."""
+"""Tells a hyphen that only breaks a word ("at-/tacked") from its own hyphen ("well-/known")."""
 
 import gzip
 import re

@@ -14,8 +14,20 @@ SUFFIXES: dict[str, Format] = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".parquet": "parquet",
+    ".xlsx": "xlsx",
     ".txt": "txt",
 }
+# These endings stay in an id, since `report.pdf` often lies beside `report.docx`.
+DOCUMENT_SUFFIXES: dict[str, Format] = {
+    ".md": "md",
+    ".markdown": "md",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".pdf": "pdf",
+    ".docx": "docx",
+}
+FORMATS = SUFFIXES | DOCUMENT_SUFFIXES
 
 
 def suffix(path: Path) -> str:

@@ -74,7 +74,8 @@ class _CorpusReader:
 
     def _parts(self, corpus: Corpus) -> Iterator[tuple[Path | None, Iterable[RawRecord]]]:
         if corpus.path is None:
-            yield None, unpack(records_in(corpus.source, corpus.text_field), corpus, self.labels)
+            records = records_in(corpus.source, corpus.text_fields()[-1])
+            yield None, unpack(records, corpus, self.labels)
         else:
             for path in files(corpus.path, corpus.format):
                 yield path if is_named(path) else None, read_file(path, corpus, self.labels)
@@ -85,8 +86,9 @@ class _CorpusReader:
         source = str(path.resolve()) if path else None
         prefix = file_id(path, corpus.ids_from) if path and corpus.ids_per_file else None
         for found in records:
-            checked = self._checked(found, corpus)
-            if not (document := checked and self._dated(checked, found.place, corpus)):
+            naming = _with_own_names(corpus) if found.own_names else corpus
+            checked = self._checked(found, naming)
+            if not (document := checked and self._dated(checked, found.place, naming)):
                 continue
             if prefix and document.id not in ("", prefix):
                 document = replace(document, id=f"{prefix}/{document.id}")
@@ -108,7 +110,8 @@ class _CorpusReader:
         try:
             if isinstance(found.record, ValueError):
                 raise found.record
-            document = build(fields := sort_fields(found.record, corpus, self.labels))
+            fields = sort_fields(found.record, corpus, self.labels, notices.setdefault)
+            document = build(fields)
         except (ValueError, OntokitError) as cause:
             faults = [(found.place, cause)]
         else:
@@ -181,6 +184,10 @@ class _CorpusReader:
         self.notices[what] += 1
         if self.notices[what] <= _NOTICES_SHOWN:
             log.warning("%s", printable(f"{place}: {what}" + (f" ({why})" if why else "")))
+
+
+def _with_own_names(corpus: Corpus) -> Corpus:
+    return Corpus((), day_first=corpus.day_first, date_field=corpus.date_field and "date")
 
 
 def _digest(content: object) -> str:

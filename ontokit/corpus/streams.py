@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ontokit.corpus.limits import MAX_RECORD, MAX_TEXT
+from ontokit.corpus.limits import MAX_FILE, MAX_RECORD, MAX_TEXT, TOO_LARGE
 from ontokit.corpus.sources import STDIN
 
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -52,7 +52,10 @@ def open_text(
         try:
             first = text.readline(_PIECE).removeprefix("\ufeff")
             if first[:100].count("\0") > 2 or first.startswith(("%PDF-", "PK\3\4")):
-                raise ValueError("this is a binary file, not text; save it as text, CSV or JSON")
+                raise ValueError(
+                    "this is a binary file, not text; give --format if it is pdf, docx or xlsx, "
+                    "or else save it as text, CSV or JSON"
+                )
             yield chain([first], iter(lambda: text.readline(_PIECE), ""))
         except UnicodeDecodeError as error:  # UTF-16 and UTF-32 have no way to keep a bad byte.
             cut = error.reason in ("truncated data", "unexpected end of data")
@@ -60,6 +63,17 @@ def open_text(
             raise ValueError(cause) from None
         finally:
             text.detach()
+
+
+def read_bytes(path: Path) -> bytes:
+    """All of a file that cannot be streamed."""
+    content = bytearray()
+    with open_bytes(path) as stream:
+        while piece := stream.read(1 << 20):
+            content += piece
+            if len(content) > MAX_FILE:
+                raise ValueError(TOO_LARGE)
+    return bytes(content)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

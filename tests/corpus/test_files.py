@@ -92,12 +92,12 @@ def ids(documents):
 
 
 def test_a_folder_is_read_without_hidden_files_or_graphs(read, write, caplog):
-    for name in "2023/a.txt", "2024/a.txt", "2024/.a.txt", "2024/a.pdf", "kg/journal/1.jsonl":
+    for name in "2023/a.txt", "2024/a.txt", "2024/.a.txt", "2024/a.png", "kg/journal/1.jsonl":
         write(f"news/{name}", name)
     write("news/kg/manifest.json", "{}")
     documents, faults = read("news")
     assert (ids(documents), faults) == (["news/2023/a", "news/2024/a"], "")
-    assert "1 '.pdf'" in caplog.text
+    assert "1 '.png'" in caplog.text
     assert ids(read("news/2023", id_field="name")[0]) == ["a"]
 
 
@@ -205,7 +205,7 @@ def test_tables_without_quoting_keep_their_marks(read, write):
         ("a.csv", "kind,body\ntext,Rain.\nx,y\n", 0, "--text-field. The first row has: 'kind'"),
         ("a.csv", "text,a,a\nRain.,1,2\n", 0, "two columns are called 'a'"),
         ("a.csv", b"PK\3\4\x14\0\6\0", 0, "binary file"),
-        ("a.html", "<p>Rain.</p>", 0, "from the ending '.html'"),
+        ("a.xml", "<p>Rain.</p>", 0, "from the ending '.xml'"),
         ("a.parquet", JSONL, 0, "cannot be read as Parquet"),
         ("a\x1b[2J.jsonl", "oops", 0, "a\\x1b[2J.jsonl:1"),
     ],
@@ -222,7 +222,7 @@ def test_mistyped_arguments_are_refused_before_anything_is_read(read, write):
         read_corpus(write("a.jsonl", JSONL), "b.jsonl")
     with pytest.raises(CorpusError, match="no encoding 'ansi-x'"):
         read("a.jsonl", encoding="ansi-x")
-    write("empty/a.pdf", "")
+    write("empty/a.png", "")
     with pytest.raises(CorpusError, match="this folder has no"):
         read("empty")
 

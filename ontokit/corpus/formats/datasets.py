@@ -4,18 +4,23 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ontokit.corpus.formats.label_studio import is_task
+from ontokit.corpus.formats.labelling_tools import converted
 from ontokit.corpus.sources import Corpus, RawRecord, same_name
 
 
 def unpack(
     records: Iterable[RawRecord], corpus: Corpus, labels: bool, path: Path | None = None
 ) -> Iterator[RawRecord]:
-    """`records`, with those of MAVEN and OntoEvent converted and any wrapper taken off."""
+    """`records`, with those of other corpora and tools converted, and any wrapper taken off."""
     instances = None
     for found in records:
         record = found.record
-        if not isinstance(record, dict) or _has_text(record, corpus):
+        if not isinstance(record, dict) or found.own_names:
             yield found
+            continue
+        if _has_text(record, corpus):
+            yield _with_our_labels(found.place, record, corpus, labels)
             continue
         from ontokit.corpus.formats import maven, ontoevent
 
@@ -27,18 +32,30 @@ def unpack(
         elif ontoevent.has_instances(record):
             instances = instances or ontoevent.Instances(labels)
             yield from instances.add(found.place, record)
-        elif len(lists := [k for k, v in record.items() if _are_records(v, corpus)]) == 1:
+        elif (
+            not is_task(record)
+            and len(lists := [k for k, v in record.items() if _are_records(v, corpus)]) == 1
+        ):
             for number, inner in enumerate(record[lists[0]], 1):
-                yield RawRecord(f"{found.place}, {lists[0]!r} item {number}", inner)
+                place = f"{found.place}, {lists[0]!r} item {number}"
+                yield _with_our_labels(place, inner, corpus, labels)
         else:
-            yield found
+            yield _with_our_labels(found.place, record, corpus, labels)
     if instances:
         yield from instances.documents(path)
 
 
+def _with_our_labels(place: str, record: object, corpus: Corpus, labels: bool) -> RawRecord:
+    try:
+        ours = converted(record, corpus, labels) if isinstance(record, dict) else record
+    except ValueError as error:
+        return RawRecord(place, error)
+    return RawRecord(place, ours)
+
+
 def _has_text(record: dict[Any, Any], corpus: Corpus) -> bool:
-    wanted = corpus.text_field
-    return wanted in record or any(same_name(key, wanted) for key in record)
+    names = corpus.text_fields(record)
+    return any(name in record or any(same_name(key, name) for key in record) for name in names)
 
 
 def _are_records(value: object, corpus: Corpus) -> bool:

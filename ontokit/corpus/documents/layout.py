@@ -1,0 +1,116 @@
+"""Puts the lines of printed pages together as paragraphs, across columns and pages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
+
+from ontokit.corpus.blocks import MARKER
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Positions are in points, from the page's lower left corner."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float  # of its type
+
+
+@dataclass(frozen=True)
+class Page:
+    lines: list[Line]
+    bottom: float
+    top: float
+    has_image: bool = False
+
+
+Paragraph = list[Line]
+
+_FINISHED = re.compile(r"""[.!?:…]["'”’)\]]*(?:(?<!\d[.:])\d{1,3})?$""")  # with a footnote's mark
+_ABBREVIATION = re.compile(r"\b[A-Z][a-z]{0,2}\.$")
+_BULLETS = "•‣◦▪●■\uf0b7"  # Word draws its own with a private character.
+_INTERRUPTIONS = 8  # The most footnotes and captions that may stand inside a paragraph.
+_NARROWEST = 8  # No column is narrower than this many times the size of its type.
+
+
+def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
+    """A footnote or a caption that interrupts a paragraph comes after it."""
+    spacing = usual_spacing(pages)
+    paragraphs: list[Paragraph] = []
+    for page in pages:
+        above = None
+        for block in _blocks(page.lines, spacing):
+            first, *others = _split(block)
+            opens_column = above is None or _step(above, block[0]) < -0.5
+            if begun := _begun(paragraphs[-_INTERRUPTIONS:], first, opens_column):
+                begun.extend(first)
+            else:
+                paragraphs.append(first)
+            paragraphs += others
+            above = block[-1]
+    return paragraphs
+
+
+def usual_spacing(pages: list[Page]) -> float:
+    """The distance from a line to the next in its paragraph, in sizes of their type."""
+    pairs = (pair for page in pages for pair in pairwise(page.lines))
+    steps = [_step(*pair) for pair in pairs if pair[1].text[0].islower() and _step(*pair) > 0.5]
+    return median_low(steps or [1.2])
+
+
+def _blocks(lines: list[Line], spacing: float) -> Iterator[list[Line]]:
+    """The runs of lines that stand evenly one under another, in type of one size."""
+    start = 0
+    for end, (above, line) in enumerate(pairwise(lines), 1):
+        if not (_is_same_size(above, line) and -0.5 < _step(above, line) < 1.2 * spacing):
+            yield lines[start:end]
+            start = end
+    if lines:
+        yield lines[start:]
+
+
+def _split(block: list[Line]) -> Iterator[Paragraph]:
+    """With no space between paragraphs, one ends at a short line or before an indented one."""
+    edge = max(line.right for line in block)
+    start = 0
+    for end, (above, line) in enumerate(pairwise(block), 1):
+        if line.text[0].islower() or above.text.endswith(("-", ",")):
+            continue
+        is_marked = line.left - above.left > line.size / 2 or MARKER.match(line.text)
+        is_item = line.text[0] in _BULLETS
+        if is_item or _has_room(above, edge, line) or (is_marked and _FINISHED.search(above.text)):
+            yield block[start:end]
+            start = end
+    yield block[start:]
+
+
+def _begun(recent: list[Paragraph], rest: Paragraph, opens_column: bool) -> Paragraph | None:
+    """The paragraph that a block's first lines go on with, if there is one."""
+    line = rest[0]
+    alike = [each for each in reversed(recent) if _is_same_size(each[-1], line)]
+    if line.text[0].islower():
+        return next((each for each in alike if not _FINISHED.search(each[-1].text)), None)
+    if not (opens_column and alike):
+        return None
+    last = (begun := alike[0])[-1]
+    width = max(_NARROWEST * line.size, *(each.right - each.left for each in begun + rest))
+    is_cut = not _FINISHED.search(last.text) or _ABBREVIATION.search(last.text)
+    return begun if is_cut and not _has_room(last, last.left + width, line) else None
+
+
+def _has_room(above: Line, edge: float, line: Line) -> bool:
+    """Whether the first word of `line` would easily have fitted at the end of `above`."""
+    letters = len(line.text.split()[0]) + 1
+    return edge - above.right > (0.6 * letters + 1) * line.size
+
+
+def _step(above: Line, line: Line) -> float:
+    return (above.baseline - line.baseline) / line.size
+
+
+def _is_same_size(one: Line, other: Line) -> bool:
+    return abs(one.size - other.size) < 0.07 * one.size
