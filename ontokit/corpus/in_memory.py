@@ -51,7 +51,7 @@ def _rows(source: Any, text_field: str) -> Iterator[dict[Any, Any]] | None:
     if hasattr(kind, "iloc"):
         return _pandas_rows(source.to_frame(text_field) if source.ndim == 1 else source)
     if hasattr(kind, "collect_schema") and hasattr(kind, "lazy"):
-        return iter(source.lazy().collect().iter_rows(named=True))
+        return (row for row in source.lazy().collect().iter_rows(named=True))
     if hasattr(kind, "to_batches"):
         return (row for batch in source.to_batches() for row in batch.to_pylist())
     return None
