@@ -27,3 +27,7 @@ class QueryError(OntokitError):
 
 class ReasoningError(OntokitError):
     """A closure is refused, or a statement has no proof."""
+
+
+class NoProof(ReasoningError):
+    """The search ran to its end, so the rules do not give the statement."""

@@ -10,8 +10,9 @@ import typer
 
 import ontokit
 from ontokit.cli.options import DEFAULT_GRAPH, GraphOption
+from ontokit.errors import ReasoningError
 from ontokit.ontology.display import counted
-from ontokit.reasoning import LIMIT
+from ontokit.reasoning import LIMIT, Contradiction
 from ontokit.reasoning.closure.output import syntax_of
 
 log = logging.getLogger(__name__)
@@ -50,13 +51,15 @@ def infer(
     if (correlations or occurrences) and (files or output):
         option = "--correlations" if correlations else "--occurrences"
         raise typer.BadParameter(f"{option} works on the graph: `ontokit load` the files first")
+    found: list[Contradiction] = []
     if files and output:
-        _close_files(files, output, limit)
+        found = _close_files(files, output, limit)
     elif files or output:
         raise typer.BadParameter("give both FILE... and -o OUT, or neither to close the graph")
     else:
         if closure:
             log.info("inferred %s triples", f"{ontokit.EventGraph(graph).infer(limit=limit):,}")
+            found = ontokit.EventGraph(graph).contradictions()
         if correlations:
             learned = ontokit.EventGraph(graph).correlate()
             log.info(
@@ -66,6 +69,9 @@ def infer(
                 log.info("its column `conflict` flags %d that close a cycle", flagged)
         if occurrences:
             _infer_occurrences(ontokit.EventGraph(graph))
+    if found:
+        print(*found, sep="\n")
+        raise ReasoningError(f"{counted(len(found), 'contradiction')}; the closure was written")
 
 
 def _infer_occurrences(graph: "ontokit.EventGraph") -> None:
@@ -84,7 +90,7 @@ def _infer_occurrences(graph: "ontokit.EventGraph") -> None:
         )
 
 
-def _close_files(files: list[Path], output: Path, limit: int) -> None:
+def _close_files(files: list[Path], output: Path, limit: int) -> list[Contradiction]:
     syntax_of(output)  # A wrong name is refused before the work, not after it.
     # This process makes no cycles and does no linear algebra: both would only slow its start.
     gc.disable()
@@ -94,6 +100,13 @@ def _close_files(files: list[Path], output: Path, limit: int) -> None:
     closure = Closure.of_files(*files, limit=limit)
     if closure.unused:
         log.info("axioms not used: %s", "; ".join(map(str, closure.unused)))
+    if closure.wide:
+        log.info(
+            "%s, such as %s, had too many names to repeat every statement for each",
+            counted(len(closure.wide), "thing"),
+            closure.wide[0],
+        )
     closure.write(output)
     log.info("wrote the input and %s inferred triples to %s", f"{closure.count:,}", output)
     gc.freeze()  # Spares the last collection, at exit.
+    return closure.proved_contradictions()

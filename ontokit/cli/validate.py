@@ -19,7 +19,7 @@ def validate(
     ] = False,
     graph: GraphOption = DEFAULT_GRAPH,
 ) -> None:
-    """Check the graph against SHACL shapes and for temporal cycles. Exits 1 on a violation."""
+    """Check SHACL shapes, and look for contradictions and cycles. Exits 1 on a violation."""
     report = ontokit.EventGraph(graph).validate(shapes or (), dl=dl)
     print(report)
     raise typer.Exit(0 if report.conforms else 1)

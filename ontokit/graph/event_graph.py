@@ -25,7 +25,7 @@ from ontokit.graph.store.writer import Writer, writing
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
 from ontokit.ontology import Ontology
-from ontokit.reasoning import LIMIT, Proof
+from ontokit.reasoning import LIMIT, Contradiction, Proof
 
 if TYPE_CHECKING:
     import rdflib
@@ -139,6 +139,13 @@ class EventGraph(ExportMethods, OccurrenceMethods):
         self._folder.update(closed=True)
         return count
 
+    def contradictions(self) -> list[Contradiction]:
+        """The statements that break the axioms, with proofs, whether or not the graph is closed."""
+        from ontokit.graph.derived.contradictions import contradictions
+
+        with self._steady() as view:
+            return contradictions(view, Inference(view))
+
     def correlate(self) -> list["Correlation"]:
         """Learn links between types from those between mentions, and keep them up to date."""
         from ontokit.graph.derived.correlations import Correlations
@@ -158,7 +165,7 @@ class EventGraph(ExportMethods, OccurrenceMethods):
             return explain(view, subject, predicate, object)
 
     def validate(self, shapes: Iterable[str | Path] = (), *, dl: bool = False) -> "Report":
-        """Check the built-in and the given SHACL shapes, temporal cycles, and with `dl` HermiT."""
+        """Check SHACL shapes, contradictions and temporal cycles, and with `dl` ask HermiT."""
         from ontokit.graph.validation import validate
 
         with self._steady() as view:
@@ -236,4 +243,5 @@ class EventGraph(ExportMethods, OccurrenceMethods):
             view = View(self._folder)
             inference = chosen_inference(view, inferred)
             view.show_occurrences()
+            view.show_defined_types(inferred=bool(inference))
             return adapter(view, inference)

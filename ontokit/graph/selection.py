@@ -1,6 +1,6 @@
 """Which part of a graph to export."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ontokit.corpus import Document, Event, Place
@@ -39,15 +39,24 @@ class Selection:
         days = bounds(found.time) if found.time else None
         return days is not None and days[0] <= self.period[1] and days[1] >= self.period[0]
 
-    def apply(self, document: Document, iris: Mapping[str, str]) -> Document:
-        """`document` without the events, arguments and links that fail, given its types' IRIs."""
+    def apply(
+        self, document: Document, iris: Mapping[str, str], defined: Container[str] = ()
+    ) -> Document:
+        """`document` without the events, arguments and links that fail, given its types' IRIs.
+
+        The events whose ids are `defined` have one of `types` by the ontology's definitions.
+        """
         if not self.drops_events:
             return document
         events = tuple(
             self._with_trusted_arguments(event)
             for event in document.events
             if self._trusts(event.confidence)
-            and (self.types is None or iris.get(event.type or "") in self.types)
+            and (
+                self.types is None
+                or iris.get(event.type or "") in self.types
+                or event.id in defined
+            )
             and self.is_within(event)
         )
         ids = {event.id for event in events}

@@ -17,6 +17,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 from ontokit.corpus import Document, Span
 from ontokit.errors import GraphError
 from ontokit.graph.derived.cache import cache_key
+from ontokit.graph.derived.definitions import DefinedTypes
 from ontokit.graph.derived.occurrences.clusters import with_occurrences
 from ontokit.graph.derived.referents import Referents
 from ontokit.graph.rdf.iris import (
@@ -38,7 +39,7 @@ from ontokit.graph.store.journal import read_documents
 from ontokit.graph.store.journal_files import read_header
 from ontokit.graph.store.locks import would_wait
 from ontokit.graph.store.snapshot import Batch, Entry, Snapshot
-from ontokit.ontology.vocabulary import PREFIXES
+from ontokit.ontology.vocabulary import OK, PREFIXES
 
 if TYPE_CHECKING:
     from ontokit.graph.derived.occurrences.layer import Occurrences
@@ -66,6 +67,7 @@ class View:
         self.selection = EVERYTHING
         self._whole: View | None = None
         self._clusters: Mapping[str, str] | None = None
+        self._shown: DefinedTypes | None = None
         self._earlier = earlier
 
     @cached_property
@@ -110,6 +112,20 @@ class View:
         """Have `documents` give each event its occurrence as its cluster, if the graph has any."""
         if self.grouped:
             self._clusters = self.whole.occurrences.iris
+
+    @cached_property
+    def defined_types(self) -> DefinedTypes:
+        """The mentions of the whole graph that its ontology's definitions give a type."""
+        from ontokit.graph.derived.closure import Inference
+
+        if self._whole:
+            return self._whole.defined_types
+        return DefinedTypes(self.ontology, Inference(self).about_documents())
+
+    def show_defined_types(self, *, inferred: bool) -> None:
+        """Have `documents` give mentions their defined types, if `inferred` or chosen by type."""
+        if self.ontology.defined and (inferred or self.selection.types):
+            self._shown = self.defined_types
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -159,15 +175,24 @@ class View:
 
     def documents(self, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
         for document, batch, _ in self.reviewed(entries):
-            document = self.selection.apply(document, batch.types)
+            document = self._selected(document, batch)
+            if self._shown:
+                document, batch = self._shown.as_events(document, batch, self.selection.types)
             yield with_occurrences(document, self._clusters) if self._clusters else document, batch
 
     def lines(self, entries: Iterable[Entry]) -> Iterator[str]:
         """The triples of some documents. A slice leaves out the documents that it has emptied."""
         for whole, batch, decided in self.reviewed(entries):
-            document = self.selection.apply(whole, batch.types)
+            document = self._selected(whole, batch)
             if document.events or not self.selection.drops_events:
                 yield from document_lines(document, batch, decided, self.ontology)
+
+    def _selected(self, document: Document, batch: Batch) -> Document:
+        wanted = self.selection.types
+        if not wanted or wanted.isdisjoint(each.iri for each in self.ontology.defined):
+            return self.selection.apply(document, batch.types)
+        members = self.defined_types.only_by_definition(document, batch, wanted)
+        return self.selection.apply(document, batch.types, members)
 
     def stated(self, entries: Iterable[Entry]) -> bytes:
         """`lines`, as one block."""
@@ -214,9 +239,11 @@ class View:
         """Every stated triple that does not come from one document."""
         batches = dict.fromkeys(entry.batch for entry in self.entries.values())
         in_use = (line.encode() for batch in batches for line in shared_lines(batch))
-        types = (*self.ontology.types, *self.ontology.supertypes)
+        ontology = self.ontology
+        types = (*ontology.types, *ontology.supertypes, *ontology.defined)
         puns = (type_line(each.iri).encode() for each in types)
-        return list(dict.fromkeys([*self.schema, *puns, *in_use, *self.statements]))
+        marks = (type_line(each.iri, OK.DefinedType).encode() for each in ontology.defined)
+        return list(dict.fromkeys([*self.schema, *puns, *marks, *in_use, *self.statements]))
 
 
 def quads(lines: Iterable[bytes]) -> Iterator[Quad]:

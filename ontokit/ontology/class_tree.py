@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from pyoxigraph import NamedNode
+
 from ontokit.errors import OntologyError
 from ontokit.ontology.annotations import describe, labels
+from ontokit.ontology.definitions import defined_classes, union_members
 from ontokit.ontology.event_types import EventType, spelling, suggestion
 from ontokit.ontology.index import Index, reach
 from ontokit.ontology.vocabulary import BUILT_IN, OWL, RDFS, RESERVED, SKOS, local_name
@@ -37,15 +40,17 @@ class ClassTree:
         self._own = own = self._classes - core_terms
         below = reach(self._roots, self._children.__getitem__) & own
         self._events = below - self._roots or (below if root else own)
+        self._defined = defined_classes(index) & own - self._roots
+        # A union of event types is one too, though nothing puts it under the root.
+        unions = {iri: union_members(index, iri) for iri in self._defined}
+        self._events |= {iri for iri, parts in unions.items() if parts and parts <= self._events}
 
-    def event_types(self) -> tuple[tuple[EventType, ...], tuple[EventType, ...]]:
-        """The types, and the built-in classes that only group them, by name."""
+    def event_types(self) -> tuple[tuple[EventType, ...], ...]:
+        """The types, the built-in classes that only group them, and the defined ones, by name."""
         ordered = sorted(self._events, key=lambda iri: (local_name(iri), iri))
-        types = set(filter(self._is_type, ordered))
-        return (
-            tuple(self._describe(iri) for iri in ordered if iri in types),
-            tuple(self._describe(iri) for iri in ordered if iri not in types),
-        )
+        types = set(filter(self._is_type, self._events - self._defined))
+        groups = types, self._events - types - self._defined, self._defined
+        return tuple(tuple(self._describe(x) for x in ordered if x in group) for group in groups)
 
     def event_classes(self) -> set[str]:
         """Every class that a mention can get from its type."""
@@ -57,7 +62,7 @@ class ClassTree:
             iri
             for iri in self._own - self._with_equivalents(self._events | self._roots)
             if not (self.root or iri.startswith(BUILT_IN) or self._parents[iri])
-            and not self._children[iri]
+            and not (self._children[iri] or iri in self._defined)
         ]
         if not all(iri.startswith(BUILT_IN) for iri in self._events):
             loose = [iri for iri in loose if self._index.texts(iri, SKOS.altLabel, SKOS.example)]
@@ -70,6 +75,8 @@ class ClassTree:
         parents = self._index.links(iri, RDFS.subClassOf)
         for predicate in (RDFS.subClassOf, OWL.equivalentClass):
             parents |= self._index.operands(iri, predicate, OWL.intersectionOf)
+        direct = self._index.members(iri, OWL.intersectionOf)
+        parents |= {member.value for member in direct if isinstance(member, NamedNode)}
         return self._with_equivalents(parents) & self._classes - {iri}
 
     def _named(self, name: str) -> str:

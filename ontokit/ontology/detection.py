@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pyoxigraph import NamedNode, Triple
 
-from ontokit.ontology.axioms import AXIOM_TYPES
+from ontokit.ontology.axiom_triples import AXIOM_TYPES
 from ontokit.ontology.digest import digest_triples
 from ontokit.ontology.event_types import EventType
 from ontokit.ontology.index import components

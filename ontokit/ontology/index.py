@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 from typing import TypeVar
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Triple
 
 from ontokit.ontology.vocabulary import RDF
 
@@ -16,7 +16,7 @@ T = TypeVar("T", bound=Hashable)
 class Index:
     """Statements by predicate and subject. A named subject is given by its IRI."""
 
-    def __init__(self, triples: Iterable[Triple]) -> None:
+    def __init__(self, triples: Iterable[Triple | Quad]) -> None:
         self._values: dict[NamedNode, dict[object, list[object]]] = defaultdict(dict)
         for triple in triples:
             subject = triple.subject
@@ -37,12 +37,23 @@ class Index:
 
     def values(self, subject: object, predicate: NamedNode) -> list[object]:
         """The terms that `predicate` leads to."""
-        return self._values[predicate].get(subject, [])
+        key = subject.value if isinstance(subject, NamedNode) else subject
+        return self._values[predicate].get(key, [])
 
     def members(self, expression: object, operator: NamedNode) -> list[object]:
-        """The terms listed in an expression such as `[ operator (A B) ]`, in no order."""
-        cells = reach(self.values(expression, operator), lambda cell: self.values(cell, RDF.rest))
+        """The terms listed in an expression such as `[ operator (A B) ]`."""
+        cells: dict[object, None] = {}
+        following = self.values(expression, operator)
+        while following := [cell for cell in following if cell not in cells]:
+            cells |= dict.fromkeys(following)
+            following = [rest for cell in following for rest in self.values(cell, RDF.rest)]
         return [member for cell in cells for member in self.values(cell, RDF.first)]
+
+    def pairs(self, predicate: NamedNode) -> Iterator[tuple[object, object]]:
+        """The two terms of each statement with `predicate`."""
+        for key, values in self._values[predicate].items():
+            subject = NamedNode(key) if isinstance(key, str) else key
+            yield from ((subject, value) for value in values)
 
     def links(self, subject: object, predicate: NamedNode) -> set[str]:
         """The IRIs that `predicate` leads to."""

@@ -8,7 +8,8 @@ from pathlib import Path
 from pyoxigraph import Triple
 
 from ontokit.errors import OntologyError
-from ontokit.ontology.axioms import Axiom, read_axioms
+from ontokit.ontology.axiom_triples import read_axioms
+from ontokit.ontology.axioms import Axiom
 from ontokit.ontology.built_in_terms import built_in_triples, with_built_in_terms
 from ontokit.ontology.class_tree import ClassTree
 from ontokit.ontology.detection import detection_digest
@@ -28,7 +29,8 @@ class Ontology:
     """What the event types, roles and relations are.
 
     `Ontology(o.name, o.triples, o.root)` copies `o`. `declared_prefixes` are those of the user's
-    files. They are no part of the digest.
+    files. They are no part of the digest. Of its `classes`, a model finds the `types`, the
+    `supertypes` only group those, and the closure infers the `defined` ones.
     """
 
     def __init__(
@@ -47,14 +49,14 @@ class Ontology:
         core_terms = Index(built_in_triples("core")).subjects(RDF.type)
         try:
             tree = ClassTree(self._index, core_terms, root)
-            self.types, self.supertypes = tree.event_types()
-            _refuse_namesakes(self.types)
+            self.types, self.supertypes, self.defined = tree.event_types()
+            _refuse_namesakes(self.types + self.defined)
         except OntologyError as error:
             raise OntologyError(f"{source or name}: {error}") from None
-        self.classes = self.supertypes + self.types
+        self.classes = self.supertypes + self.defined + self.types
         self.root, self.strays = tree.root, tree.strays()
         self.relations = find_relations(self._index, core_terms, tree.event_classes())
-        self._names = TypeNames(name, self.types, self.supertypes)
+        self._names = TypeNames(name, self.types, self.supertypes + self.defined)
         self._parents: dict[str, list[str]] = defaultdict(list)
         self._children: dict[str, list[str]] = defaultdict(list)
         for found in self.classes:
@@ -95,8 +97,12 @@ class Ontology:
         return self._names[rest if colon and prefix in self.prefixes else name.strip("<>")]
 
     def mention_type(self, name: str) -> EventType:
-        """As `type`, but a supertype is refused, since a mention cannot be labelled with one."""
-        if (found := self.type(name)) in self.supertypes:
+        """As `type`, but a supertype or a defined type is refused: neither can be a label."""
+        if (found := self.type(name)) in self.defined:
+            raise OntologyError(
+                f"{found.name} is defined by axioms, so it is inferred and no label"
+            )
+        if found in self.supertypes:
             raise OntologyError(f"{found.name} is a supertype; choose one of the types under it")
         return found
 
@@ -124,7 +130,7 @@ class Ontology:
         imported = set(map(same_ontology, self._index.targets(OWL.imports)))
         headers = set(map(same_ontology, self._index.instances(OWL.Ontology)))
         own = headers - imported - {BUILT_IN + "core"}
-        counts = Counter(namespace_of(found.iri) for found in (*self.types, *self.supertypes))
+        counts = Counter(namespace_of(found.iri) for found in self.classes)
 
         def rank(namespace: str) -> tuple[bool, bool, int, str]:
             ontology = same_ontology(namespace)
@@ -157,7 +163,7 @@ class Ontology:
     @cached_property
     def detection_digest(self) -> str:
         """A hash of only what a detector uses. While it stays the same, so does a reading."""
-        return detection_digest(self.triples, self.classes, self.relations)
+        return detection_digest(self.triples, self.supertypes + self.types, self.relations)
 
     def __repr__(self) -> str:
         return f"<Ontology {self.name}: {len(self.types)} types, {len(self.relations)} relations>"

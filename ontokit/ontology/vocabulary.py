@@ -2,7 +2,9 @@
 
 import re
 
-from pyoxigraph import NamedNode
+from pyoxigraph import BlankNode, NamedNode
+
+Node = NamedNode | BlankNode
 
 
 class Namespace:

@@ -15,6 +15,7 @@ from ontokit.model.encoding import Mapper
 from ontokit.model.folder import CONFIG, SHIPPED
 from ontokit.ontology import Ontology
 from ontokit.ontology.digest import digest_lines
+from ontokit.population.disjointness import Disjointness, rules_anything_out
 from ontokit.population.places import Places
 from ontokit.population.times import Times
 
@@ -85,7 +86,9 @@ class _BuiltIn:
     """Our own stages as one. Like the detector, they read a document in plain words."""
 
     def __init__(self, detector: Detector) -> None:
-        self._stages: list[Stage] = [Places(), Times(detector.ontology)]
+        ontology = detector.ontology
+        checks = [Disjointness(ontology)] if rules_anything_out(ontology) else []
+        self._stages: list[Stage] = [*checks, Places(), Times(ontology)]
         self.id = digest_lines([f"plain-{VERSION}", *(stage.id for stage in self._stages)])[:6]
 
     def apply(self, document: Document) -> Document:

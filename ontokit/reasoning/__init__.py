@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ontokit.reasoning.closure.output import write_rdf
+from ontokit.reasoning.contradictions import Contradiction
 from ontokit.reasoning.proofs.proof import Proof
 from ontokit.reasoning.proofs.search import prove
 from ontokit.reasoning.rules import LIMIT
@@ -10,7 +11,7 @@ from ontokit.reasoning.rules import LIMIT
 if TYPE_CHECKING:
     from ontokit.reasoning.closure.engine import Closure
 
-__all__ = ["LIMIT", "Closure", "Proof", "prove", "write_rdf"]
+__all__ = ["LIMIT", "Closure", "Contradiction", "Proof", "prove", "write_rdf"]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
 from ontokit.ontology import Ontology
-from ontokit.ontology.axioms import Axiom, Inverse, Node, Transitive
+from ontokit.ontology.axioms import Axiom, Inverse, Transitive
 from ontokit.ontology.index import reach
+from ontokit.ontology.vocabulary import Node
 from ontokit.reasoning.lifting.type_links import Link
 from ontokit.reasoning.rules import rules_of
 
@@ -40,7 +41,7 @@ class Entailment:
         self._entailed: dict[Atom, frozenset[Atom]] = {}
         self._steps: dict[Atom, set[Atom]] = defaultdict(set)
         for rule in (rule for axiom in axioms for rule in rules_of(axiom) if rule.copies):
-            body, backwards = rule.body[0]
+            body, backwards, _ = rule.body[0]
             self._steps[name(body), not backwards].add((name(rule.head), True))
             self._steps[name(body), backwards].add((name(rule.head), False))
 

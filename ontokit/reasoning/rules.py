@@ -1,89 +1,41 @@
 """Turns axioms into rules, each named as in section 4.3 of "OWL 2 Profiles" (the RL rules)."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
-from pyoxigraph import Triple
+from pyoxigraph import Literal
 
+from ontokit.ontology import class_axioms as classes
 from ontokit.ontology.axioms import (
-    AXIOM_TERMS,
     Axiom,
     Domain,
     EquivalentClass,
     EquivalentProperty,
+    Functional,
     Inverse,
-    Node,
+    InverseFunctional,
     PropertyChain,
     Range,
+    SameProperty,
     SubClass,
     SubProperty,
     Symmetric,
     Transitive,
 )
-from ontokit.ontology.vocabulary import OWL, RDF, RDFS
+from ontokit.ontology.data_ranges import DataRange
+from ontokit.ontology.vocabulary import OWL, RDF, RDFS, Node
+from ontokit.reasoning import general_rules as general
+from ontokit.reasoning.walks import Rule, Step, Walk, backwards
 
 LIMIT = 50_000_000  # Triples that a closure may add, unless the user allows more.
 
 
-class Step(NamedTuple):
-    """One move along a property, or against it."""
-
-    property: Node
-    backwards: bool = False
-
-    def reversed(self) -> "Step":
-        return Step(self.property, not self.backwards)
-
-
-@dataclass(frozen=True, eq=False)
-class Rule:
-    """A walk along `body` from x to y gives `x head y`.
-
-    With `cls`, it gives `x head cls` instead. With `mutual`, the walk must return to x, and y is
-    the node half way.
-    """
-
-    name: str
-    head: Node
-    body: tuple[Step, ...]
-    axiom: Axiom | None = None
-    cls: Node | None = None
-    mutual: bool = False
-
-    @property
-    def copies(self) -> bool:
-        """Whether each pair of the body is one of the head, either way round."""
-        return len(self.body) == 1 and self.cls is None
-
-    @property
-    def transitive(self) -> bool:
-        return self.body == (Step(self.head), Step(self.head))
-
-
-def _hierarchy(kind: str, equivalence: str, below: Node, same: Node) -> Iterator[Rule]:
-    yield Rule(f"scm-{kind}", below, (Step(below), Step(below)))
-    yield Rule(f"scm-{equivalence}1", below, (Step(same),))
-    yield Rule(f"scm-{equivalence}1", below, (Step(same, backwards=True),))
-    yield Rule(f"scm-{equivalence}2", same, (Step(below), Step(below)), mutual=True)
-
-
-# These hold in every ontology, and find their axioms among the triples.
-GENERAL_RULES = (
-    *_hierarchy("sco", "eqc", RDFS.subClassOf, OWL.equivalentClass),
-    *_hierarchy("spo", "eqp", RDFS.subPropertyOf, OWL.equivalentProperty),
-    Rule("scm-dom1", RDFS.domain, (Step(RDFS.domain), Step(RDFS.subClassOf))),
-    Rule("scm-dom2", RDFS.domain, (Step(RDFS.subPropertyOf), Step(RDFS.domain))),
-    Rule("scm-rng1", RDFS.range, (Step(RDFS.range), Step(RDFS.subClassOf))),
-    Rule("scm-rng2", RDFS.range, (Step(RDFS.subPropertyOf), Step(RDFS.range))),
-    Rule("cax-sco", RDF.type, (Step(RDF.type), Step(RDFS.subClassOf))),
-    Rule("cax-eqc1", RDF.type, (Step(RDF.type), Step(OWL.equivalentClass))),
-    Rule("cax-eqc2", RDF.type, (Step(RDF.type), Step(OWL.equivalentClass, backwards=True))),
-)
+def rules_for(axioms: Iterable[Axiom]) -> list[Rule]:
+    """The rules that some axioms add to the general ones, each once."""
+    return list(dict.fromkeys(rule for axiom in axioms for rule in rules_of(axiom)))
 
 
 def rules_of(axiom: Axiom) -> list[Rule]:
-    """The rules that an axiom adds to the general ones."""
+    """The rules that an axiom adds to the general ones. A constraint adds none."""
     match axiom:
         case SubProperty(sub, sup):
             return [Rule("prp-spo1", sup, (Step(sub),), axiom)]
@@ -91,6 +43,11 @@ def rules_of(axiom: Axiom) -> list[Rule]:
             return [
                 Rule("prp-eqp1", second, (Step(first),), axiom),
                 Rule("prp-eqp2", first, (Step(second),), axiom),
+            ]
+        case SameProperty(first, second):
+            return [
+                Rule("eq-rep-p", second, (Step(first),), axiom),
+                Rule("eq-rep-p", first, (Step(second),), axiom),
             ]
         case Inverse(first, second):
             return [
@@ -107,20 +64,62 @@ def rules_of(axiom: Axiom) -> list[Rule]:
             return [Rule("prp-dom", RDF.type, (Step(link),), axiom, cls)]
         case Range(link, cls):
             return [Rule("prp-rng", RDF.type, (Step(link, backwards=True),), axiom, cls)]
-        case SubClass() | EquivalentClass():
-            return []
+        case Functional(link):
+            return [_identity("prp-fp", axiom, (Step(link, backwards=True),))]
+        case InverseFunctional(link):
+            return [_identity("prp-ifp", axiom, (Step(link),))]
+        case classes.Key(cls, links):
+            return [_identity("prp-key", axiom, *((*_in(cls), Step(link)) for link in links))]
+        case SubClass(OWL.Thing, _) | EquivalentClass(OWL.Thing, _) | EquivalentClass(_, OWL.Thing):
+            return [general.MEMBERS_ARE_THINGS]
+    return list(_class_rules(axiom))
 
 
-def triple_of(axiom: Axiom) -> Triple | None:
-    """The triple that states an axiom. A chain has none: it needs a list."""
-    if isinstance(axiom, PropertyChain):
-        return None
-    if isinstance(axiom, Symmetric | Transitive):
-        return Triple(axiom.property, RDF.type, AXIOM_TERMS[type(axiom)])
-    subject, value = vars(axiom).values()
-    return Triple(subject, AXIOM_TERMS[type(axiom)], value)
+def _class_rules(axiom: Axiom) -> Iterator[Rule]:
+    """Cls-int2 and cls-uni are not here: cax-sco gives them after scm-int and scm-uni."""
+    match axiom:
+        case classes.Intersection(cls, members):
+            tests = tuple(test for member in members for test in _in(member))
+            if tests:
+                yield Rule("cls-int1", RDF.type, tests, axiom, cls)
+            yield from (Rule("scm-int", RDFS.subClassOf, (), axiom, x, cls) for x in members)
+        case classes.Union(cls, members):
+            yield from (Rule("scm-uni", RDFS.subClassOf, (), axiom, cls, x) for x in members)
+        case classes.Enumeration(cls, members):
+            yield from (Rule("cls-oo", RDF.type, (), axiom, cls, x) for x in members)
+        case classes.SomeValues(cls, link, filler, values):
+            body = (Step(link, value=values),) if values else (Step(link), *_in(filler))
+            name = "cls-svf2" if filler == OWL.Thing else "cls-svf1"
+            yield from (Rule(name, RDF.type, body, axiom, cls), *general.ON_SOME_VALUES)
+            if filler == OWL.Thing:
+                yield general.FILLERS_ARE_THINGS
+        case classes.AllValues(cls, link, filler):
+            body = (Step(link, backwards=True), *_in(cls))
+            yield from (Rule("cls-avf", RDF.type, body, axiom, filler), *general.ON_ALL_VALUES)
+        case classes.HasValue(cls, link, value):
+            wanted = DataRange(OWL.oneOf, (value,)) if isinstance(value, Literal) else value
+            yield Rule("cls-hv1", link, (Step(RDF.type, value=cls),), axiom, value)
+            yield from (
+                Rule("cls-hv2", RDF.type, (Step(link, value=wanted),), axiom, cls),
+                *general.ON_HAS_VALUE,
+            )
+        case classes.MaxCardinality(cls, link, 1, filler, None):
+            key = (*_in(filler), Step(link, backwards=True), *_in(cls))
+            yield _identity(cardinality_rule(axiom), axiom, key)
 
 
-def triples_of(axioms: Iterable[Axiom]) -> list[Triple]:
-    """The triples that state the axioms."""
-    return [triple for triple in map(triple_of, axioms) if triple is not None]
+def cardinality_rule(axiom: classes.MaxCardinality) -> str:
+    """The name of the rule for a maximum cardinality."""
+    if axiom.filler is None:
+        return f"cls-maxc{1 + axiom.most}"
+    return f"cls-maxqc{1 + 2 * axiom.most + int(axiom.filler == OWL.Thing)}"
+
+
+def _in(cls: Node | None) -> Walk:
+    """The test for a member of a class, which everything passes for `owl:Thing`."""
+    return () if cls in (None, OWL.Thing) else (Step(RDF.type, value=cls),)
+
+
+def _identity(name: str, axiom: Axiom, *keys: Walk) -> Rule:
+    body = tuple(step for key in keys for step in (*key, *backwards(key)))
+    return Rule(name, OWL.sameAs, body, axiom, keys=keys)

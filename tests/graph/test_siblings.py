@@ -7,7 +7,8 @@ import pytest
 from ontokit import EventGraph, Ontology
 from ontokit.errors import ReasoningError
 from ontokit.graph.browsing.type_links import given_links, links_of
-from ontokit.graph.derived import closure
+from ontokit.graph.derived import premises
+from ontokit.graph.derived.closure import Inference
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.view import View
 
@@ -45,7 +46,7 @@ def test_queries_keep_their_answers(tmp_path, weather_text, monkeypatch, seed):
         return graph.infer(), [sorted(map(str, graph.query(query))) for query in QUERIES]
 
     in_full, expected = answers("full")
-    monkeypatch.setattr(closure, "SIBLING_PAIRS", 10)
+    monkeypatch.setattr(premises, "SIBLING_PAIRS", 10)
     count, found = answers("wide")
     assert found == expected
     assert count < in_full
@@ -58,9 +59,9 @@ def test_a_wide_family_costs_a_few_triples_a_type(tmp_path, weather_text, caplog
     assert graph.infer() < 10 * size
     assert len(graph.query("SELECT ?b { ev:T7 ok:coSuper ?b }")) == size + 2
     assert "class tree" in str(graph.explain("ev:T7", "ok:coSuper", "ev:T8"))
-    with pytest.raises(ReasoningError, match="does not follow"):
+    with pytest.raises(ReasoningError, match="cannot prove"):
         graph.explain("ev:T7", "ok:coSuper", "ev:Rescue")
-    layer = closure.Inference(view := View(Folder(graph.path)))
+    layer = Inference(view := View(Folder(graph.path)))
     shown = links_of(EV + "T7", given_links(view, layer), layer)
     assert sum(link.relation.endswith("coSuper") for link in shown if link.head != link.tail) == 601
     graph.query("CONSTRUCT WHERE { ev:T7 ok:coSuper ?b }")
@@ -72,6 +73,6 @@ def test_a_wide_family_costs_a_few_triples_a_type(tmp_path, weather_text, caplog
 
 
 def test_an_axiom_that_builds_on_siblings_sees_every_pair(tmp_path, weather_text, monkeypatch):
-    monkeypatch.setattr(closure, "SIBLING_PAIRS", 0)
+    monkeypatch.setattr(premises, "SIBLING_PAIRS", 0)
     more = "ok:coSuper rdfs:subPropertyOf :akin . :Wind rdfs:subClassOf :Hazard ."
     assert closed(tmp_path, weather_text + more).query("ASK { ev:Wind ev:akin ev:Storm }")

@@ -3,6 +3,7 @@ from pyoxigraph import BlankNode, RdfFormat, parse
 
 from ontokit.errors import OntologyError
 from ontokit.ontology import axioms
+from ontokit.ontology.axiom_triples import read_axioms
 from ontokit.ontology.unused import unused_axioms
 from ontokit.ontology.vocabulary import PREFIXES, Namespace
 
@@ -22,7 +23,7 @@ def test_each_kind_is_read_once():
             rdfs:subPropertyOf :q, :q ; owl:equivalentProperty :r ; owl:inverseOf :s ;
             rdfs:domain :A ; rdfs:range :B, "text" ; owl:propertyChainAxiom (:q :r :q) .
         :A rdfs:subClassOf :B ; owl:equivalentClass :C .""")
-    assert axioms.read_axioms(stated) == (
+    assert read_axioms(stated) == (
         axioms.Symmetric(X.p),
         axioms.Transitive(X.p),
         axioms.SubProperty(X.p, X.q),
@@ -30,9 +31,9 @@ def test_each_kind_is_read_once():
         axioms.Inverse(X.p, X.s),
         axioms.Domain(X.p, X.A),
         axioms.Range(X.p, X.B),
+        axioms.PropertyChain((X.q, X.r, X.q), X.p),
         axioms.SubClass(X.A, X.B),
         axioms.EquivalentClass(X.A, X.C),
-        axioms.PropertyChain((X.q, X.r, X.q), X.p),
     )
     assert not unused_axioms(stated)
 
@@ -41,7 +42,7 @@ def test_expressions_are_blank_nodes():
     stated = triples("""
         :p owl:propertyChainAxiom (:q _:back) . _:back owl:inverseOf :q .
         :A rdfs:subClassOf _:some .""")
-    assert set(axioms.read_axioms(stated)) == {
+    assert set(read_axioms(stated)) == {
         axioms.PropertyChain((X.q, BlankNode("back")), X.p),
         axioms.Inverse(BlankNode("back"), X.q),
         axioms.SubClass(X.A, BlankNode("some")),
@@ -51,15 +52,23 @@ def test_expressions_are_blank_nodes():
 @pytest.mark.parametrize("cells", ["", "_:l rdf:first :q ; rdf:rest _:l ."])
 def test_a_chain_that_is_not_a_list_is_refused(cells):
     with pytest.raises(OntologyError, match="urn:x:p"):
-        axioms.read_axioms(triples(f":p owl:propertyChainAxiom _:l . {cells}"))
+        read_axioms(triples(f":p owl:propertyChainAxiom _:l . {cells}"))
 
 
-def test_ignored_axioms_are_counted_and_named():
+def test_axioms_outside_the_profile_are_counted_and_named():
     stated = triples("""
-        :A owl:disjointWith :B, :C . :p a owl:FunctionalProperty .
-        :A rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :B ] .""")
+        :A owl:disjointWith :B . :p a owl:FunctionalProperty, owl:ReflexiveProperty .
+        :A rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :B ],
+            [ owl:onProperty :p ; owl:maxCardinality 1 ],
+            [ owl:onProperty :p ; owl:maxCardinality 2 ] .
+        :B owl:equivalentClass [ owl:intersectionOf (:A
+            [ owl:onProperty :p ; owl:allValuesFrom :A ]) ] .
+        :C owl:unionOf (:A :B) . :D owl:hasKey _:broken .""")
     assert list(map(str, unused_axioms(stated))) == [
-        "2 owl:disjointWith (A)",
-        "1 owl:FunctionalProperty (p)",
-        "1 owl:someValuesFrom",
+        "1 owl:ReflexiveProperty (p)",
+        "1 owl:allValuesFrom as a subclass",
+        "1 owl:hasKey (D)",
+        "1 owl:maxCardinality",
+        "1 owl:someValuesFrom as a superclass",
     ]
+    assert "1 owl:unionOf as a superclass (C)" in map(str, unused_axioms(stated, halves=True))

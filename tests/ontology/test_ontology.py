@@ -82,7 +82,7 @@ def test_a_name_that_fits_two_types_is_refused(load):
         (
             ":Hail a owl:Class ; owl:equivalentClass [ owl:intersectionOf (:Storm []) ] .",
             "Storm",
-            ["Gale", "Hail"],
+            ["Gale"],
         ),
     ],
 )

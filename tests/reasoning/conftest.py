@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from random import Random
 
 import owlrl
@@ -6,59 +6,69 @@ import pytest
 import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
-from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, RDFS
+from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, RDFS, RESERVED, XSD
 
-HIERARCHIES = {RDFS.subClassOf, RDFS.subPropertyOf, OWL.equivalentClass, OWL.equivalentProperty}
-USED = {
-    rdflib.OWL[name]
-    for name in (
-        *("equivalentClass", "equivalentProperty", "inverseOf", "propertyChainAxiom"),
-        *("SymmetricProperty", "TransitiveProperty"),
-    )
-}
+# What holds of any term, which ontokit does not write, comes with these.
+TRUISMS = {OWL.Thing, OWL.Nothing}
+REFLEXIVE = {RDFS.subClassOf, RDFS.subPropertyOf, OWL.equivalentClass, OWL.equivalentProperty}
 
 
-class SameRules(owlrl.OWLRL_Semantics):
-    """owlrl's own code, kept from the triples that would start a rule which ontokit lacks."""
+class WholeKeys(owlrl.OWLRL_Semantics):
+    """owlrl never compares the last property of a key, so it is given that one twice."""
 
-    def one_time_rules(self):
-        pass
-
-    def rules(self, triple, cycle_num):
-        key = triple[2] if triple[1] == rdflib.RDF.type else triple[1]
-        if key in USED or not (key.startswith(OWL.iri) or key == rdflib.RDF.Property):
-            self._properties(triple, 2)  # The first cycle also declares annotation properties.
-            self._class_axioms(triple, cycle_num)
-            self._schema_vocabulary(triple, cycle_num)
+    def _list(self, cell):
+        members = super()._list(cell)
+        return members + members[-1:] * ((None, rdflib.OWL.hasKey, cell) in self.graph)
 
 
 @pytest.fixture(scope="session")
-def owlrl_differences():
-    """The triples that only one of owlrl and `inferred` adds to `triples`."""
+def owlrl_closure():
+    """All that owlrl's rules give from some triples, and the faults that it reports."""
 
-    def differences(triples, inferred):
+    def close(triples):
         terms, graph = {}, rdflib.Graph()
         for triple in triples:
-            nodes = [
-                rdflib.URIRef(t.value if type(t) is NamedNode else f"other:{id_of(t)}")
-                for t in triple
-            ]
+            nodes = [converted(term) for term in triple]
             terms.update(zip(nodes, triple, strict=True))
             graph.add(nodes)
-        SameRules(graph, False, False).closure()
-        rows = ([terms.get(node) or NamedNode(node) for node in row] for row in graph)
-        theirs = {
-            Triple(s, p, o) for s, p, o in rows if type(s) is not Literal and type(p) is NamedNode
-        }
-        # owlrl leaves `c subClassOf c` to its rule for declarations, so its cycles do not give it.
-        return {
-            triple
-            for triple in (theirs - set(triples)) ^ set(inferred)
-            if triple.subject != triple.object or triple.predicate not in HIERARCHIES
-        }
+        (reasoner := WholeKeys(graph, False, False)).closure()
+        rows = (
+            [terms.get(node) or NamedNode(node) for node in row]
+            for row in graph
+            if all(node in terms or str(node).startswith(RESERVED) for node in row)
+        )
+        found = (row for row in rows if type(row[0]) is not Literal and type(row[1]) is NamedNode)
+        return {Triple(*row) for row in found}, reasoner.error_messages
 
-    def id_of(term):
-        return str(term).encode().hex()
+    def converted(term):
+        if type(term) is Literal:
+            datatype = None if term.language else term.datatype.value
+            return rdflib.Literal(term.value, term.language, datatype, normalize=False)
+        # owlrl would drop what it derives with a blank predicate, but only at the end.
+        return rdflib.URIRef(term.value if type(term) is NamedNode else f"blank:{term.value}")
+
+    return close
+
+
+@pytest.fixture(scope="session")
+def owlrl_differences(owlrl_closure):
+    """The triples that only one of owlrl and `closure` adds to `triples`, truisms aside."""
+
+    def is_truism(triple):
+        return (
+            (triple.subject == triple.object and triple.predicate in {*REFLEXIVE, OWL.sameAs})
+            or not TRUISMS.isdisjoint(triple)
+            or triple.subject.value.startswith(RESERVED)
+            or (
+                triple.predicate in {RDFS.range, RDF.type}
+                and triple.object.value.startswith(XSD.iri)
+            )
+        )
+
+    def differences(triples, closure):
+        theirs, faults = owlrl_closure(triples)
+        assert closure.contradictions or not faults
+        return set(filterfalse(is_truism, (theirs - set(triples)) ^ set(closure)))
 
     return differences
 
@@ -102,5 +112,65 @@ def random_ontology():
         for _ in range(random.randint(3, 14)):
             triples.append(Triple(pick(things), pick(links), pick([*things, Literal("text")])))
         return triples + [Triple(pick(things), RDF.type, pick(classes)) for _ in range(3)]
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def random_definitions(turtle):
+    """A few of every class expression, identity and constraint, with some data."""
+
+    def make(seed):
+        random = Random(seed)
+        pick = random.choice
+        links, classes, things = (
+            [f":{letter}{i}" for i in range(size)]
+            for letter, size in (("p", 4), ("C", 6), ("i", 8))
+        )
+
+        def cls(depth=0):
+            if depth > 1 or random.random() < 0.3 + 0.4 * depth:
+                return pick(classes)
+            one, other, on = cls(depth + 1), cls(depth + 1), f"owl:onProperty {pick(links)} ;"
+            most, filler = pick([0, 1, 1, 1]), pick([one, "owl:Thing"])
+            described = pick(
+                [
+                    f"owl:intersectionOf ({one} {other})",
+                    f"owl:unionOf ({one} {other})",
+                    f"owl:oneOf ({pick(things)} {pick(things)})",
+                    f"owl:complementOf {one}",
+                    f"{on} owl:someValuesFrom {one}",
+                    f"{on} owl:someValuesFrom {filler}",
+                    f"{on} owl:allValuesFrom {one}",
+                    f"{on} owl:hasValue {pick(things)}",
+                    f"{on} owl:maxCardinality {most}",
+                    f"{on} owl:maxQualifiedCardinality {most} ; owl:onClass {filler}",
+                ]
+            )
+            return f"[ {described} ]"
+
+        traits = ["Functional", "InverseFunctional", "Transitive", "Irreflexive", "Asymmetric"]
+        kinds = [
+            *[lambda: f"{cls()} rdfs:subClassOf {cls()}"] * 4,
+            *[lambda: f"{pick(classes)} owl:equivalentClass {cls()}"] * 4,
+            lambda: f"{pick(classes)} owl:disjointWith {cls()}",
+            lambda: (
+                f"{pick(classes)} owl:hasKey ({' '.join(random.sample(links, pick([1, 2, 3])))})"
+            ),
+            lambda: f"{pick(links)} a owl:{pick(traits)}Property",
+            lambda: f"{pick(links)} a owl:{pick(traits)}Property",
+            lambda: f"{pick(links)} {pick(['rdfs:subPropertyOf', 'owl:inverseOf'])} {pick(links)}",
+            lambda: f"{pick(links)} owl:propertyDisjointWith {pick(links)}",
+            lambda: f"{pick(things)} {pick(['owl:sameAs', 'owl:differentFrom'])} {pick(things)}",
+            lambda: " owl:sameAs ".join(random.sample(pick([links, classes, things]), 2)),
+        ]
+        lines = [pick(kinds)() for _ in range(random.randint(2, 8))]
+        lines += [
+            f"{pick(things)} {pick(links)} {pick(things)}" for _ in range(random.randint(4, 12))
+        ]
+        lines += [f"{pick(things)} a {pick([*classes, cls()])}" for _ in range(5)]
+        lines += [f"{name} a owl:Class" for name in classes]
+        lines += [f"{name} a owl:ObjectProperty" for name in links]
+        return turtle(" .\n".join([*lines, ""]))
 
     return make

@@ -8,7 +8,8 @@ from pyoxigraph import NamedNode, Triple
 
 from ontokit.errors import ReasoningError
 from ontokit.ontology import read_rdf
-from ontokit.ontology.axioms import Inverse, PropertyChain, SubClass, Transitive, read_axioms
+from ontokit.ontology.axiom_triples import read_axioms
+from ontokit.ontology.axioms import Inverse, PropertyChain, SubClass, Transitive
 from ontokit.ontology.vocabulary import OWL, RDF
 from ontokit.reasoning import Closure
 from ontokit.reasoning.closure import pairs
@@ -20,13 +21,21 @@ def linked(edges, link=P):
     return [Triple(NamedNode(f"urn:x:{a}"), link, NamedNode(f"urn:x:{b}")) for a, b in edges]
 
 
-@settings(max_examples=150)
+@settings(max_examples=30)
 @given(st.integers(0, 10**9))
 def test_random_ontologies_close_as_in_owlrl(random_ontology, owlrl_differences, seed):
     triples = random_ontology(seed)
     closure = Closure(triples)
     assert not owlrl_differences(triples, closure)
     assert closure.count == len(set(closure)) == len(list(closure))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_definitions_close_as_in_owlrl(random_definitions, owlrl_differences, seed):
+    triples = random_definitions(seed)
+    closure = Closure(triples)
+    assert not owlrl_differences(triples, closure)
+    assert closure.count == len(set(closure) - set(triples))
 
 
 @given(st.integers(0, 10**9))

@@ -9,7 +9,7 @@ ONTOLOGY = """
 PREFIX owl: <http://www.w3.org/2002/07/owl#>
 <urn:x:onto> a owl:Ontology .
 <urn:x:p> a owl:TransitiveProperty .
-<urn:x:mother> a owl:FunctionalProperty .
+<urn:x:knows> a owl:ReflexiveProperty .
 """
 DATA = "<urn:x:a> <urn:x:p> <urn:x:b> .\n<urn:x:b> <urn:x:p> <urn:x:c> .\n"
 FOLLOWS = "<urn:x:a> <urn:x:p> <urn:x:c> ."
@@ -26,7 +26,7 @@ def test_the_output_holds_the_input_once_and_what_follows(cli, files, tmp_path):
     result = cli("infer", "--closure", *files, "-o", "out.nt")
     stated = {f"{quad.triple} ." for name in files for quad in read_rdf(tmp_path / name)}
     assert sorted((tmp_path / "out.nt").read_text().splitlines()) == sorted([*stated, FOLLOWS])
-    assert "1 owl:FunctionalProperty (mother)" in result.stderr
+    assert "1 owl:ReflexiveProperty (knows)" in result.stderr
     assert result.stdout == ""
 
 
@@ -35,6 +35,16 @@ def test_a_closed_file_can_be_closed_onto_itself_and_gains_nothing(cli, files, t
     before = set(read_rdf(tmp_path / "out.ttl"))
     assert " 0 inferred" in cli("infer", "--closure", "out.ttl", "-o", "out.ttl").stderr
     assert set(read_rdf(tmp_path / "out.ttl")) == before
+
+
+def test_a_contradiction_fails_the_command_but_the_closure_is_written(cli, files, tmp_path):
+    (tmp_path / "more.nt").write_text(
+        f"<urn:x:p> {RDF.type} {OWL.IrreflexiveProperty} .\n<urn:x:b> <urn:x:p> <urn:x:a> .\n"
+    )
+    result = cli("infer", "--closure", *files, "more.nt", "-o", "out.nt", status=1)
+    assert "<urn:x:a> <urn:x:p> <urn:x:a>  [prp-trp]" in result.stdout
+    assert "2 contradictions" in result.stderr
+    assert FOLLOWS in (tmp_path / "out.nt").read_text()
 
 
 def test_imports_are_followed_and_blank_nodes_of_two_files_stay_apart(cli, files, tmp_path):

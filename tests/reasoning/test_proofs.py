@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode, Quad, Store, Triple
 
 from ontokit.errors import ReasoningError
-from ontokit.ontology.axioms import PropertyChain, read_axioms
+from ontokit.ontology.axiom_triples import read_axioms
+from ontokit.ontology.axioms import PropertyChain
 from ontokit.ontology.vocabulary import OWL, PREFIXES
 from ontokit.reasoning import Closure, prove
+from ontokit.reasoning.general_rules import truism
 from ontokit.reasoning.proofs import search
 
 
@@ -44,9 +46,40 @@ def test_exactly_the_closure_is_proved_and_each_proof_suffices(random_ontology, 
     true = [*inferred, *triples]
     for _ in range(8):
         first, second = random.choices(true, k=2)
-        if (guess := Triple(first.subject, second.predicate, second.object)) not in true:
+        guess = Triple(first.subject, second.predicate, second.object)
+        if guess not in true and not truism(guess):
             with pytest.raises(ReasoningError, match="does not follow"):
                 explain(guess)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_definitions_identity_and_contradictions_are_proved_exactly(random_definitions, seed):
+    triples, random = random_definitions(seed), Random(seed)
+    closure, explain = Closure(triples), prover(triples)
+    inferred = list(closure)
+    for statement in random.sample(inferred, min(5, len(inferred))):
+        assert explain(statement).statement == tuple(statement)
+    assert all(each.proof.premises for each in closure.proved_contradictions()[:3])
+    first, second = random.choices(true := [*inferred, *triples], k=2)
+    guess = Triple(first.subject, second.predicate, second.object)
+    if guess not in true and not truism(guess):
+        with pytest.raises(ReasoningError, match="does not follow"):
+            explain(guess)
+
+
+def test_a_key_needs_every_one_of_its_properties(turtle):
+    triples = turtle(
+        ":A owl:hasKey (:p :q :r) . :a a :A ; :p 1 ; :q 2 ; :r 3 ."
+        ":b a :A ; :p 1.0 ; :q 2, 4 ; :r 3 ."
+        ":c a :A ; :p 1 ; :q 2 ; :r 4 . :d :p 1 ; :q 2 ; :r 3 ."
+    )
+    assert {t.object.value for t in Closure(triples) if t.predicate == OWL.sameAs} == {
+        "urn:x:a",
+        "urn:x:b",
+    }
+    assert prover(triples)(*turtle(":a owl:sameAs :b .")).reason == "prp-key"
+    with pytest.raises(ReasoningError, match="does not follow"):
+        prover(triples)(*turtle(":a owl:sameAs :c ."))
 
 
 def test_a_proof_reads_down_to_axioms_and_sources(turtle):

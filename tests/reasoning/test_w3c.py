@@ -1,4 +1,4 @@
-"""The entailment cases of the W3C's OWL 2 test suite."""
+"""The entailment and consistency cases of the W3C's OWL 2 test suite."""
 
 import json
 import shutil
@@ -9,20 +9,44 @@ from pyoxigraph import RdfFormat, Store, parse
 from ontokit.ontology import read_rdf
 from ontokit.ontology.vocabulary import OWL
 from ontokit.reasoning import Closure
+from ontokit.reasoning.general_rules import truism
 
-# The cases whose conclusion needs no rule but ours.
-WITHIN_THE_RULES = {
-    *(f"New-Feature-ObjectPropertyChain-{end}" for end in ("001", "BJP-003")),
-    *(f"rdfbased-sem-char-{kind}-inst" for kind in ("symmetric", "transitive")),
-    *(f"rdfbased-sem-eqdis-eqprop-{end}" for end in ("inst", "subprop-1", "subprop-2")),
-    *(f"rdfbased-sem-eqdis-eqprop-{end}" for end in ("subst", "sym", "trans")),
-    *(f"rdfbased-sem-rdfs-subprop-{end}" for end in ("cond", "trans")),
-    *(f"rdfbased-sem-rdfsext-{kind}-subprop" for kind in ("domain", "range")),
-    *(f"WebOnt-equivalentClass-00{n}" for n in (2, 3)),
-    *(f"WebOnt-equivalentProperty-00{n}" for n in (1, 2, 3, 6)),
-    *(f"WebOnt-{kind}-001" for kind in ("SymmetricProperty", "TransitiveProperty", "inverseOf")),
-    "rdfbased-sem-inv-inst",
-    "WebOnt-imports-011",
+# The positive entailment cases that the RL rules cannot decide, by the reason.
+UNDECIDED = {
+    "no rule concludes that things are different": [
+        "New-Feature-DisjointDataProperties-002",
+        "New-Feature-DisjointObjectProperties-001",
+        "New-Feature-DisjointObjectProperties-002",
+        "owl2-rl-rules-fp-differentFrom",
+        "owl2-rl-rules-ifp-differentFrom",
+        "WebOnt-differentFrom-001",
+    ],
+    "no rule makes up a class expression": [
+        "DisjointClasses-001",
+        "DisjointClasses-003",
+        "New-Feature-ObjectQCR-002",
+        "WebOnt-I5.26-010",
+        "WebOnt-I5.5-005",
+    ],
+    "no rule concludes that axiom about properties": [
+        "chain2trans1",
+        "Disjoint_Props_via_Disjoint_Domains",
+        "Disjoint_Props_via_Disjoint_Ranges",
+        "New-Feature-ObjectPropertyChain-BJP-002",
+        "WebOnt-equivalentProperty-004",
+        "WebOnt-equivalentProperty-005",
+        "WebOnt-FunctionalProperty-003",
+        "WebOnt-InverseFunctionalProperty-003",
+        "WebOnt-SymmetricProperty-002",
+        "WebOnt-SymmetricProperty-003",
+        "WebOnt-TransitiveProperty-002",
+    ],
+    "no rule compares datatypes": ["WebOnt-I5.8-006", "WebOnt-I5.8-008", "WebOnt-I5.8-009"],
+    "only the direct semantics ignores annotations": [
+        "WebOnt-equivalentClass-008-Direct",
+        "WebOnt-I4.6-005-Direct",
+    ],
+    "the profile has no rule for reflexive properties": ["New-Feature-ReflexiveProperty-001"],
 }
 
 
@@ -36,7 +60,8 @@ def cases(shared, tmp_path_factory):
     (folder / "WebOnt-imports-011/support011-A.rdf").write_text(
         next(text for text in texts if "imports/support011-A" in text)
     )
-    return [folder / case["id"] for case in json.loads((suite / "manifest.json").read_text())]
+    manifest = json.loads((suite / "manifest.json").read_text())
+    return {folder / case["id"]: case["expected"] for case in manifest}
 
 
 def entailed(cases, kind):
@@ -49,22 +74,33 @@ def entailed(cases, kind):
                 parse(b"".join([*closure.stated(), *closure.inferred()]), RdfFormat.N_TRIPLES)
             )
             # Blank nodes in a query stand for anything, as they do in a conclusion.
-            pattern = " . ".join(str(q.triple) for q in read_rdf(file) if q.object != OWL.Ontology)
+            claims = (q.triple for q in read_rdf(file) if q.object != OWL.Ontology)
+            pattern = " . ".join(str(claim) for claim in claims if not truism(claim))
             results[case.name] = bool(store.query(f"ASK {{ {pattern} }}"))
     return results
 
 
 def test_conclusions_within_the_rules_follow(cases):
     results = entailed(cases, "conclusion")
-    assert {name for name, holds in results.items() if holds} == WITHIN_THE_RULES
-    assert (len(WITHIN_THE_RULES), len(results), len(cases)) == (25, 60, 122)
+    undecided = {name for names in UNDECIDED.values() for name in names}
+    assert {name for name, holds in results.items() if not holds} == undecided
+    assert (len(undecided), len(results), len(cases)) == (28, 60, 122)
+
+
+def test_the_inconsistent_cases_and_no_others_have_a_proved_contradiction(cases):
+    for case, kinds in cases.items():
+        for premise in case.glob("premise.*"):
+            found = Closure(read_rdf(premise)).proved_contradictions()
+            assert bool(found) == ("InconsistencyTest" in kinds), premise
 
 
 def test_no_nonconclusion_follows(cases):
     assert list(entailed(cases, "nonconclusion").values()) == [False] * 7
 
 
-def test_owlrl_gets_no_further_with_the_same_rules(cases, owlrl_differences):
-    for premise in (file for case in cases for file in case.glob("premise.*")):
+def test_owlrl_gets_no_further(cases, owlrl_differences):
+    """The inconsistent cases are left out: owlrl goes on to take 18 and 19 for one number."""
+    consistent = (case for case, kinds in cases.items() if "InconsistencyTest" not in kinds)
+    for premise in (max(case.glob("premise.*")) for case in consistent):
         triples = [quad.triple for quad in read_rdf(premise)]
         assert not owlrl_differences(triples, Closure(triples)), premise

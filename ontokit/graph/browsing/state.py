@@ -1,7 +1,7 @@
 """Searches and reads a view of a graph. No answer reads more documents than it shows."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
@@ -90,7 +90,7 @@ class SearchableView:
 
     def search(self, wanted: Filter, start: int = 0) -> SearchResult:
         """Newest documents first; in review, the least confident or the latest decided first."""
-        rows = search.passing(self._tables.mentions, wanted)
+        rows = search.passing(self._mentions, wanted)
         present = dict(rows["types"].value_counts().iter_rows())  # A set of types is one string.
         by_type = dict.fromkeys(self._above, 0)
         for names, count in present.items():
@@ -135,12 +135,13 @@ class SearchableView:
         entry, inference = self.view.entry(document), self._inference
         [(found, _, decided)] = self.view.reviewed([entry])
         loaded, inferred = b"", inference.of_chunk([entry])
-        if entry in inference.linked:
+        if entry in inference.premises.linked:
             loaded, inferred = b"".join(self.view.statements), inferred + inference.of_shared()
         relations = {iri: iri for iri in self.ontology.relations.values()}
-        return self._reader.read(
+        shown = self._reader.read(
             found, decided, links(loaded, relations), links(inferred, relations)
         )
+        return replace(shown, mentions=[self._fully_typed(found.id, x) for x in shown.mentions])
 
     def type_links(self, name: str | None = None) -> tuple[list[TypeLink], bool]:
         """A type's links, or all that are not entailed, and whether those learned are current."""
@@ -158,6 +159,20 @@ class SearchableView:
             terms = tuple(map(self._name, each.statement))
             lines.append(ProofLine(depth, terms, each.reason, source))
         return lines
+
+    @cached_property
+    def _mentions(self) -> pl.DataFrame:
+        """The table of mentions, with their defined types among the others."""
+        members = self.view.defined_types.by_document
+        return self._tables.with_types(
+            (self.view.entries[document].position, *span, [each.name for each in types])
+            for document in members.keys() & self.view.entries.keys()
+            for span, types in members[document].items()
+        )
+
+    def _fully_typed(self, document: str, mention: ShownMention) -> ShownMention:
+        defined = self.view.defined_types.of(document, (mention.merged.start, mention.merged.end))
+        return replace(mention, types=(*mention.types, *(each.name for each in defined)))
 
     @cached_property
     def _reader(self) -> Reader:
@@ -186,5 +201,6 @@ class SearchableView:
             if each := found.get((start, end)):
                 left = document.text[max(each.sentence[0], start - _CONTEXT) : start]
                 right = document.text[end : min(each.sentence[1], end + _CONTEXT)]
+                each = self._fully_typed(document.id, each)
                 hits.append(Hit(each, left, right, document.id, document.title, document.date))
         return hits

@@ -4,7 +4,7 @@ They are cached chunk by chunk, so a change to the graph costs only its own chun
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,7 +55,18 @@ class Tables:
             if path.stem not in self.parts:
                 path.unlink(missing_ok=True)
         parts = list(self.parts.values()) or [_build(view, [])]
+        self.mentions: pl.DataFrame
         self.mentions, self.documents = (pl.concat(each) for each in zip(*parts, strict=True))
+
+    def with_types(self, more: Iterable[tuple[int, int, int, list[str]]]) -> pl.DataFrame:
+        """`mentions`, with more types for some, each given by its document, start and end."""
+        if not (rows := [(*place, " ".join(names)) for *place, names in more]):
+            return self.mentions
+        place = ["document", "start", "end"]
+        added = pl.DataFrame(rows, [*place, "more"], orient="row")
+        types = pl.concat_str("types", "more", separator=" ", ignore_nulls=True)
+        joined = self.mentions.join(added, place, "left")
+        return joined.with_columns(types.cast(pl.Categorical)).drop("more")
 
 
 def _cached(view: View, chunk: list[Entry], stem: Path) -> Part:

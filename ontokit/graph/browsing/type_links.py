@@ -45,7 +45,7 @@ def links_of(iri: str, given: list[TypeLink], inference: Inference) -> list[Type
     own = [link for link in given if iri in (link.head, link.tail)]
     relation = OK.coSuper.value
     linked = {iri, *(end for x in own if x.relation == relation for end in (x.head, x.tail))}
-    others = {node.value for node in inference.tree.wide.get(NamedNode(iri), ())} - linked
+    others = {node.value for node in inference.premises.tree.wide.get(NamedNode(iri), ())} - linked
     return own + [TypeLink(min(iri, x), relation, max(iri, x), "entailed") for x in sorted(others)]
 
 

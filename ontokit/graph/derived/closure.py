@@ -1,47 +1,39 @@
-"""The closure of a view, in parts that are each cached under a hash of all their premises.
+"""The closure of a view, in parts that are each cached under a hash of all their premises."""
 
-A document's links stay inside it, so a chunk of documents can be closed with the axioms alone, and
-so can the places. What is left is closed with the shared part: the ontology, the user's statements,
-and the documents, entities and places that those statements or an unusual axiom tie to it.
-"""
-
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, filterfalse
-from math import inf
+from itertools import chain
+from typing import TYPE_CHECKING
 
-from pyoxigraph import Quad, Triple
+from pyoxigraph import Quad
 
 from ontokit.errors import ReasoningError
 from ontokit.graph.derived.cache import cache_key, cached
-from ontokit.graph.derived.scope import Scope
-from ontokit.graph.rdf.iris import OWNED, REFERENTS, owner
+from ontokit.graph.derived.closed_part import ClosedPart
+from ontokit.graph.derived.context import Context, context_lines
+from ontokit.graph.derived.definitions import with_instance_links
+from ontokit.graph.derived.premises import Premises
+from ontokit.graph.rdf.iris import OWNED, REFERENTS
 from ontokit.graph.selection import EVERYTHING
 from ontokit.graph.store.journal_files import digest
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View, quads
-from ontokit.ontology.axioms import Axiom, read_axioms
+from ontokit.ontology.axioms import Axiom
 from ontokit.ontology.index import Index
 from ontokit.ontology.roles import role_domains
 from ontokit.ontology.unused import Unused, unused_axioms
-from ontokit.ontology.vocabulary import OK, RDFS
-from ontokit.reasoning import LIMIT
-from ontokit.reasoning.lifting.type_links import TreeLinks
+from ontokit.reasoning import LIMIT, Contradiction
 
-_SCHEMA = re.compile(rb"/(?:owl#|rdf-schema#|swrl#|22-rdf-syntax-ns#(?:first|rest))")
-_TREE = re.compile(f"{RDFS.subClassOf}|{OK.EventType}|{OK.coSuper}".encode())
-
-# How many coSuper links are written out. Past this, the largest families of types get a few.
-SIBLING_PAIRS = 100_000
-_WITHIN = str(OK.within).encode()
+if TYPE_CHECKING:
+    from ontokit.reasoning import Closure
 
 
 class Inference:
     """What follows from a view, without what it states."""
 
     def __init__(self, view: View, limit: int = LIMIT) -> None:
+        self.premises = Premises(view)
         self._view = view
         self._limit = limit
         self._cache = view.folder.cache / "inferred"
@@ -49,60 +41,44 @@ class Inference:
     @property
     def axioms(self) -> tuple[Axiom, ...]:
         """The ontology's axioms and any among the user's statements."""
-        return self._scope.axioms
+        return self.premises.scope.axioms
 
     @cached_property
     def key(self) -> str:
         """While this hash stays the same, so do a document's inferences."""
-        return cache_key(sorted(map(repr, self.axioms)), self._view.wording)
-
-    @cached_property
-    def tree(self) -> TreeLinks:
-        """The links between types that the class tree gives."""
-        lines = filter(_TREE.search, self._view.shared)
-        return TreeLinks(quads(lines), inf if self._scope.has_siblings else SIBLING_PAIRS)
-
-    @cached_property
-    def seeds(self) -> list[bytes]:
-        """Those links of `tree` that are not stated."""
-        return sorted({f"{link} .\n".encode() for link in self.tree}.difference(self._view.shared))
-
-    @cached_property
-    def linked(self) -> list[Entry]:
-        """The documents that can be premises together with something outside them."""
-        if self._scope.bridged:
-            return list(self._view.entries.values())
-        if not self._view.entries:
-            return []
-        premises = b"".join(self._scope.usable(self._view.shared))
-        return self._view.entries_of(map(owner, set(OWNED.findall(premises))))
-
-    @cached_property
-    def linked_referents(self) -> list[bytes]:
-        """The triples of entities and places that can be premises together with the shared part."""
-        scope, referents = self._scope, self._view.referents
-        if scope.has_entities:
-            return list(scope.usable(referents.lines))
-        if scope.has_places or any(x.split(b" ", 2)[1] == _WITHIN for x in self._view.shared):
-            return list(scope.usable(referents.places))
-        return []
+        around = digest(b"".join([self._context_lines, *self.premises.declarations]))
+        return cache_key(sorted(map(repr, self.axioms)), self._view.wording, self._defined, around)
 
     def of_chunk(self, chunk: list[Entry]) -> bytes:
         """What follows from each document of a chunk alone, unless all are closed as one."""
-        return self._cached(self._chunk_name(chunk), lambda: self._close_documents(chunk))
+        return self._chunk_part(chunk).lines
 
     def of_places(self) -> bytes:
         """Which places lie within which, unless they are closed with the shared part."""
-        return self._cached(self._places_name, self._close_places)
+        return self._part(self._places_name, self._close_places).lines
 
     def of_shared(self) -> bytes:
         """Everything else that follows."""
-        return self._cached(self._shared_name, self._close_shared)
+        return self._part(self._shared_name, self._close_shared).lines
 
-    def unused(self) -> tuple[Unused, ...]:
-        """The logical axioms that no rule uses."""
-        triples = [quad.triple for quad in quads(self._schema)]
-        return unused_axioms(triples, role_domains(Index(triples)))
+    def about_documents(self) -> Iterator[bytes]:
+        """The parts that may say something of a document, each closed only when it is reached."""
+        yield self.of_shared()
+        yield from map(self.of_chunk, self._view.chunks())
+
+    def contradictions(self) -> list[Contradiction]:
+        """What cannot all be true. Nothing is closed unless the ontology rules something out."""
+        if not self.premises.may_contradict:
+            return []
+        shared = self._part(self._shared_name, self._close_shared)
+        parts = chain([shared], map(self._chunk_part, self._view.chunks()))
+        found = {each for part in parts for each in part.contradictions(self.axioms)}
+        return sorted(found, key=lambda each: (each.rule, *map(str, each.statements)))
+
+    def unused(self, *, halves: bool = False) -> tuple[Unused, ...]:
+        """The logical axioms that no rule uses, and with `halves` those that are used in part."""
+        triples = list(quads(self.premises.schema))
+        return unused_axioms(triples, role_domains(Index(triples)), halves=halves)
 
     def complete(self, total: int) -> int:
         """Close whatever has changed, forget what is outdated, and count the inferred triples."""
@@ -124,74 +100,98 @@ class Inference:
         kept = {path.stem: path for path in self._cache.glob("*.nt")}
         for name in current.keys() - kept.keys():
             self.of_chunk(current[name])
-        for name in kept.keys() - current.keys() - {self._shared_name, self._places_name}:
+        others = {self._shared_name, self._places_name, self._context_name}
+        for name in kept.keys() - current.keys() - others:
             kept[name].unlink(missing_ok=True)
 
-    def _close_documents(self, entries: list[Entry]) -> Iterator[bytes]:
-        if entries and not self._scope.bridged:
-            yield from filter(OWNED.match, self._close(quads([self._premises(entries)])))
+    def _chunk_part(self, chunk: list[Entry]) -> ClosedPart:
+        return self._part(self._chunk_name(chunk), lambda: self._close_documents(chunk))
 
-    def _close_places(self) -> Iterator[bytes]:
-        if not self.linked_referents and (places := self._view.referents.places):
-            inferred = self._close(quads(self._scope.usable(places)))
-            yield from (line for line in inferred if line.startswith(REFERENTS))
+    def _close_documents(self, entries: list[Entry]) -> ClosedPart:
+        premises, context = self.premises, self._context
+        if not entries or premises.scope.bridged:
+            return ClosedPart()
+        whole = context.has_names or premises.scope.merges_in_documents
+        stated, known = premises.of_documents(entries, whole=whole), self._memberships(entries)
+        closure = self._close(
+            quads([stated, *known, *context.about(stated), *premises.declarations])
+        )
+        lines = filter(OWNED.match, self._lines(closure, known))
+        own = (x for x in closure.contradictions if OWNED.match(str(x.statements[0]).encode()))
+        return ClosedPart.of(lines, own)
 
-    def _close_shared(self) -> Iterator[bytes]:
-        own = set(self._close_documents(self.linked))
-        short = {f"{link} .\n".encode() for link in self.tree.in_short()}
-        seeds = sorted(short.difference(self._view.shared).union(self.seeds))
-        yield from seeds
-        stated = [*self._view.shared, *self.linked_referents, *seeds, self._premises(self.linked)]
-        premises: Iterator[Quad] = quads(stated)
-        if self.tree.wide:
-            premises = filterfalse(self._within_wide_family, premises)
-        yield from (line for line in self._close(premises) if line not in own)
+    def _close_places(self) -> ClosedPart:
+        if self.premises.linked_referents or not (places := self._view.referents.places):
+            return ClosedPart()
+        inferred = self._lines(self._close(quads(self.premises.scope.usable(places))))
+        return ClosedPart.of(line for line in inferred if line.startswith(REFERENTS))
 
-    def _within_wide_family(self, quad: Quad) -> bool:
-        """Whether this is a coSuper link from which the closure would derive millions more."""
-        if quad.predicate != OK.coSuper or isinstance(quad.subject, Triple):
-            return False
-        return quad.object in self.tree.wide.get(quad.subject, ())
+    def _close_shared(self) -> ClosedPart:
+        premises = self.premises
+        own = set(self._close_documents(premises.linked).lines.splitlines(True))
+        known = self._memberships(premises.linked)
+        closure = self._close(premises.of_shared(b"".join(known)))
+        lines = (line for line in self._lines(closure, known) if line not in own)
+        return ClosedPart.of(chain(premises.all_seeds, lines), closure.contradictions)
 
-    def _premises(self, entries: list[Entry]) -> bytes:
-        """The documents' triples, less those that no axiom can use or produce."""
-        lines, predicates = self._view.lines(entries), self._scope.predicates
-        return "".join(x for x in lines if x.split(" ", 2)[1] in predicates).encode()
-
-    def _close(self, premises: Iterable[Quad]) -> Iterator[bytes]:
+    def _close(self, premises: Iterable[Quad]) -> "Closure":
         from ontokit.reasoning.closure.engine import Closure
 
+        return Closure(premises, self.axioms, self._limit)
+
+    def _lines(self, closure: "Closure", known: Iterable[bytes] = ()) -> Iterator[bytes]:
         # Statements about anonymous classes say nothing to a query, and take an export out of DL.
-        anonymous = self._scope.anonymous
-        for block in Closure(premises, self.axioms, self._limit).inferred():
+        anonymous = self.premises.scope.anonymous
+        for block in chain(known, closure.inferred()):
             lines = block.splitlines(True)
             if anonymous and b"_:" in block:
                 lines = [line for line in lines if anonymous.isdisjoint(line.split())]
-            yield from lines
+            yield from with_instance_links(lines, self._defined)
+
+    def _memberships(self, entries: list[Entry]) -> list[bytes]:
+        """A slice's mentions keep their defined types, though what gave those may be left out."""
+        if self._view.selection == EVERYTHING or not self._defined:
+            return []
+        return self._view.defined_types.lines(x for x, _ in self._view.documents(entries))
 
     @cached_property
-    def _scope(self) -> Scope:
-        return Scope(read_axioms(quads(self._schema)))
+    def _defined(self) -> list[str]:
+        return [each.iri for each in self._view.ontology.defined]
 
     @cached_property
-    def _schema(self) -> list[bytes]:
-        """The shared triples that may be part of an axiom, found without parsing the rest."""
-        return list(filter(_SCHEMA.search, self._view.shared))
+    def _context(self) -> Context:
+        return Context(self._context_lines, self.premises.scope)
+
+    @cached_property
+    def _context_lines(self) -> bytes:
+        scope = self.premises.scope
+        if not self.premises.needs_context:
+            return b""
+
+        def close() -> ClosedPart:
+            closure = self._close(self.premises.of_shared())
+            return ClosedPart(context_lines(chain(closure.stated(), closure.inferred()), scope))
+
+        return self._part(self._context_name, close).lines
 
     def _chunk_name(self, chunk: list[Entry]) -> str:
         return cache_key(self.key, [entry.version for entry in chunk])
 
     @cached_property
     def _shared_name(self) -> str:
-        stated = digest(b"".join([*self._view.shared, *self.linked_referents]))
-        return cache_key(stated, [entry.version for entry in self.linked])
+        stated = digest(b"".join([*self._view.shared, *self.premises.linked_referents]))
+        return cache_key(stated, [entry.version for entry in self.premises.linked])
+
+    @property
+    def _context_name(self) -> str:
+        return cache_key(self._shared_name)
 
     @cached_property
     def _places_name(self) -> str:
         stated = digest(b"".join(self._view.referents.places))
-        return cache_key(self.key, stated, bool(self.linked_referents))
+        return cache_key(self.key, stated, bool(self.premises.linked_referents))
 
-    def _cached(self, name: str, close: Callable[[], Iterable[bytes]]) -> bytes:
+    def _part(self, name: str, close: Callable[[], ClosedPart]) -> ClosedPart:
         if self._view.selection != EVERYTHING:
-            return b"".join(close())
-        return cached(self._cache / f"{name}.nt", lambda: b"".join(close()))
+            return close()
+        return ClosedPart.decode(cached(self._cache / f"{name}.nt", lambda: close().encode()))

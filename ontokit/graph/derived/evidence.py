@@ -26,7 +26,7 @@ def with_evidence(view: View, statement: Triple, prove: Callable[[Triple], Proof
         proof = prove(statement)
     except ReasoningError as error:
         if not found:
-            raise ReasoningError(f"{error}, nor do enough documents support it") from None
+            raise type(error)(f"{error}, nor do enough documents support it") from None
     if not found:
         assert proof
         return proof

@@ -30,4 +30,5 @@ def named_table(view: View, name: str, selection: Selection, inferred: bool | No
     view.select(selection)
     inference = chosen_inference(view, inferred)
     view.show_occurrences()
+    view.show_defined_types(inferred=bool(inference))
     return link_table(view, inference) if name == "links" else event_table(view)

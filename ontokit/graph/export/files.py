@@ -49,6 +49,8 @@ def export(
         write_rdf(owl.fit_for_xml(blocks) if is_xml else blocks, path, view.prefixes)
     else:
         view.show_occurrences()
+        if suffix not in (".jsonl", ".tbf"):  # What these hold is read as labels.
+            view.show_defined_types(inferred=bool(inference))
         with replacing(path) as stream:
             _WRITERS[suffix](view, inference, stream)
     if reviewed and view.folder.writable:

@@ -13,7 +13,7 @@ from ontokit.graph.derived.occurrences.triples import occurrence_blocks
 from ontokit.graph.export.declarations import missing_declarations
 from ontokit.graph.rdf.columns import columns_in
 from ontokit.graph.view import View, quads
-from ontokit.ontology.axioms import AXIOM_PREDICATES
+from ontokit.ontology.axiom_triples import AXIOM_PREDICATES
 from ontokit.ontology.vocabulary import OWL, RDF
 from ontokit.xml_text import NOT_XML
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from pyoxigraph import NamedNode
+
 from ontokit.corpus import Document, Event, Span, mentions_of
 from ontokit.corpus.mentions import highest
 from ontokit.graph.rdf.arguments import argument_lines
@@ -100,9 +102,9 @@ def shared_lines(batch: Batch) -> Iterator[str]:
         yield f"{model} {DCTERMS.identifier} {literal(batch.model)} .\n"
 
 
-def type_line(iri: str) -> str:
+def type_line(iri: str, kind: NamedNode = OK.EventType) -> str:
     """The triple that makes a class an individual too, which a user's ontology may not state."""
-    return f"<{iri}> {A} {OK.EventType} .\n"
+    return f"<{iri}> {A} {kind} .\n"
 
 
 def _about_document(node: str, document: Document) -> Iterator[str]:

@@ -31,11 +31,12 @@ def about_query(text: str, view: View) -> Iterator[str]:
     if not view.grouped and _OCCURRENCES.search(code) and not _has_loaded_occurrences(view):
         yield "the graph has no occurrences yet: `ontokit infer --occurrences` finds them"
     typed = {view.prefixes["ev"] + name for name in _TYPED.findall(code)}
-    classes = () if view.closed or not typed else view.ontology.classes
+    classes = () if view.closed or not typed else view.ontology.supertypes + view.ontology.types
     for each in classes:
         if each.iri in typed and view.ontology.descendants(each.name):
             yield f"ev:{each.name} is a supertype: `ontokit infer --closure` gives it to mentions"
     if not view.closed:
+        yield from _defined_types(text, code, view)
         yield from _general_roles(code, view)
         if _ONE_STEP.search(code):
             yield "ok:within takes one step until `ontokit infer --closure`; ok:within+ takes all"
@@ -53,6 +54,13 @@ def unknown_columns(text: str, view: View, index: Store) -> Iterator[str]:
             iris = {quad.predicate.value for quad in said}
             known = (iri.removeprefix(COLUMN) for iri in iris if iri.startswith(COLUMN))
             yield f"no document has column:{name}{suggestion(name, known)}"
+
+
+def _defined_types(text: str, code: str, view: View) -> Iterator[str]:
+    named = {view.prefixes[prefix] + name for prefix, name in _NAME.findall(code)}
+    for each in view.ontology.defined:
+        if each.iri in named or f"<{each.iri}>" in text:
+            yield f"{each.name} is a defined type: `ontokit infer --closure` finds its mentions"
 
 
 def _general_roles(code: str, view: View) -> Iterator[str]:

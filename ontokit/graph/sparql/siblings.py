@@ -30,7 +30,7 @@ def with_all_siblings(text: str, view: View) -> str:
         for found in _NAME.finditer(text)
         if found[1] and (found[2] is None or prefixes.get(found[2]) == OK.iri)
     ]
-    if not names or not Inference(view).tree.wide:
+    if not names or not Inference(view).premises.tree.wide:
         return text
     rewritten = text
     for found in reversed(names):

@@ -1,9 +1,10 @@
-"""Checks a graph: SHACL shapes, cycles in its orders, and consistency in OWL 2 DL."""
+"""Checks a graph: SHACL shapes, contradictions, cycles in its orders, and OWL 2 DL."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from ontokit.graph.derived.closure import Inference
+from ontokit.graph.derived.contradictions import contradictions
 from ontokit.graph.derived.occurrences.records import OccurrenceLink
 from ontokit.graph.validation.cycles import find_cycles
 from ontokit.graph.validation.hermit import check_consistency
@@ -11,6 +12,7 @@ from ontokit.graph.validation.report import Finding, Report
 from ontokit.graph.validation.shacl import check_shapes
 from ontokit.graph.validation.shapes import Shapes
 from ontokit.graph.view import View
+from ontokit.reasoning import Contradiction
 
 __all__ = ["Finding", "Report", "validate"]
 
@@ -27,6 +29,7 @@ def validate(
     # HermiT goes first, so that a missing Java is known before the long wait.
     findings = {
         *(check_consistency(view) if dl else ()),
+        *map(_violation, contradictions(view, inference)),
         *find_cycles(view, inference, loaded.orders),
         *check_shapes(view, inference, loaded),
         *(
@@ -36,3 +39,9 @@ def validate(
         ),
     }
     return Report(tuple(sorted(findings)))
+
+
+def _violation(found: Contradiction) -> Finding:
+    proof = tuple(str(found.proof).splitlines())
+    focus = proof[0].partition(" ")[0]
+    return Finding("violation", "contradiction", found.fault, focus, links=proof)

@@ -59,7 +59,7 @@ class Partition:
 
         named = set(map(owner, set(OWNED.findall(b"".join(chain(self._shared, shapes.lines))))))
         if self._view.closed:
-            named.update(entry.id for entry in self._inference.linked)
+            named.update(entry.id for entry in self._inference.premises.linked)
         common, others = list(self._shared), []
         for chunk in self._view.chunks():
             if named.isdisjoint(entry.id for entry in chunk):

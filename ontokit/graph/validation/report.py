@@ -11,7 +11,8 @@ from ontokit.ontology.display import counted, printable
 class Finding:
     """One fault. Terms are spelt as in Turtle, and a field that does not apply is empty.
 
-    `severity` is violation, warning or info, and `check` is shape, cycle, occurrences or dl.
+    `severity` is violation, warning or info. `check` is shape, contradiction, cycle, occurrences
+    or dl. `links` are those of a cycle, or the lines of a contradiction's proof.
     """
 
     severity: str
@@ -36,7 +37,7 @@ class Report:
 
     def __str__(self) -> str:
         lines = []
-        # Findings with the same message share a heading, but each cycle has its own.
+        # Findings with the same message share a heading, but each cycle or proof has its own.
         groups = groupby(self.findings, lambda each: (each.severity, each.message, each.links))
         for (severity, message, links), group in groups:
             lines.append(f"{severity}: {message}")

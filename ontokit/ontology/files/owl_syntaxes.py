@@ -10,10 +10,9 @@ import pyhornedowl
 from pyhornedowl.model import IRI, Class, DisjointClasses, DisjointUnion
 from pyoxigraph import BlankNode, Quad, RdfFormat, Triple, parse
 
-from ontokit.ontology.axioms import Node
 from ontokit.ontology.files.nesting import check_depth
 from ontokit.ontology.files.syntax import OwlSyntax
-from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, XML_BASE
+from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, XML_BASE, Node
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 # Strings and comments are matched so as to be passed over. `<5` and `<=5` are facets.

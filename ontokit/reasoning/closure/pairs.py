@@ -53,10 +53,21 @@ def union(parts: Iterable[Pairs]) -> Pairs:
 
 
 def without(pairs: Pairs, known: Pairs) -> Pairs:
+    return pairs[~contains(known, pairs)] if len(known) else pairs
+
+
+def contains(known: Pairs, pairs: Pairs) -> NDArray[np.bool_]:
+    """Which of `pairs`, in any order, are among the sorted `known`."""
     if not len(known):
-        return pairs
-    rest: Pairs = pairs[known.take(known.searchsorted(pairs), mode="clip") != pairs]
-    return rest
+        return np.zeros(len(pairs), bool)
+    found: NDArray[np.bool_] = known.take(known.searchsorted(pairs), mode="clip") == pairs
+    return found
+
+
+def values_of(pairs: Pairs, subject: int) -> Ids:
+    """The objects of one subject."""
+    low, high = pairs.searchsorted([subject << 32, subject + 1 << 32])
+    return objects(pairs[low:high])
 
 
 def join(left: Pairs, rights: Iterable[Pairs], room: int) -> Pairs:
@@ -126,6 +137,9 @@ class PairSet:
                 merged.append(self._runs.pop().pairs)
             self._runs.append(_Run(union(merged) if len(merged) > 1 else pairs))
         return pairs
+
+    def whole(self) -> Pairs:
+        return self._runs[0].pairs if len(self._runs) == 1 else union(self.runs())
 
     def runs(self, flipped: bool = False) -> list[Pairs]:
         return [run.flipped if flipped else run.pairs for run in self._runs]

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pyoxigraph import Quad, RdfFormat, Triple, parse
+from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse
 
 from ontokit.ontology.files.reader import read_rdf
+from ontokit.ontology.literals import Value, value_of
 from ontokit.ontology.vocabulary import RDF
 from ontokit.reasoning.closure.numbering import number, number_file
-from ontokit.reasoning.closure.pairs import pack, scramble
+from ontokit.reasoning.closure.pairs import Ids, Pairs, objects, pack, scramble, subjects, union
+from ontokit.reasoning.proofs.proof import Term
 
 Rows = NDArray[np.uint32]  # Shape (triples, 3).
 
@@ -24,11 +26,47 @@ class Terms:
 
     def __init__(self) -> None:
         self._numbers: dict[bytes, int] = defaultdict(count().__next__)
+        self._values: dict[Value, int] = {}
         self._words: NDArray[np.object_] = np.empty(0, object)
         self._named = self._blank = np.empty(0, bool)
 
     def __getitem__(self, term: object) -> int:
         return self._numbers[str(term).encode()]
+
+    def __contains__(self, term: object) -> bool:
+        return str(term).encode() in self._numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def objects(self, numbers: Ids) -> list[Term]:
+        """The terms with these numbers."""
+        rows = np.full((len(numbers), 3), self[RDF.type], np.uint32)
+        rows[:, 2] = numbers
+        return [quad.object for quad in self.quads(rows)]
+
+    def ends(self, pairs: Pairs) -> Iterator[tuple[Term, Term]]:
+        """The two terms of each pair."""
+        return zip(self.objects(subjects(pairs)), self.objects(objects(pairs)), strict=True)
+
+    def are_nodes(self, numbers: Ids) -> NDArray[np.bool_]:
+        """Which of these are IRIs or blank nodes."""
+        self._index_new_terms()
+        found: NDArray[np.bool_] = self._named.take(numbers) | self._blank.take(numbers)
+        return found
+
+    def by_value(self, numbers: Ids) -> Ids:
+        """One number for all the literals that have one value, and their own for other terms."""
+        others = union([numbers[~self.are_nodes(numbers)]])
+        # A string without a datatype has only one spelling.
+        typed = others[[word.endswith(b"> ") for word in self._words.take(others)]]
+        if not len(typed):
+            return numbers
+        chosen = np.arange(len(self))
+        for index, term in zip(typed.tolist(), self.objects(typed), strict=True):
+            if isinstance(term, Literal) and (value := value_of(term)):
+                chosen[index] = self._values.setdefault(value, index)
+        return chosen.take(numbers)
 
     def read(self, triples: Iterable[Triple | Quad]) -> Rows:
         return self._renumber(*number(triples))
@@ -40,7 +78,7 @@ class Terms:
     def write(self, rows: Rows) -> Iterator[bytes]:
         """Blocks of N-Triples."""
         self._index_new_terms()
-        words = np.full((_BLOCK, 4), b".\n", object)
+        words = np.full((min(len(rows), _BLOCK), 4), b".\n", object)
         for start in range(0, len(rows), _BLOCK):
             block = rows[start : start + _BLOCK]
             words[: len(block), :3] = self._words.take(block)
@@ -82,6 +120,23 @@ class Terms:
             initials = starts.astype("S1")
             self._named = np.append(self._named, (initials == b"<") & (starts != b"<<"))
             self._blank = np.append(self._blank, initials == b"_")
+
+
+def rows_of(predicate: int, pairs: Pairs) -> Rows:
+    """The triples that link each pair by one predicate."""
+    rows = np.full((len(pairs), 3), predicate, np.uint32)
+    rows[:, 0], rows[:, 2] = subjects(pairs), objects(pairs)
+    return rows
+
+
+def pairs_by_predicate(rows: Rows) -> dict[int, Pairs]:
+    """The sorted pairs of each predicate."""
+    if not len(rows):
+        return {}
+    rows = rows.take(rows[:, 1].argsort(), axis=0)
+    starts = np.flatnonzero(rows[1:, 1] != rows[:-1, 1]) + 1
+    parts = np.split(pack(rows[:, 0].astype(np.int64), rows[:, 2]), starts)
+    return {int(rows[at, 1]): union([part]) for at, part in zip([0, *starts], parts, strict=True)}
 
 
 def distinct(rows: Rows) -> Rows:

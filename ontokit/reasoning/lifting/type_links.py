@@ -9,9 +9,8 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode, Quad, QueryTriples, Store, Triple
 
 from ontokit.ontology import Ontology
-from ontokit.ontology.axioms import Node
 from ontokit.ontology.index import components
-from ontokit.ontology.vocabulary import OK, RDF
+from ontokit.ontology.vocabulary import OK, RDF, Node
 from ontokit.resources import REASONING
 
 

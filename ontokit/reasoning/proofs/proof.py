@@ -9,11 +9,15 @@ from ontokit.ontology.display import printable, spell
 from ontokit.ontology.vocabulary import RDF
 
 Term = NamedNode | BlankNode | Literal | Triple
+# A term, a word, or several in brackets: a list, or a class expression such as (p "some" C).
+Phrase = Term | str | tuple["Phrase", ...]
+Statement = tuple[Term, Term, Phrase]
 
 AXIOM = "axiom"
 ASSERTED = "asserted"
 
 _DEEPEST = 20  # Indentation stops here, where a line would leave the screen.
+_DEEPEST_EXPRESSION = 6  # A malformed file can have an expression that holds itself.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,14 +25,16 @@ class Proof:
     """Why a statement holds: it is an `axiom`, is `asserted`, or follows by an OWL 2 RL rule.
 
     A rule that is applied again and again, as along a transitive path, is one step. The object of
-    a chain axiom is the tuple of its properties.
+    an axiom can be a tuple, such as a chain's properties. A contradiction ends in `a owl:Nothing`.
     """
 
-    statement: tuple[Term, Term, Term | tuple[Term, ...]]
+    statement: Statement
     reason: str
     premises: tuple["Proof", ...] = field(default=(), repr=False)
     source: str | None = None
     prefixes: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # What to show in place of each anonymous class.
+    expressions: Mapping[BlankNode, Phrase] = field(default_factory=dict, repr=False)
 
     def with_prefixes(self, prefixes: Mapping[str, str]) -> "Proof":
         """The same proof, in which every step prints with `prefixes`."""
@@ -59,7 +65,7 @@ class Proof:
         lines, prefixes = [], self.prefixes if prefixes is None else prefixes
         for depth, proof in self.steps():
             indent = "  " * min(depth, _DEEPEST)
-            words = [_spell(term, prefixes) for term in proof.statement]
+            words = [_spell(term, prefixes, self.expressions) for term in proof.statement]
             if proof.statement[1] == RDF.type:
                 words[1] = "a"
             lines.append(f"{indent}{' '.join(words)}  [{proof.reason}]")
@@ -71,7 +77,14 @@ class Proof:
         return self.render()
 
 
-def _spell(term: Term | tuple[Term, ...], prefixes: Mapping[str, str]) -> str:
+def _spell(
+    term: Phrase,
+    prefixes: Mapping[str, str],
+    expressions: Mapping[BlankNode, Phrase],
+    depth: int = 0,
+) -> str:
+    if isinstance(term, BlankNode) and depth < _DEEPEST_EXPRESSION:
+        term = expressions.get(term, term)
     if isinstance(term, tuple):
-        return f"({' '.join(_spell(member, prefixes) for member in term)})"
+        return f"({' '.join(_spell(part, prefixes, expressions, depth + 1) for part in term)})"
     return spell(term, prefixes)

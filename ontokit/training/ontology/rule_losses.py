@@ -13,7 +13,8 @@ import torch
 from torch import Tensor, nn
 
 from ontokit.ontology.axioms import Axiom, Inverse
-from ontokit.reasoning.rules import Step, rules_of
+from ontokit.reasoning.rules import rules_of
+from ontokit.reasoning.walks import Step
 
 KINDS = ("sub", "inverse", "transitive")  # The order of ψ.
 
@@ -49,7 +50,9 @@ def compile_rules(axioms: Iterable[Axiom], relations: Sequence[str]) -> list[Mat
     for axiom in axioms:
         for rule in rules_of(axiom):
             steps, last = rule.body, Step(rule.head)
-            if rule.cls is not None or any(s.property.value not in numbers for s in (*steps, last)):
+            if rule.value is not None or any(
+                s.property.value not in numbers for s in (*steps, last)
+            ):
                 continue
             if number(last) >= count:
                 steps, last = tuple(step.reversed() for step in reversed(steps)), last.reversed()
