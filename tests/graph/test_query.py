@@ -180,8 +180,9 @@ def test_the_manual_lists_every_named_query_and_its_examples_find_something(grap
     manual = (Path(__file__).parents[2] / "docs" / "queries.md").read_text("utf-8")
     assert all(f"`{name}`" in manual for name in named_queries())
     graph.infer()
-    examples = re.findall(r"```sparql(.*?)```", manual.replace("ev:Life", "ev:Hazard"), re.DOTALL)
-    assert [all(graph.query(example)[0].values()) for example in examples] == [True] * 3
+    manual = manual.replace("ev:Life", "ev:Hazard").replace("column:outlet", "column:desk")
+    examples = re.findall(r"```sparql(.*?)```", manual, re.DOTALL)
+    assert [all(graph.query(example)[0].values()) for example in examples] == [True] * 4
 
 
 @pytest.mark.parametrize("name", ["counts-by-type", "counts-by-month"])
