@@ -85,31 +85,47 @@ def row(name, documents, found):
     print(f"| {name} | {' | '.join(f'{each.f1:.1f}' for each in scores.values())} |", flush=True)
 
 
-def fatal_incidents(documents, clusters):
-    """Occurrences in which someone died, counting once those that share a sentence."""
-    fatal = {
-        key: event
+def count_deaths(documents, clusters):
+    """The occurrences in which someone died, and the incidents that they make up.
+
+    An incident with several victims has several deaths. As in the corpus, a report is taken to
+    be about one incident: that of the deaths that it mentions most.
+    """
+    fatal = [
+        key
         for key, event in keyed(documents).items()
         if event.type in FATAL_TYPES and event.realis == "actual"
-    }
-    return len({clusters[key] for key in fatal})
+    ]
+    sizes, main = Counter(clusters[key] for key in fatal), set()
+    for document in documents:
+        own = Counter(clusters[key] for key in fatal if key[0] == document.id)
+        if own:
+            main.add(max(own, key=lambda each, own=own: (own[each], sizes[each])))
+    return len(sizes), len(main)
 
 
 def count_fatal(documents, raw, systems):
-    topics = {d.id: d.metadata["topic"] for d in documents}
-    deaths = Counter(topics[key[0]] for key, e in keyed(documents).items() if e.type == "death")
-    print(f"\n| Fatal incidents, from raw text | Count |\n|---|---|\n| Gold | {len(deaths)} |")
-    systems = {"Mentions": {key: key for key in keyed(raw)}, **systems}
-    for name, clusters in systems.items():
-        print(f"| {name} | {fatal_incidents(raw, clusters)} |")
+    deaths = {key: each for key, each in keyed(documents).items() if each.type == "death"}
+    topics = {document.id: document.metadata["topic"] for document in documents}
+    gold = len({each.cluster for each in deaths.values()}), len({topics[k[0]] for k in deaths})
+    counts = {"Gold": gold}
+    for name, clusters in {"No grouping": {key: key for key in keyed(raw)}, **systems}.items():
+        counts[name] = count_deaths(raw, clusters)
+    print("\n| From raw text | Deaths | Fatal incidents |\n|---|---|---|")
+    for name, (occurrences, incidents) in counts.items():
+        print(f"| {name} | {occurrences} | {incidents} |")
 
 
 def main():
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("shared", type=Path)
     arguments.add_argument("--split", choices=["dev", "test"], default="test", help="of ecb-plus")
+    arguments.add_argument("--model", type=Path, help="its folder, if not the shipped one")
     options = arguments.parse_args()
-    populator, parser = Populator(), spacy.load("en_core_web_sm", exclude=["ner"])
+    populator, parser = (
+        Populator(model=options.model, links=False),
+        spacy.load("en_core_web_sm", exclude=["ner"]),
+    )
     for corpus, split in ("ecb-plus", options.split), ("gun-violence", "dev"):
         documents = list(read_corpus(options.shared / "data" / corpus / f"{split}.jsonl.gz"))
         bare = unlabelled(documents)

@@ -4,96 +4,46 @@ Run it again after the shipped model changes, since it learns from that model's 
 """
 
 import argparse
-import random
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+from coreference_data import (
+    Labels,
+    Pairs,
+    alike,
+    in_every_form,
+    labelled_pairs,
+    labels_of,
+    triggers_only,
+)
 from safetensors.numpy import save_file
+from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from ontokit import Populator
-from ontokit.coreference import Key, group, summarise
-from ontokit.coreference.batch import Batch
-from ontokit.coreference.features import Features
-from ontokit.coreference.grouping import batches
+from ontokit.coreference import group, summarise
 from ontokit.coreference.scorer import WEIGHTS, Scorer
-from ontokit.coreference.stories import stories
-from ontokit.coreference.summaries import sentences_of
 from ontokit.coreference.words import Floats
-from ontokit.corpus import Document, Event, read_corpus
+from ontokit.corpus import Document, read_corpus
 from ontokit.evaluation.clusters import score_clusters
 
 SOURCES = ("ecb-plus", "meantime-coreference")
+_DATES = ("dated items", "lapse")  # The public corpora have too few dates to learn these from.
+_ITEM_SURENESS = 0.35  # the chance at which two items' mentions reach the threshold
 _NETWORKS, _UNITS, _EPOCHS, _DECAY = 4, 16, 5, 1.0
-_THRESHOLDS = np.arange(0.15, 0.46, 0.05)
-
-# The features of each pair, whether it is one event, and its weight.
-Pairs = tuple[dict[str, Floats], Floats, Floats]
+_THRESHOLDS = (0.15, 0.2, 0.25, 0.3)
 
 
-def triggers_only(document: Document) -> Document:
-    events = tuple(Event(e.id, e.start, e.end, e.trigger) for e in document.events)
-    return replace(document, events=events, relations=(), metadata={})
-
-
-def annotated(documents: list[Document]) -> list[Document]:
-    """With the model's types, realis, arguments, times and places in place of any labels."""
-    return list(Populator().annotate([triggers_only(each).to_record() for each in documents]))
-
-
-def clusters_of(documents: list[Document]) -> dict[Key, str | None]:
-    return {(d.id, e.start, e.end): e.cluster for d in documents for e in d.events}
-
-
-def sentences(documents: list[Document], gold: dict[Key, str | None]) -> list[Document]:
-    """Each labelled sentence as a short item of its own. Its mentions are added to `gold`."""
-    items = []
-    for document in documents:
-        events = sorted(document.events, key=lambda each: each.start)
-        located = zip(events, sentences_of(document.text, events), strict=True)
-        for (start, end), pairs in groupby(located, lambda each: each[1]):
-            name = f"{document.id} {start} {end}"
-            own = [replace(each.shifted(-start), sentence=None) for each, _ in pairs]
-            items.append(Document(name, document.text[start:end], document.date, events=tuple(own)))
-            for each in own:
-                key = document.id, each.start + start, each.end + start
-                gold[name, each.start, each.end] = gold[key]
-    return items
-
-
-def labelled_pairs(labelled: list[Document], read: list[Document]) -> Pairs:
-    """Users have corpora of every kind, so each set is seen in several forms."""
-    gold, chance = clusters_of(labelled), random.Random(0)
-    items = sentences(read, gold)
-    forms = [read, list(map(triggers_only, labelled)), chance.sample(items, len(items) // 2)]
-    forms += [chance.sample(read, len(read) // 4) for _ in range(3)]
-    found = []
-    for documents in forms:
-        for some in batches(stories(list(map(summarise, documents)))):
-            batch = Batch(some, {})
-            features, clusters = Features(batch), np.array([gold[key] for key in batch.keys])
-            same = clusters[features.first] == clusters[features.second]
-            # A large cluster has far more pairs than it has say in the scores.
-            _, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-            weights = (sizes[own[features.first]] * sizes[own[features.second]]) ** -0.125
-            found += [(values, same[part], weights[part]) for part, values in features]
-    return concatenated(found)
-
-
-def concatenated(parts: list[Pairs]) -> Pairs:
-    features, labels, weights = zip(*parts, strict=True)
-    columns = {n: np.concatenate([f[n] for f in features], dtype=np.float32) for n in features[0]}
-    return columns, np.concatenate(labels), np.concatenate(weights)
-
-
-def fit(pairs: Pairs) -> Scorer:
+def fit(pairs: Iterable[Pairs]) -> Scorer:
     """The mean of several small networks' logits, which is itself one network."""
-    features, labels, importance = pairs
-    inputs = np.column_stack(list(features.values())).astype(np.float32)
+    names, inputs, labels, importance = _stacked(pairs)
+    used = np.isin(names, _DATES, invert=True)
+    inputs *= used
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.1)
     hidden, output, bias = [], [], 0.0
     for seed in range(_NETWORKS):
@@ -107,18 +57,42 @@ def fit(pairs: Pairs) -> Scorer:
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             network.fit((inputs - mean) / spread, labels, importance / importance.mean())
-        weights = network.coefs_[0] / spread[:, None]
+        weights = network.coefs_[0] * (used / spread)[:, None]
         hidden.append(np.vstack([weights, network.intercepts_[0] - mean @ weights]))
         output.append(network.coefs_[1][:, 0])
         bias += network.intercepts_[1][0]
-    return Scorer(list(features), np.hstack(hidden), np.hstack([*output, bias]) / _NETWORKS, 0.5)
+    last = np.hstack([*output, bias]) / _NETWORKS
+    return Scorer(names, np.hstack(hidden), last, np.zeros(len(names) + 2), 0.5)
 
 
-def conll(scorer: Scorer, labelled: list[Document], read: list[Document]) -> float:
-    gold = clusters_of(labelled)
+def fit_items(scorer: Scorer, pairs: Iterable[Pairs]) -> Floats:
+    """Logistic regression on the pairs of short dated items."""
+    names, inputs, labels, _ = _stacked(pairs)
+    items = inputs[:, names.index("dated items")] > 0.5
+    inputs = np.column_stack([inputs, scorer.logits(inputs)])[items]
+    mean, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.1)
+    model = LogisticRegression(C=0.01).fit((inputs - mean) / spread, labels[items])
+    weights = model.coef_[0] / spread
+    return np.append(weights, model.intercept_[0] - mean @ weights)
+
+
+def with_threshold(scorer: Scorer, for_items: Floats, threshold: float) -> Scorer:
+    """The threshold suits articles, whose many pairs dilute the mean; items get their own."""
+    bias = for_items[-1] + logit(threshold) - logit(_ITEM_SURENESS)
+    return replace(scorer, for_items=np.append(for_items[:-1], bias), threshold=threshold)
+
+
+def _stacked(pairs: Iterable[Pairs]) -> tuple[list[str], Floats, Floats, Floats]:
+    features, labels, weights = zip(*pairs, strict=True)
+    inputs = np.vstack([np.column_stack(list(each.values())) for each in features])
+    return list(features[0]), inputs, np.concatenate(labels), np.concatenate(weights)
+
+
+def conll(scorer: Scorer, read: list[Document], labels: Labels) -> float:
     clusters = group(map(summarise, read), scorer=scorer).clusters()
-    found = {key: key for key in gold} | {key: keys[0] for keys in clusters for key in keys}
-    return score_clusters(gold, found)["CoNLL"].f1
+    found = {key: keys[0] for keys in clusters for key in keys}
+    ours = {key: (sample, found.get(key, key)) for key, (sample, _) in labels.items()}
+    return score_clusters(labels, ours)["CoNLL"].f1
 
 
 def save(scorer: Scorer) -> None:
@@ -126,6 +100,7 @@ def save(scorer: Scorer) -> None:
         "names": np.frombuffer("\n".join(scorer.names).encode(), np.uint8),
         "hidden": np.ascontiguousarray(scorer.hidden, np.float32),
         "output": scorer.output.astype(np.float32),
+        "for_items": scorer.for_items.astype(np.float32),
         "threshold": np.array([scorer.threshold]),
     }
     save_file(arrays, WEIGHTS)
@@ -134,19 +109,30 @@ def save(scorer: Scorer) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    data = parser.parse_args().shared / "data"
+    parser.add_argument("--model", type=Path, help="its folder, if it is not the shipped one")
+    options = parser.parse_args()
+    data, populator = options.shared / "data", Populator(model=options.model, links=False)
 
-    def both(name: str) -> tuple[list[Document], list[Document]]:
+    def public(name: str) -> tuple[list[Document], Labels]:
         labelled = list(read_corpus(data / f"{name}.jsonl.gz"))
-        return labelled, annotated(labelled)
+        records = [triggers_only(each).to_record() for each in labelled]
+        return list(populator.annotate(records)), labels_of(labelled)
 
-    scorer = fit(concatenated([labelled_pairs(*both(f"{name}/train")) for name in SOURCES]))
-    dev = both("ecb-plus/dev")
-    trials = [replace(scorer, threshold=round(float(each), 2)) for each in _THRESHOLDS]
-    scores = [conll(each, *dev) for each in trials]
-    best = trials[int(np.argmax(scores))]
-    print(f"CoNLL F1 {max(scores):.1f} on dev, at the threshold {best.threshold}")
-    save(best)
+    def ours(split: str) -> tuple[list[Document], Labels]:
+        documents, labels = alike(data, split)
+        return list(populator.read([each.to_record() for each in documents])), labels
+
+    scorer = fit(each for name in SOURCES for each in in_every_form(*public(f"{name}/train")))
+    for_items = fit_items(scorer, labelled_pairs(*ours("train")))
+    sets = {"ecb-plus": public("ecb-plus/dev"), "gun-violence": public("gun-violence/dev")}
+    sets["our own"] = ours("dev")
+    scores = {}
+    for threshold in _THRESHOLDS:
+        trial = with_threshold(scorer, for_items, threshold)
+        scores[threshold] = {name: round(conll(trial, *each), 1) for name, each in sets.items()}
+        print(f"CoNLL F1 on dev at {threshold}: {scores[threshold]}")
+    best = max(scores, key=lambda each: sum(scores[each].values()))
+    save(with_threshold(scorer, for_items, best))
 
 
 if __name__ == "__main__":

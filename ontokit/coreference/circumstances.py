@@ -58,7 +58,9 @@ def circumstances_of(text: str, event: Event) -> Circumstances:
     spans = [text[each.start : each.end] for each in event.arguments or () if each.role == PLACE]
     name = tuple(each.stem for span in spans for each in terms(span) if each.is_name)
     site = _site(event.place) if event.place else Site(name) if name else None
-    stated = bool(event.place) and (event.arguments is None or bool(name))
+    stated = site is not None and bool(event.place)
+    if site and event.arguments is not None:
+        stated = stated and not set(site.name).isdisjoint(name)
     return Circumstances(happened, when, bool(when) and event.time_basis != "story", site, stated)
 
 
@@ -80,7 +82,10 @@ def sites_differ(first: Site, second: Site) -> bool:
     if first.point and second.point:
         north, east = (a - b for a, b in zip(first.point, second.point, strict=True))
         return _DEGREE * hypot(north, east * cos(radians(first.point[0]))) > _SAME_TOWN
-    return bool(first.ids and second.ids) or set(first.name).isdisjoint(second.name)
+    if first.ids and second.ids:
+        return True
+    # A name that no gazetteer knew may lie in any country or region.
+    return len(first.ids + second.ids) not in (1, 2) and set(first.name).isdisjoint(second.name)
 
 
 def _with_nights(own: Days) -> tuple[float, float]:

@@ -23,17 +23,24 @@ class Contexts:
         self.vocabulary = ["", *dict.fromkeys(stems)]
         self._weights = np.frombuffer(b"".join([each.weights for each in batch.contents]), np.uint8)
         self._names = np.frombuffer(b"".join([each.names for each in batch.contents]), np.uint8)
-        self._sizes = np.array(list(map(len, batch.stems)))
-        self._shifts = (np.cumsum(self._sizes) - self._sizes)[batch.passage_of]
+        self.sizes = np.array(list(map(len, batch.stems)))
+        self._shifts = (np.cumsum(self.sizes) - self.sizes)[batch.passage_of]
         spans = np.array([(*each.own, *each.sentence) for each in batch.profiles])
         self.start, self._end, self.opening, self._close = spans.T + self._shifts
 
-        # These two have a row for each passage.
-        rows = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        shape = len(self._sizes), len(self.vocabulary)
+        # These have a row for each passage.
+        rows = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        shape = len(self.sizes), len(self.vocabulary)
         self.present = counted(rows, self._terms, shape).sign()
         named = csr_array((self._weights * self._names / RAREST, (rows, self._terms)), shape)
         self.names = unit(named.sqrt())
+        # What opens a text says whom it is about.
+        early = self._weights / RAREST / (1 + ranges(self.sizes * 0, self.sizes)[1] / _NEAR)
+        self._numbers = np.array([each[:1].isdigit() for each in self.vocabulary])[self._terms]
+        self.subjects = {
+            name: unit(csr_array((early * own, (rows, self._terms)), shape)).power(2)
+            for name, own in (("names", self._names), ("numbers", self._numbers), ("words", 1))
+        }
 
         self.bags = self._sentence_bags() | self._argument_bags()
 
@@ -41,13 +48,13 @@ class Contexts:
         """Numbers that describe each mention alone."""
         batch = self._batch
         profiles, passages = batch.profiles, batch.passage_of
-        heads = counted(passages, batch.heads, (len(self._sizes), batch.heads.max() + 1))
+        heads = counted(passages, batch.heads, (len(self.sizes), batch.heads.max() + 1))
         spread = (batch.likeness @ heads.sign())[passages, batch.heads]
         weights = np.concatenate([[0], np.cumsum(self._weights, dtype=np.int64)])
         words, own = self._end - self.start, np.arange(len(profiles))
         speech = np.vstack([meanings(["say"]), batch.meanings])
         return {
-            "size": np.log1p(self._sizes[passages]),
+            "size": np.log1p(self.sizes[passages]),
             "position": np.log1p(self.start - self._shifts),
             "length": np.log1p(self._close - self.opening),
             "rarity": (weights[self._end] - weights[self.start]) / words.clip(1) / RAREST,
@@ -57,6 +64,7 @@ class Contexts:
             "speech": cosines(speech, np.zeros_like(own), own + 1),
             "listed": batch.meanings.any(axis=1),
             "named": np.append(self._names, 0)[self.start] * (words > 0),
+            "confidence": np.array([each.confidence for each in profiles]),
             "definite": np.array([each.article == 2 for each in profiles]),
             "indefinite": np.array([each.article == 1 for each in profiles]),
             "past": np.array([each.trigger.endswith("ed") for each in profiles]),
@@ -69,7 +77,6 @@ class Contexts:
         distance = np.maximum(self.start[rows] - at, at - self._end[rows] + 1)
         around, left = distance > 0, at < self.start[rows]
         fading = around / np.sqrt(distance.clip(1))
-        numbers = np.array([each[:1].isdigit() for each in self.vocabulary])
         shares = {
             "trigger": ~around,
             "sentence": around,
@@ -77,7 +84,7 @@ class Contexts:
             "before": around & (distance <= _NEXT) & left,
             "after": around & (distance <= _NEXT) & ~left,
             "names": fading * self._names[at],
-            "numbers": fading * numbers[self._terms[at]],
+            "numbers": fading * self._numbers[at],
         }
         return {name: self._bag(rows, at, own) for name, own in shares.items()}
 

@@ -64,8 +64,7 @@ class _Facts:
         self.sites: set[Site] = set()
         self.days: set[Days] = set()
         for profile in content.profiles:
-            for _, start, end in profile.arguments:
-                self.names.update(stems[at] for at in range(start, end) if content.names[at])
+            self.names.update(stems[at] for at in range(*profile.sentence) if content.names[at])
             own = profile.circumstances
             if own.site:
                 self.sites.add(own.site)

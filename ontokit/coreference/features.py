@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, eye_array
 
 from ontokit.coreference.arrays import best_of_each, cosines, counted, numbered, overlaps, unit
 from ontokit.coreference.batch import Batch
+from ontokit.coreference.circumstances import Circumstances
 from ontokit.coreference.contexts import Contexts
 from ontokit.coreference.words import Floats, Ints, meanings, terms
 from ontokit.corpus.records import PLACE, TIME
@@ -17,6 +18,8 @@ from ontokit.corpus.records import PLACE, TIME
 _AT_ONCE = 50_000  # pairs
 _ECHOES = 8  # the most mentions of the same word that lend a mention their contexts
 _KINDS = 10  # The thesaurus's last dimensions are those in which verbs differ most.
+_BRIEF = 60  # the terms of a text that is half an item and half an article
+_LONG_AFTER = 30  # days
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 
 Named = Iterator[tuple[str, Floats]]
@@ -38,7 +41,10 @@ class Features:
             "type": batch.types,
             "count": numbered([each.count for each in profiles]),
             "realis": numbered([each.realis for each in profiles]),
+            "site": numbered([each.circumstances.site for each in profiles]),
+            "day": numbered([_stated_day(each.circumstances) for each in profiles]),
         }
+        self._written = np.array([(each.summary.days or (0,))[0] for each in batch.parts])
         words = meanings(self._contexts.vocabulary)
         self._vectors = {
             "trigger": batch.meanings,
@@ -88,11 +94,25 @@ class Features:
         yield "likeness", batch.likeness[left, right][back]
         yield "shared neighbours", overlaps(self._circles, self._circles, left, right)[back]
         yield "shared names", overlaps(contexts.names, contexts.names, left, right)[back]
+        for name, own in contexts.subjects.items():
+            whole = own.sum(axis=1)
+            ways = (left, right), (right, left)
+            missing = [(whole[a] - overlaps(own, contexts.present, a, b))[back] for a, b in ways]
+            yield f"least opening {name} missing", np.minimum(*missing)
+            yield f"most opening {name} missing", np.maximum(*missing)
+        dated = (self._written[left] > 0) & (self._written[right] > 0) & (left != right)
+        brevity = 1 / (1 + (np.maximum(contexts.sizes[left], contexts.sizes[right]) / _BRIEF) ** 4)
+        # Items that agree on the place, and on the toll or the day, are more than look-alikes.
+        facts = self._agree("count", first, second) | self._agree("day", first, second)
+        facts &= self._agree("site", first, second)
+        yield "dated items", (dated * brevity)[back] * np.where(facts, 0.6, 1)
+        lapse = abs(self._written[left] - self._written[right]).clip(max=_LONG_AFTER)
+        yield "lapse", (dated * np.log1p(lapse))[back]
 
-        for name, own in self._labels.items():
-            known = (own[first] > 0) & (own[second] > 0)
-            yield f"same {name}", known & (own[first] == own[second])
-            yield f"other {name}", known & (own[first] != own[second])
+        for name in "head", "word", "type", "count", "realis", "site":
+            own, same = self._labels[name], self._agree(name, first, second)
+            yield f"same {name}", same
+            yield f"other {name}", (own[first] > 0) & (own[second] > 0) & ~same
         for name, bag in contexts.bags.items():
             filled = np.diff(bag.indptr) > 0
             yield f"both {name}", filled[first] & filled[second]
@@ -101,8 +121,15 @@ class Features:
             yield f"echoed {name}", overlaps(bag, bag, first, second)
         for name, vectors in self._vectors.items():
             yield f"meaning {name}", cosines(vectors, first, second)
+        sure = np.minimum(self._traits["confidence"][first], self._traits["confidence"][second])
+        yield "meaning sure type", sure * cosines(self._vectors["type"], first, second)
         for number, own in enumerate(self._kinds):
             yield f"kind {number}", own[first] + own[second]
+
+    def _agree(self, name: str, first: Ints, second: Ints) -> NDArray[np.bool_]:
+        own = self._labels[name]
+        same: NDArray[np.bool_] = (own[first] == own[second]) & (own[first] > 0)
+        return same
 
     def _sided(self, first: Ints, second: Ints) -> Iterator[tuple[str, list[Floats]]]:
         """How much of what is around each mention the other's sentence or passage has."""
@@ -150,6 +177,10 @@ class Features:
             np.maximum.at(best, groups, match)
             found[f"rival in {name}"] = (best[groups] - match).reshape(2, -1)
         return found
+
+
+def _stated_day(own: Circumstances) -> int | None:
+    return own.days[0] if own.days and own.days_stated and own.days[0] == own.days[1] else None
 
 
 @lru_cache(maxsize=1024)

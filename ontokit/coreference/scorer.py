@@ -1,4 +1,8 @@
-"""The chance that two mentions are of one event: a network with one hidden layer."""
+"""The chance that two mentions are of one event.
+
+A network with one hidden layer scores most pairs. Two short dated items get a linear model of
+their own: such items are written to patterns, so likeness says far less of them.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,19 +23,27 @@ class Scorer:
     names: list[str]  # of the features
     hidden: Floats  # [features + 1, units]; the last row is the bias
     output: Floats  # [units + 1]
+    for_items: Floats  # [features + 2]; the last two are for the network's logit and the bias
     threshold: float  # the least mean score of two clusters that are joined
 
     def __call__(self, features: Mapping[str, Floats]) -> Floats:
         """Rounded, since the last digits of a product of matrices vary with their shapes."""
         inputs = np.array([features[name] for name in self.names]).T
-        units = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
-        scores: Floats = expit(units @ self.output[:-1] + self.output[-1]).round(3)
+        logits, share = self.logits(inputs), features["dated items"]
+        of_items = np.column_stack([inputs, logits]) @ self.for_items[:-1] + self.for_items[-1]
+        scores: Floats = expit((1 - share) * logits + share * of_items).round(3)
         return scores
+
+    def logits(self, inputs: Floats) -> Floats:
+        units = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
+        logits: Floats = units @ self.output[:-1] + self.output[-1]
+        return logits
 
 
 @cache
 def shipped_scorer() -> Scorer:
     arrays = load_file(WEIGHTS)
     names = arrays["names"].tobytes().decode().split("\n")
-    hidden, output = (arrays[name].astype(np.float64) for name in ("hidden", "output"))
-    return Scorer(names, hidden, output, float(arrays["threshold"][0]))
+    weights = (arrays[name].astype(np.float64) for name in ("hidden", "output", "for_items"))
+    hidden, output, for_items = weights
+    return Scorer(names, hidden, output, for_items, float(arrays["threshold"][0]))

@@ -38,6 +38,7 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     trigger: str  # in lower case
     head: str  # the stem of the trigger's main word
     type: str | None
+    confidence: float  # in its type
     realis: str | None
     article: int  # 2 after "the" or the like, 1 after "a", or else 0
     wording: int  # a hash of its sentence and of its position there
@@ -151,6 +152,7 @@ def _passage(document: Document, span: Span, located: list[tuple[Event, Span]]) 
             trigger.lower(),
             head_of(trigger),
             event.type,
+            float(bool(event.type) if event.confidence is None else event.confidence),
             event.realis,
             (2 if article[1] else 1) if article else 0,
             zlib.crc32(wording) << 16 | len("".join(before.split())) << 6 | len(trigger) % 64,
@@ -168,7 +170,8 @@ def _passage(document: Document, span: Span, located: list[tuple[Event, Span]]) 
     content = Content(
         " ".join(each.stem for each in words),
         bytes(each.weight for each in words),
-        bytes(each.is_name for each in words),
+        # A name in brackets is mostly an agency's, and says nothing of the event.
+        bytes(each.is_name and text[at - 1] != "(" for at, each in found),
         tuple(profile(*each) for each in located if each[0].realis != "generic"),
         tuple((event.start, event.end) for event, _ in located if event.realis == "generic"),
     )

@@ -1,0 +1,100 @@
+"""The labelled pairs of mentions that the scorer of coreference learns from."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from ontokit.coreference import Key, summarise
+from ontokit.coreference.batch import Batch
+from ontokit.coreference.features import Features
+from ontokit.coreference.grouping import batches
+from ontokit.coreference.stories import stories
+from ontokit.coreference.summaries import sentences_of
+from ontokit.coreference.words import Floats
+from ontokit.corpus import Document, Event, read_corpus
+
+ALIKE = Path(__file__).with_name("alike")
+
+# The features of each pair, whether it is one event, and its weight.
+Pairs = tuple[dict[str, Floats], Floats, Floats]
+# A labelled mention's sample and its cluster. Nothing is known of two from different samples.
+Labels = dict[Key, tuple[int, str]]
+
+
+def triggers_only(document: Document) -> Document:
+    events = tuple(Event(e.id, e.start, e.end, e.trigger) for e in document.events)
+    return replace(document, events=events, relations=(), metadata={})
+
+
+def labels_of(documents: list[Document]) -> Labels:
+    return {(d.id, e.start, e.end): (0, e.cluster) for d in documents for e in d.events}
+
+
+def alike(data: Path, split: str) -> tuple[list[Document], Labels]:
+    """Our own labels, with all the documents of their days, among which they are to be grouped.
+
+    Public corpora have no short dated items, most of which only look as if they were one event.
+    """
+    labels, wanted = {}, {}
+    for sample, line in enumerate((ALIKE / f"{split}.tsv").read_text().splitlines()):
+        if not line.startswith("#"):
+            corpus, *columns = line.split("\t")
+            for name, *mentions in map(str.split, columns):
+                wanted.setdefault(corpus, set()).add(name)
+                for mention in mentions:
+                    start, end, cluster = mention.replace("-", ":").split(":")
+                    labels[name, int(start), int(end)] = sample, f"{sample} {cluster}"
+    found = []
+    for corpus, names in wanted.items():
+        documents = list(read_corpus(data / corpus / "train.jsonl.gz"))
+        dates = {each.date for each in documents if each.id in names}
+        found += [each for each in documents if each.date in dates]
+    return found, labels
+
+
+def in_every_form(read: list[Document], labels: Labels) -> Iterator[Pairs]:
+    """Users' corpora may lack arguments, have short items, or have few reports of each event."""
+    chance = random.Random(0)
+    items, of_items = _sentences(read, labels)
+    yield from labelled_pairs(chance.sample(items, len(items) // 2), of_items)
+    few = [chance.sample(read, len(read) // 4) for _ in range(3)]
+    for documents in read, list(map(triggers_only, read)), *few:
+        yield from labelled_pairs(documents, labels)
+
+
+def labelled_pairs(documents: list[Document], labels: Labels) -> Iterator[Pairs]:
+    for some in batches(stories(list(map(summarise, documents)))):
+        batch = Batch(some, {})
+        features = Features(batch)
+        first, second = features.first, features.second
+        samples, names = zip(*(labels.get(key, (-1, "")) for key in batch.keys), strict=True)
+        samples = np.array(samples)
+        _, clusters, sizes = np.unique(names, return_inverse=True, return_counts=True)
+        known = (samples[first] == samples[second]) & (samples[first] >= 0)
+        # A large cluster has far more pairs than it has say in the scores.
+        weights = (sizes[clusters[first]] * sizes[clusters[second]]) ** -0.125
+        same = clusters[first] == clusters[second]
+        for part, values in features:
+            kept = known[part]
+            columns = {name: own[kept].astype(np.float32) for name, own in values.items()}
+            yield columns, same[part][kept], weights[part][kept]
+
+
+def _sentences(documents: list[Document], labels: Labels) -> tuple[list[Document], Labels]:
+    """Each labelled sentence as an item of its own."""
+    items, moved = [], {}
+    for document in documents:
+        events = sorted(document.events, key=lambda each: each.start)
+        located = zip(events, sentences_of(document.text, events), strict=True)
+        for (start, end), pairs in groupby(located, lambda each: each[1]):
+            name = f"{document.id} {start} {end}"
+            own = tuple(replace(each.shifted(-start), sentence=None) for each, _ in pairs)
+            items.append(Document(name, document.text[start:end], document.date, events=own))
+            for each in own:
+                key = document.id, each.start + start, each.end + start
+                moved[name, each.start, each.end] = labels[key]
+    return items, moved
