@@ -122,10 +122,8 @@ def main():
     arguments.add_argument("--split", choices=["dev", "test"], default="test", help="of ecb-plus")
     arguments.add_argument("--model", type=Path, help="its folder, if not the shipped one")
     options = arguments.parse_args()
-    populator, parser = (
-        Populator(model=options.model, links=False),
-        spacy.load("en_core_web_sm", exclude=["ner"]),
-    )
+    populator = Populator(model=options.model, links=False)
+    parser = spacy.load("en_core_web_sm", exclude=["ner"])
     for corpus, split in ("ecb-plus", options.split), ("gun-violence", "dev"):
         documents = list(read_corpus(options.shared / "data" / corpus / f"{split}.jsonl.gz"))
         bare = unlabelled(documents)

@@ -44,6 +44,7 @@ class Features:
             "site": numbered([each.circumstances.site for each in profiles]),
             "day": numbered([_stated_day(each.circumstances) for each in profiles]),
         }
+        self._sources = np.array([batch.originals.get(n, n) for n in range(len(batch.parts))])
         self._written = np.array([(each.summary.days or (0,))[0] for each in batch.parts])
         words = meanings(self._contexts.vocabulary)
         self._vectors = {
@@ -100,7 +101,8 @@ class Features:
             missing = [(whole[a] - overlaps(own, contexts.present, a, b))[back] for a, b in ways]
             yield f"least opening {name} missing", np.minimum(*missing)
             yield f"most opening {name} missing", np.maximum(*missing)
-        dated = (self._written[left] > 0) & (self._written[right] > 0) & (left != right)
+        dated = (self._written[left] > 0) & (self._written[right] > 0)
+        dated &= self._sources[left] != self._sources[right]
         brevity = 1 / (1 + (np.maximum(contexts.sizes[left], contexts.sizes[right]) / _BRIEF) ** 4)
         # Items that agree on the place, and on the toll or the day, are more than look-alikes.
         facts = self._agree("count", first, second) | self._agree("day", first, second)
