@@ -23,7 +23,8 @@ def sort_fields(
         raise ValueError('a record must be an object such as {"id": "d1", "text": "..."}')
     rest = {str(key): value for key, value in record.items()}
     texts = _texts(record, corpus, rest, notice)
-    fields: dict[str, Any] = {"text": _joined(texts, has_offsets=labels and record.get("events"))}
+    has_offsets = labels and isinstance(events := record.get("events"), list) and bool(events)
+    fields: dict[str, Any] = {"text": _joined(texts, has_offsets)}
     for name, wanted in ("id", corpus.id_field), ("date", corpus.date_field):
         value = _plain(_look_up(record, wanted, rest)) if wanted else None
         if value is not None:
@@ -44,6 +45,12 @@ def sort_fields(
             # Under one of our names, it would take that field's place in an export.
             metadata[f"original_{key}" if key in FIELDS else _plain(key)] = _plain(value)
     return fields
+
+
+def has_text(record: Mapping[Any, Any], corpus: Corpus) -> bool:
+    """Whether a record has one of the text fields at its top level."""
+    names = corpus.text_fields(record)
+    return any(name in record or any(same_name(key, name) for key in record) for name in names)
 
 
 def text_of(record: Mapping[Any, Any], corpus: Corpus) -> str:
@@ -79,7 +86,7 @@ def _texts(
     return texts
 
 
-def _joined(texts: list[Any], has_offsets: object) -> Any:
+def _joined(texts: list[Any], has_offsets: bool) -> Any:
     """Each text as a paragraph, but for a headline that the next one starts with already."""
     if len(texts) == 1:
         return texts[0]

@@ -112,6 +112,18 @@ def test_a_sentence_goes_on_past_a_footnote_and_the_running_heads(read, write):
     )
 
 
+def test_headings_and_short_lines_keep_their_order(read, write):
+    first = [(72, 600, 14, "Events of the first week"), (72, 570, 10, "Rebels attacked.")]
+    second = [
+        (72, 600, 14, "Events of the second week"),
+        (72, 570, 10, "A list"),
+        (72, 540, 10, "The rebels fled."),
+        (72, 510, 10, "al-Shabaab denied that it had ever been there."),
+    ]
+    (document,), _ = read(write("a.pdf", pdf(first, second)))
+    assert document.text.split("\n\n") == [words for *_, words in first + second]
+
+
 def test_scanned_pages_among_others_are_named(read, write, caplog):
     (document,), _ = read(write("a.pdf", pdf([(72, 700, 10, "Rebels attacked")], [])))
     assert document.text == "Rebels attacked"

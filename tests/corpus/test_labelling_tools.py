@@ -129,7 +129,7 @@ def test_offsets_after_an_emoji_are_read_either_way(read, shift):
         (OWN | {"label": [SPANS[0], (1, 2)]}, "its labels cannot be read"),
         (OWN | {"label": [(4, 90, "Attack")]}, "4-90 is no span"),
         (task(annotation(*SPANS), text=f"So: {TEXT}"), "not 'storm'"),
-        (task(annotation(more=[{"type": "paragraphlabels"}])), "only <Labels>"),
+        (task(annotation(more=[{"type": "taxonomy", "value": {"start": 4}}])), "only <Labels>"),
         (task(annotation(more=[{"type": "relation", "from_id": "x", "to_id": "y"}])), "names 'x'"),
     ],
 )

@@ -91,15 +91,25 @@ def _split(block: list[Line]) -> Iterator[Paragraph]:
 def _begun(recent: list[Paragraph], rest: Paragraph, opens_column: bool) -> Paragraph | None:
     """The paragraph that a block's first lines go on with, if there is one."""
     line = rest[0]
-    alike = [each for each in reversed(recent) if _is_same_size(each[-1], line)]
-    if line.text[0].islower():
-        return next((each for each in alike if not _FINISHED.search(each[-1].text)), None)
-    if not (opens_column and alike):
-        return None
-    last = (begun := alike[0])[-1]
-    width = max(_NARROWEST * line.size, *(each.right - each.left for each in begun + rest))
-    is_cut = not _FINISHED.search(last.text) or _ABBREVIATION.search(last.text)
-    return begun if is_cut and not _has_room(last, last.left + width, line) else None
+    is_lower_case = line.text[0].islower()
+    only_notes_between = True
+    for begun in reversed(recent):
+        if _is_same_size(begun[-1], line):
+            # Only a plain sign lets a sentence go on past other text of its own size.
+            may_go_on = is_lower_case and (only_notes_between or len(begun) > 1)
+            if (may_go_on or (opens_column and only_notes_between)) and _is_cut(begun, rest):
+                return begun
+        only_notes_between &= begun[-1].size < 0.95 * line.size
+    return None
+
+
+def _is_cut(begun: Paragraph, rest: Paragraph) -> bool:
+    """Whether a paragraph stops in the middle of a sentence, at the end of a full line."""
+    last = begun[-1]
+    if _FINISHED.search(last.text) and not _ABBREVIATION.search(last.text):
+        return False
+    width = max(_NARROWEST * last.size, *(each.right - each.left for each in begun + rest))
+    return not _has_room(last, last.left + width, rest[0])
 
 
 def _has_room(above: Line, edge: float, line: Line) -> bool:

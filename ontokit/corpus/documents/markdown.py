@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-_FRONT_MATTER = re.compile(r"---\n(.*?\n)---(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(.*?\n)--- *(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"""^(title|date|url):[ \t]*(["']?)([^\s>|{].*?)\2 *$""", re.MULTILINE)
 _HEADLINE = re.compile(r"\s*# +(.*\S)")
 

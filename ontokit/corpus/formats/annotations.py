@@ -57,7 +57,7 @@ def as_labels(text: str, marks: Sequence[Mark], arrows: Iterable[Arrow]) -> dict
         {
             "id": f"{name}-{number}" if number else name,
             **_span(text, mark, "trigger"),
-            "type": mark.label,
+            "type": mark.label or None,
             "realis": mark.realis,
             "arguments": arguments.get(name, []) if arguments else None,
         }

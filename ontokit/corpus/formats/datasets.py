@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
+from ontokit.corpus.fields import has_text
 from ontokit.corpus.formats.label_studio import is_task
 from ontokit.corpus.formats.labelling_tools import converted
-from ontokit.corpus.sources import Corpus, RawRecord, same_name
+from ontokit.corpus.sources import Corpus, RawRecord
 
 
 def unpack(
@@ -16,10 +16,10 @@ def unpack(
     instances = None
     for found in records:
         record = found.record
-        if not isinstance(record, dict) or found.own_names:
+        if not isinstance(record, dict):
             yield found
             continue
-        if _has_text(record, corpus):
+        if has_text(record, corpus):
             yield _with_our_labels(found.place, record, corpus, labels)
             continue
         from ontokit.corpus.formats import maven, ontoevent
@@ -53,13 +53,8 @@ def _with_our_labels(place: str, record: object, corpus: Corpus, labels: bool) -
     return RawRecord(place, ours)
 
 
-def _has_text(record: dict[Any, Any], corpus: Corpus) -> bool:
-    names = corpus.text_fields(record)
-    return any(name in record or any(same_name(key, name) for key in record) for name in names)
-
-
 def _are_records(value: object, corpus: Corpus) -> bool:
     """As in `{"articles": [{"text": ...}]}`, which is how services answer."""
     return isinstance(value, list) and any(
-        isinstance(each, dict) and _has_text(each, corpus) for each in value
+        isinstance(each, dict) and has_text(each, corpus) for each in value
     )

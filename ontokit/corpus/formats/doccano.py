@@ -34,17 +34,20 @@ def span_field(record: dict[str, Any]) -> str | None:
 def convert(record: dict[str, Any], field: str, text: str) -> dict[str, Any]:
     """`record` with the spans in `field` as events."""
     marks = []
-    for number, span in enumerate(msgspec.convert(record[field], _SPANS), 1):
+    for number, span in enumerate(msgspec.convert(record[field], _SPANS, strict=False), 1):
         entity = span if isinstance(span, _Entity) else _Entity(*span)
         name = f"e{number}" if entity.id is None else str(entity.id)
         marks.append(Mark(name, entity.start_offset, entity.end_offset, entity.label))
-    relations = msgspec.convert(record.get("relations") or [], list[_Relation])
+    relations = msgspec.convert(record.get("relations") or [], list[_Relation], strict=False)
     arrows = (Arrow(str(each.from_id), str(each.to_id), each.type) for each in relations)
     rest = {name: value for name, value in record.items() if name != field}
     return rest | as_labels(text, marks, arrows)
 
 
 def _is_span(span: object) -> bool:
-    if isinstance(span, dict):
-        return span.keys() >= {"start_offset", "end_offset", "label"}
-    return isinstance(span, list | tuple) and list(map(type, span)) == [int, int, str]
+    match span:
+        case {"start_offset": _, "end_offset": _, "label": _}:
+            return True
+        case [int() | float(), int() | float(), str()]:
+            return True
+    return False

@@ -60,11 +60,14 @@ def task_labels(task: dict[str, Any], text: str) -> dict[str, Any]:
     }
     marks, arrows = [], []
     for number, each in enumerate(results, 1):
-        if each.type == "labels":
+        if "labels" in each.value:
             marks += _marks(each.id or f"e{number}", each.value, realis.get(each.id))
-        elif each.type == "relation":
+        elif each.from_id:
             arrows += _arrows(each)
-        elif each.type.endswith("labels"):
+    # Further choices about a span come with its id.
+    read = {each.id for each in marks}
+    for each in results:
+        if "start" in each.value and "labels" not in each.value and each.id not in read:
             raise ValueError(f"only <Labels> on <Text> can be read, and this has {each.type!r}")
     return as_labels(text, marks, arrows)
 
@@ -95,8 +98,9 @@ def _annotations(task: dict[str, Any]) -> object:
 
 
 def _marks(name: str, value: object, realis: str | None = None) -> list[Mark]:
-    span = msgspec.convert(value, _Span)
-    return [Mark(name, span.start, span.end, label, span.text, realis) for label in span.labels]
+    span = msgspec.convert(value, _Span, strict=False)
+    labels = span.labels or [""]
+    return [Mark(name, span.start, span.end, label, span.text, realis) for label in labels]
 
 
 def _arrows(relation: _Result) -> list[Arrow]:

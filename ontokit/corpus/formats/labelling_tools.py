@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from ontokit.corpus.fields import text_of
+from ontokit.corpus.fields import has_text, text_of
 from ontokit.corpus.formats import doccano, label_studio
 from ontokit.corpus.sources import Corpus
 
@@ -12,10 +12,9 @@ from ontokit.corpus.sources import Corpus
 def converted(record: dict[str, Any], corpus: Corpus, labels: bool) -> dict[str, Any]:
     """A tool's record in our form, and any other as it is. Raises `ValueError` for bad labels."""
     try:
-        if label_studio.is_task(record):
-            fields = label_studio.task_fields(record)
-            if any(name.startswith("data.") for name in corpus.text_fields(record)):
-                fields = {"id": record.get("id"), "data": record["data"]}
+        if label_studio.is_task(record) and not has_text(record, corpus):
+            names_a_path = any(name.startswith("data.") for name in corpus.text_fields(record))
+            fields = dict(record) if names_a_path else label_studio.task_fields(record)
             if labels:
                 fields |= label_studio.task_labels(record, text_of(fields, corpus))
             return fields
