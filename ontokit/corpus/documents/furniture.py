@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from statistics import median
 
-from ontokit.corpus.documents.layout import Line, Page, usual_spacing
+from ontokit.corpus.documents.layout import Line, Page, usual_size, usual_spacing
 
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _ONLY_NUMBER = re.compile(rf"\W*(?:page |p\. ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?[\s\])–—|-]*", re.I)
@@ -20,7 +19,7 @@ def without_furniture(pages: list[Page]) -> list[Page]:
 
     On a single page nothing is repeated, so what stands in the very margin counts too.
     """
-    usual = median([line.size for page in pages for line in page.lines] or [1])
+    usual = usual_size(pages)
     gap = 1.3 * usual * usual_spacing(pages)
     outer = [_set_apart(page, page.top, gap) + _set_apart(page, page.bottom, gap) for page in pages]
     repeats = Counter(key for lines in outer for key in set(map(_key, lines)))

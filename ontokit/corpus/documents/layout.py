@@ -39,14 +39,15 @@ _NARROWEST = 8  # No column is narrower than this many times the size of its typ
 
 def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
     """A footnote or a caption that interrupts a paragraph comes after it."""
-    spacing = usual_spacing(pages)
+    spacing, size = usual_spacing(pages), usual_size(pages)
     paragraphs: list[Paragraph] = []
     for page in pages:
         above = None
         for block in _blocks(page.lines, spacing):
             first, *others = _split(block)
             opens_column = above is None or _step(above, block[0]) < -0.5
-            if begun := _begun(paragraphs[-_INTERRUPTIONS:], first, opens_column):
+            is_heading = first[0].size > 1.05 * size
+            if begun := _begun(paragraphs[-_INTERRUPTIONS:], first, opens_column and not is_heading):
                 begun.extend(first)
             else:
                 paragraphs.append(first)
@@ -58,8 +59,13 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
 def usual_spacing(pages: list[Page]) -> float:
     """The distance from a line to the next in its paragraph, in sizes of their type."""
     pairs = (pair for page in pages for pair in pairwise(page.lines))
-    steps = [_step(*pair) for pair in pairs if pair[1].text[0].islower() and _step(*pair) > 0.5]
-    return median_low(steps or [1.2])
+    steps = (_step(above, line) for above, line in pairs if line.text[0].islower())
+    return median_low([step for step in steps if 0.5 < step < 2.6] or [1.2])
+
+
+def usual_size(pages: list[Page]) -> float:
+    """The size of the body's type."""
+    return median_low([line.size for page in pages for line in page.lines] or [1])
 
 
 def _blocks(lines: list[Line], spacing: float) -> Iterator[list[Line]]:

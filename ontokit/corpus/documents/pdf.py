@@ -12,7 +12,7 @@ from typing import Any
 from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from ontokit.corpus.documents.furniture import without_furniture
-from ontokit.corpus.documents.layout import Line, Page, Paragraph, paragraphs_of
+from ontokit.corpus.documents.layout import Line, Page, Paragraph, paragraphs_of, usual_size
 from ontokit.corpus.documents.paragraphs import as_text
 from ontokit.corpus.edits import Edited
 from ontokit.corpus.hyphens import hyphen_edits
@@ -44,8 +44,13 @@ def read_pdf(content: bytes, name: str) -> dict[str, Any]:
         shown = ", ".join(scans[:_PAGES_SHOWN]) + (", ..." if scans[_PAGES_SHOWN:] else "")
         log.warning("%s: these pages have no text, and may be scans: %s", name, shown)
     text = _in_whole_words(paragraphs)
-    # A file's properties often name the program, or the file that it was copied from.
-    title = stated_title if stated_title and stated_title in text else _headline(paragraphs, text)
+    first = paragraphs[0]
+    if stated_title and stated_title in text:  # It may also be the name of a program or a file.
+        title = stated_title
+    elif len(first) <= 3 and first[0].size > 1.15 * usual_size(pages):
+        title = text.partition("\n")[0]
+    else:
+        title = None
     return {"text": text, "title": title}
 
 
@@ -91,10 +96,3 @@ def _in_whole_words(paragraphs: list[Paragraph]) -> str:
     # A line may also end at a dash or a slash, with no space to follow.
     text = re.sub(r"(?<=\w[–—/])\n(?=\w)", "", text)
     return re.sub(r"(?<!\n)\n(?!\n)", " ", text)
-
-
-def _headline(paragraphs: list[Paragraph], text: str) -> str | None:
-    """The first paragraph, if it is short and in larger type than the rest."""
-    usual = median(line.size for lines in paragraphs for line in lines)
-    first = paragraphs[0]
-    return text.partition("\n")[0] if len(first) <= 3 and first[0].size > 1.15 * usual else None
