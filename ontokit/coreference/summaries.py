@@ -13,6 +13,7 @@ import numpy as np
 from ontokit.coreference.circumstances import Circumstances, Days, circumstances_of, days
 from ontokit.coreference.words import WORD, Term, has_meaning, term, terms
 from ontokit.corpus import Document, Event, Span, mentions_of, split_sentences
+from ontokit.corpus.plain_text import PlainDocument
 from ontokit.corpus.records import PATIENT, ROLES
 from ontokit.stems import stems
 
@@ -85,10 +86,12 @@ _CONTENT = msgspec.msgpack.Decoder(Content)
 
 def summarise(document: Document) -> Summary:
     """It reads the text, the date and the events, but not their `cluster`."""
+    plain = PlainDocument(document)
+    document = plain.document
     events = [mention.merged for _, mention in sorted(mentions_of(document.events).items())]
     written = days(document.date)
     located = list(zip(events, sentences_of(document.text, events), strict=True))
-    passages = tuple(_passage(document, *each) for each in _cut(document.text, located))
+    passages = tuple(_passage(plain, *each) for each in _cut(document.text, located))
     digest = blake2b(msgspec.msgpack.encode((written, passages)), digest_size=12).digest()
     return Summary(document.id, digest, written, passages)
 
@@ -132,8 +135,8 @@ def _cut(
             first, start = index, end
 
 
-def _passage(document: Document, span: Span, located: list[tuple[Event, Span]]) -> Passage:
-    text = document.text
+def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]) -> Passage:
+    document, text = plain.document, plain.document.text
     found = [(m.start(), own) for m in WORD.finditer(text, *span) if (own := term(m[0]))]
     offsets, words = [start for start, _ in found], [own for _, own in found]
 
@@ -147,8 +150,7 @@ def _passage(document: Document, span: Span, located: list[tuple[Event, Span]]) 
         wording = " ".join(text[slice(*sentence)].split()).encode(errors="replace")
         counts = [each.count for each in arguments if each.role == PATIENT and each.count]
         return Profile(
-            event.start,
-            event.end,
+            *plain.stored_span((event.start, event.end)),
             trigger.lower(),
             head_of(trigger),
             event.type,
@@ -173,7 +175,7 @@ def _passage(document: Document, span: Span, located: list[tuple[Event, Span]]) 
         # A name in brackets is mostly an agency's, and says nothing of the event.
         bytes(each.is_name and text[at - 1] != "(" for at, each in found),
         tuple(profile(*each) for each in located if each[0].realis != "generic"),
-        tuple((event.start, event.end) for event, _ in located if event.realis == "generic"),
+        tuple(plain.stored_span((e.start, e.end)) for e, _ in located if e.realis == "generic"),
     )
     title = terms(document.title[:_REACH]) if document.title and span[0] == 0 else []
     packed = msgspec.msgpack.encode(content)

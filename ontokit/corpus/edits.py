@@ -19,7 +19,8 @@ class Edited:
     def __init__(self, original: str, edits: Iterable[Edit]) -> None:
         self._old: list[Span] = []
         self._new: list[Span] = []
-        parts, done, length = [], 0, 0
+        parts: list[str] = []
+        done = length = 0
         for start, end, replacement in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
             if start >= done:
                 parts += original[done:start], replacement

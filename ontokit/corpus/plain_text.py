@@ -56,23 +56,29 @@ class PlainDocument:
         self._given: dict[Span, Span] = {}
         if plain.text != stored.text:
             moved = _moved(stored, plain.text, self._plain_span)
-            # Someone who has labelled markup means it to be read.
-            if all(event.trigger.strip() for event in moved.events):
+            # If someone has labelled markup itself, the text is read as it is.
+            pairs = zip(stored.events, moved.events, strict=True)
+            if all(self._survives(*pair) for pair in pairs):
                 self.document = moved
 
     def as_stored(self, found: Document) -> Document:
         """What was `found` in `document`, with the stored text and offsets into that."""
         if self.document is self._stored:
             return found
-        return _moved(found, self._stored.text, self._stored_span)
+        return _moved(found, self._stored.text, self.stored_span)
+
+    def stored_span(self, span: Span) -> Span:
+        """Where a span of `document` is in the stored text. A given one comes back as it was."""
+        if self.document is self._stored:
+            return span
+        return self._given.get(span) or self._text.stored_span(span)
 
     def _plain_span(self, span: Span) -> Span:
         self._given[moved := self._text.plain_span(span)] = span
         return moved
 
-    def _stored_span(self, span: Span) -> Span:
-        """A given span comes back as it was, even with a tag at its edge."""
-        return self._given.get(span) or self._text.stored_span(span)
+    def _survives(self, old: Event, new: Event) -> bool:
+        return bool(new.trigger.strip()) and self._given[new.start, new.end] == (old.start, old.end)
 
 
 def character_edits(text: str) -> Iterator[Edit]:

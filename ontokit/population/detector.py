@@ -45,7 +45,9 @@ class Detector(Protocol):
 class Stage(Protocol):
     """Fills in more fields of events, after the detector. Threads share it, and Ray pickles it."""
 
-    id: str  # changes with anything that could change a result
+    @property
+    def id(self) -> str:
+        """It changes with anything that could change a result."""
 
     def apply(self, document: Document) -> Document:
         """A whole document, never a section, with what the stage finds in it alone."""

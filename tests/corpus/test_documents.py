@@ -76,6 +76,8 @@ def test_a_page_gives_its_article_headline_date_and_address(read, write):
         ),
         ('<p><time datetime="2026-03-02T10:00">Monday</time></p>', "2026-03-02"),
         ('<span class="post-date">March 2, 2026</span>', "2026-03-02"),
+        ('<span class="date">Published 2 March 2026</span>', "2026-03-02"),
+        ('<span class="candidate">May 2024</span>', None),
         ('<span class="post-date">02/03/2026</span>', None),
         ('<p>The war began on <time datetime="2001-10-07">2001-10-07</time>.</p>', None),
     ],

@@ -70,3 +70,10 @@ def test_spans_go_to_the_plain_words_and_back(parts):
     for (word, _), event in zip(parts, plain.document.events, strict=True):
         back = text[slice(*mapping.stored_span((event.start, event.end)))]
         assert back == word.removeprefix("<b>").removesuffix("</i>")
+
+
+@pytest.mark.parametrize("spans", [[(0, 3)], [(0, 10), (3, 6)]])
+def test_labels_on_markup_itself_are_kept(spans):
+    text = "<b>war</b> began"
+    stored = Document("d", text, events=tuple(Event(str(a), a, b, text[a:b]) for a, b in spans))
+    assert PlainDocument(stored).document is stored

@@ -1,4 +1,5 @@
 from ontokit import Populator
+from ontokit.coreference import group, summarise
 from ontokit.corpus import Document, read_corpus
 from ontokit.corpus.plain_text import PlainText
 from ontokit.population import sections
@@ -35,6 +36,10 @@ def test_typeset_text_gives_what_plain_text_does(populator):
     assert (findings(typeset), typeset.relations) == (findings(plain), plain.relations)
     assert typeset.text == TYPESET
     assert list(read_corpus([typeset])) == [typeset]  # which checks every span
+    clusters = group([summarise(plain), summarise(typeset)]).clusters()
+    attack = next(event for event in typeset.events if event.trigger == "at-\ntacked")
+    (both,) = (each for each in clusters if (typeset.id, attack.start, attack.end) in each)
+    assert {name for name, *_ in both} == {plain.id, typeset.id}
 
 
 def test_a_new_type_is_learned_and_found_in_typeset_text(tmp_path):

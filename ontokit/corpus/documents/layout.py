@@ -47,7 +47,9 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
             first, *others = _split(block)
             opens_column = above is None or _step(above, block[0]) < -0.5
             is_heading = first[0].size > 1.05 * size
-            if begun := _begun(paragraphs[-_INTERRUPTIONS:], first, opens_column and not is_heading):
+            if begun := _begun(
+                paragraphs[-_INTERRUPTIONS:], first, opens_column and not is_heading
+            ):
                 begun.extend(first)
             else:
                 paragraphs.append(first)

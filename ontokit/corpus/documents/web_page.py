@@ -23,10 +23,13 @@ _DATE_NAMES = re.compile(
     r"|datepublished|date(?:\.issued)?|issued)",
     re.IGNORECASE,
 )
+_DATE_CLASSES = frozenset({"date", "pubdate", "published", "timestamp"})
+_LATER_CLASSES = frozenset({"updated", "modified"})
+_DATE_LABEL = re.compile(r"^\s*(?:published|posted)(?: on)?:?", re.IGNORECASE)
 # The extractor falls back on the whole page if an article is short, so these go first.
 _AROUND_THE_ARTICLE = (
-    "//nav | //aside | //footer | //*[@role='navigation' or @role='banner' or @role='contentinfo']"
-    " | //header[not(ancestor::article or ancestor::main or .//h1)]"
+    "(//nav | //aside | //footer | //header[not(ancestor::article or ancestor::main)]"
+    " | //*[@role='navigation' or @role='banner' or @role='contentinfo'])[not(.//h1)]"
     " | //div[@title='header' or @title='footer']"  # a word processor's running heads
 )
 _PARAGRAPHS = frozenset({"p", "head", "item", "quote", "cell", "list", "div"})
@@ -86,13 +89,14 @@ def _marked_dates(page: Any, source: str) -> Iterator[str]:
         if _DATE_NAMES.fullmatch(tag.get("property") or tag.get("name") or tag.get("itemprop", "")):
             yield tag.get("content") or tag.get("datetime") or tag.text_content()
     yield from _PUBLISHED.findall(source)
-    (article, *_) = page.xpath("//h1/ancestor::article[1]") or [page]
-    for tag in article.xpath(".//time | .//*[contains(@class, 'date') or @class='published']"):
-        # One in the middle of a sentence is the date of something else.
-        around = tag.getparent()
-        is_in_prose = around.tag == "p" and around.text_content().rstrip().endswith(".")
-        if not is_in_prose and "update" not in tag.get("class", ""):
-            yield tag.get("datetime") or tag.text_content()
+    # Farther from the headline are today's date and those of other articles.
+    for tag in page.xpath("(//h1/ancestor::*[self::article or self::main][1] | //h1/..)//*"):
+        classes = set(re.split(r"[\s_-]", tag.get("class", "").lower()))
+        if (tag.tag == "time" or classes & _DATE_CLASSES) and not classes & _LATER_CLASSES:
+            around = tag.getparent()
+            # One in the middle of a sentence is the date of something else.
+            if not (around.tag == "p" and around.text_content().rstrip().endswith(".")):
+                yield tag.get("datetime") or _DATE_LABEL.sub("", tag.text_content())
 
 
 def _paragraphs(body: Any) -> list[str]:
