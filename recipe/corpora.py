@@ -14,6 +14,7 @@ from ontokit.ontology import type_key
 HERE = Path(__file__).parent
 
 TESTS = ("maven", "maven-causal", "meantime", "matres-platinum", "tcr", "wikievents", "rams")
+HELD_OUT = (*(f"{name}/test" for name in TESTS), "ecb-plus/dev", "ecb-plus/test")
 
 Sources = list[list[Document]]
 
@@ -82,6 +83,20 @@ def news_roles(data: Path, name: str) -> list[Document]:
     return documents
 
 
+def news_causes(data: Path, split: str) -> list[Document]:
+    """The sentences whose causes are labelled, with their events untyped."""
+    causes = labels.causes(split)
+    return [
+        replace(_untyped(each), relations=causes[each.id], exhaustive=("causal",))
+        for each in news_roles(data, split)
+        if each.id in causes
+    ]
+
+
+def rehearsed_links(data: Path) -> Sources:
+    return _without_tests(data, _linked(data, "train"))
+
+
 def news_dev(data: Path) -> Sources:
     return [_news(data, "dev"), _maven(data, "dev")]
 
@@ -115,8 +130,8 @@ def _with_columns(document: Document, ontology: str) -> Document:
 
 
 def _without_tests(data: Path, sources: Sources) -> Sources:
-    """A few stock sentences occur in test documents too."""
-    tested = {s for name in TESTS for each in _read(data, f"{name}/test") for s in _sentences(each)}
+    """A few stock sentences occur in test documents too, and Event StoryLine is part of ECB+."""
+    tested = {s for name in HELD_OUT for each in _read(data, name) for s in _sentences(each)}
     return [[each for each in source if tested.isdisjoint(_sentences(each))] for source in sources]
 
 

@@ -1,6 +1,7 @@
 """Retrains the shipped model: python recipe/train.py ../shared
 
 The first phase learns MAVEN's types, realis and links. The second adapts that model to news.
+The third leaves the encoder alone, and fits the heads for roles and for causes in news.
 After an interruption, the same command goes on from the last finished epoch.
 """
 
@@ -10,12 +11,19 @@ import shutil
 from hashlib import sha256
 from pathlib import Path
 
+import causes
 import corpora
-from adaptation import Round, adapt
+import role_head
+import torch
+from adaptation import RelationMatrices, Round, adapt
 
 import ontokit
-from ontokit.model.folder import CONFIG, FILES, SHIPPED, Model
+from ontokit.model.folder import CONFIG, FILES, LEXICON, SHIPPED, Model
+from ontokit.model.pieces import Pieces
+from ontokit.model.torch.backend import DeviceBackend
 from ontokit.training import Settings
+from ontokit.training.encoder import Encoder
+from ontokit.training.export import export
 
 FIRST_PHASE = Settings(
     encoder="sentence-transformers/all-MiniLM-L6-v2",
@@ -51,12 +59,22 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
     parser.add_argument("--work", type=Path, default=Path("build/recipe"), help="for checkpoints")
     parser.add_argument("--first", type=Path, help="a finished first phase, in place of a new one")
+    parser.add_argument("--second", type=Path, help="a finished second phase, likewise")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontokit").setLevel(logging.INFO)
-    data = arguments.shared / "data"
-    first = arguments.first or arguments.work / "first"
-    if not arguments.first and not (first / CONFIG).exists():
+    data, work = arguments.shared / "data", arguments.work
+    second = arguments.second or second_phase(
+        arguments.first or first_phase(data, work), data, work
+    )
+    third = third_phase(second, data, work)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    for path in filter(Path.exists, (third / name for name in FILES)):
+        shutil.copyfile(path, arguments.output / path.name)
+
+
+def first_phase(data: Path, work: Path) -> Path:
+    if not ((first := work / "first") / CONFIG).exists():
         ontokit.train(
             *corpora.training(data),
             dev=corpora.dev(data),
@@ -64,19 +82,41 @@ def main() -> None:
             settings=FIRST_PHASE,
             output=first,
         )
+    return first
+
+
+def second_phase(first: Path, data: Path, work: Path) -> Path:
     news = corpora.news_training(data)
     rounds = [
         Round(news, ON_NEWS, radius=2.0),
         Round([*news, *3 * corpora.contrasts(data)], ON_CONTRASTS, radius=2.5),
     ]
     model, dev = Model(first), corpora.news_dev(data)
-    # A run with other labels or settings must not take up these checkpoints.
-    job = sha256(repr((model.digest, rounds, dev)).encode()).hexdigest()[:12]
-    (second := arguments.work / f"second-{job}").mkdir(parents=True, exist_ok=True)
-    adapt(model, rounds, dev, second)
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    for path in filter(Path.exists, (second / name for name in FILES)):
-        shutil.copyfile(path, arguments.output / path.name)
+    adapt(model, rounds, dev, second := _folder(work, "second", model.digest, rounds, dev))
+    return second
+
+
+def third_phase(second: Path, data: Path, work: Path) -> Path:
+    model, sources = Model(second), role_head.sources(data)
+    third = _folder(work, "third", model.digest, sources, role_head.EPOCHS, role_head.RATE)
+    backend = DeviceBackend(model, "cuda" if torch.cuda.is_available() else "cpu")
+    role_head.add_roles(backend, sources, third)
+    causes.learn_causes(backend, data)
+    backend.network.embedding = RelationMatrices(model)
+    shutil.copyfile(second / LEXICON, third / LEXICON)
+    # The second phase's text gives the int8 layers the ranges that they had.
+    texts = [*corpora.news_training(data), *3 * corpora.contrasts(data)]
+    pieces = Pieces([each.text for source in texts for each in source], backend.tokenizer)
+    encoder = Encoder(model.config.encoder, model.config.revision)
+    export(backend.network, backend.config, encoder, pieces, third)
+    return third
+
+
+def _folder(work: Path, phase: str, *inputs: object) -> Path:
+    """A run with other labels or settings must not take up these checkpoints."""
+    folder = work / f"{phase}-{sha256(repr(inputs).encode()).hexdigest()[:12]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 if __name__ == "__main__":

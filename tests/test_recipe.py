@@ -25,7 +25,11 @@ def test_the_recipes_settings_are_those_of_the_shipped_model(recipe):
     train, recorded = recipe("train"), Model().config.training
     settings = [train.FIRST_PHASE, train.ON_NEWS, train.ON_CONTRASTS]
     stated = json.loads(json.dumps(list(map(vars, settings))))
+    for each in stated:
+        del each["role_epochs"]  # These phases have no roles.
     assert [recorded["first_phase"]["settings"], *recorded["rounds"]] == stated
+    assert Model().config.roles == recipe("role_head").THRESHOLDS
+    assert Model().config.link_thresholds.items() >= recipe("causes").THRESHOLDS.items()
 
 
 def test_the_recipe_labels_every_type_and_has_no_test_text(shared, recipe):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from ontokit.model.pieces import Ints
+from ontokit.model.pieces import Bools, Ints
 from ontokit.model.torch.network import Network
 from ontokit.training.data.schema import Schema
 from ontokit.training.data.targets import Dataset, PairTargets
@@ -21,6 +21,14 @@ from ontokit.training.settings import Settings
 _WORDS_IN_SENTENCE = 25
 _PAIRS_IN_DOCUMENT = 400
 _CPU_BATCH = 16
+
+
+def pair_inputs(batch: Sequence[PairTargets]) -> tuple[Ints, Ints, Bools]:
+    """Several runs as one input of the pair head: pairs, features, and who shares a run."""
+    firsts = np.cumsum([0, *(len(run.positions) for run in batch)])
+    pairs = np.concatenate([each.pairs + n for each, n in zip(batch, firsts, strict=False)])
+    owners = np.repeat(np.arange(len(batch)), np.diff(firsts))
+    return pairs, np.concatenate([run.features for run in batch]), owners == owners[:, None]
 
 
 class Objective:
@@ -73,13 +81,8 @@ class Objective:
     def _pairs(self, batch: Sequence[PairTargets]) -> tuple[Tensor, Tensor | float]:
         """Eq 4, with the target shared among the outcomes that the labels allow."""
         assert self._network.pairs
-        firsts = np.cumsum([0, *(len(run.positions) for run in batch)])
-        pairs = np.concatenate([each.pairs + n for each, n in zip(batch, firsts, strict=False)])
-        features = np.concatenate([run.features for run in batch])
         vectors = self._vectors(np.concatenate([run.positions for run in batch]))
-        owners = np.repeat(np.arange(len(batch)), np.diff(firsts))
-        inputs = map(self._tensor, (pairs, features, owners == owners[:, None]))
-        logits = self._network.pairs(vectors, *inputs)
+        logits = self._network.pairs(vectors, *map(self._tensor, pair_inputs(batch)))
         belief = logits.softmax(-1)
         allowed = self._tensor(np.concatenate([run.allowed for run in batch]))
         guide, share = belief.detach(), 0.0

@@ -22,6 +22,7 @@ ONTOLOGY = """
 :Cooking a owl:Class ; rdfs:subClassOf <urn:ontokit:core#Event> .
 :Bake a owl:Class ; rdfs:subClassOf :Cooking .
 :Chop a owl:Class ; rdfs:subClassOf :Cooking .
+:food a owl:ObjectProperty ; rdfs:subPropertyOf <urn:ontokit:core#role> ; rdfs:domain :Chop .
 """
 COOKS = ["Ann", "The cook", "My uncle", "A boy"]
 FOODS = ["bread", "onions", "fish", "apples"]
@@ -33,6 +34,8 @@ def record(cook, food):
         {"id": name, "start": text.index(word), "end": text.index(word) + len(word), "type": name}
         for word, name in (("chopped", "Chop"), ("baked", "Bake"))
     ]
+    start = text.index(food)
+    events[0]["arguments"] = [{"role": "Food", "start": start, "end": start + len(food)}]
     links = [{"head": "Chop", "tail": "Bake", "type": "subEventOf"}]
     return {"text": text, "events": events, "relations": links}
 
@@ -91,6 +94,9 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
     assert found(cooked) == [("chopped", "Chop"), ("baked", "Bake")]
     assert found(new.extract(text)) == [("collared", "Arrest"), ("killed", "Killing")]
     assert ("chopped", "subEventOf", "baked") in links(cooked)
+    chopped, baked = ({each.role: each.text for each in e.arguments} for e in cooked.events)
+    assert (chopped["agent"], chopped["food"]) == ("Ann", "fish")
+    assert "food" not in baked
 
     news = "Rebels attacked the town and killed ten people. Police later arrested their leader."
     before, after = old.extract(news), new.extract(news)
@@ -98,6 +104,10 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
     assert found(after) == found(before)
     assert [event.realis for event in after.events] == [event.realis for event in before.events]
     assert links(before) & links(after)
+    assert {(each.role, each.text) for each in after.events[0].arguments} == {
+        ("agent", "Rebels"),
+        ("patient", "the town"),
+    }
     assert Model(folder).config.training["started_from"] == Model().digest
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SMALL = {word: n for n, word in enumerate(_UNITS.split())}
-_SMALL |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+TENS = {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+NUMBER_WORDS = {word: n for n, word in enumerate(_UNITS.split(), 1)} | TENS
+_SMALL = NUMBER_WORDS | {"zero": 0}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5}
 _SCALES |= {"million": 10**6, "billion": 10**9}
 
@@ -39,7 +40,7 @@ _NOT_ONE = re.compile(
 )
 _PARTS = re.compile(r"(?<!hundred)(?<!thousand),? and |, ")
 _RANGE = re.compile(rf"between ({_NUMBER}) and ")
-_DETAIL = re.compile(r",? (?:including|among them|(?:most|many|all|\w+) of (?:them|whom))\b|\(")
+_DETAIL = re.compile(r",? (?:including|among them|(?<=, )\w+ of (?:them|whom))\b|\(")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 
 

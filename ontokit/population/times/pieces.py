@@ -2,6 +2,7 @@
 
 import re
 
+from ontokit.population.english.numbers import NUMBER_WORDS, TENS
 from ontokit.population.times import words
 from ontokit.population.times.meanings import Shift
 
@@ -20,8 +21,8 @@ YEAR = r"(?P<year>1\d{3}|2[01]\d\d)\b(?![.,]\d{3}| ?(?:gmt|utc|bce?)\b)"
 # After a month, and where no noun follows, three digits are a year too.
 _LATE_YEAR = YEAR.replace("<year>", r"<year>[1-9]\d\d(?=[,.;)] )|")
 OF_YEAR = rf"(?:,? ?(?:of |in )?(?:{_LATE_YEAR}|(?P<which>{any_of(words.POINTERS)}) year\b))?"
-_NUMBERS = words.SMALL_NUMBERS | words.TENS | {"a": 1, "an": 1}
-COUNT = rf"(?P<count>\d{{1,3}}|(?:(?:{any_of(words.TENS)})[- ])?(?:{any_of(_NUMBERS)}))"
+_NUMBERS = NUMBER_WORDS | {"a": 1, "an": 1}
+COUNT = rf"(?P<count>\d{{1,3}}|(?:(?:{any_of(TENS)})[- ])?(?:{any_of(_NUMBERS)}))"
 UNIT_WORDS = [unit + ending for unit in words.UNITS for ending in ("", "s")]
 EDGE = r"(?:(?:early|late|mid)[- ])?"
 

@@ -48,16 +48,6 @@ NEAR_DAYS = {
 UNITS = {unit: (unit, 1) for unit in ("day", "week", "month", "quarter", "year")}
 UNITS |= {"night": ("day", 1), "fortnight": ("week", 2), "decade": ("year", 10)}
 
-SMALL_NUMBERS = _numbered(
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-TENS = {
-    word: 10 * number
-    for word, number in _numbered(
-        "twenty thirty forty fifty sixty seventy eighty ninety", 2
-    ).items()
-}
 ORDINALS = _numbered("first second third fourth") | _numbered("1st 2nd 3rd 4th") | {"final": 4}
 
 POINTERS = {

@@ -1,0 +1,144 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ontokit import Populator
+from ontokit.model.roles import Name
+from ontokit.population.english.numbers import count_of
+from ontokit.population.names import Names
+
+GOMA = {"text": "Rebels killed 14 people in Goma on Tuesday.", "date": "2026-03-05"}
+
+
+def roles(event):
+    return {(each.role, each.text) for each in event.arguments}
+
+
+def test_an_event_has_its_participants_place_and_date(populator):
+    [document] = populator.read([GOMA])
+    [event] = document.events
+    assert [(each.role, each.start, each.end, each.count) for each in event.arguments] == [
+        ("agent", 0, 6, None),
+        ("patient", 14, 23, 14),
+        ("place", 27, 31, None),
+        ("time", 35, 42, None),
+    ]
+    assert all(0.5 < each.confidence <= 1 for each in event.arguments)
+    assert (event.time, event.place.geonames, event.place.country) == ("2026-03-03", 216281, "CD")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Two guards were shot by a gunman.", {("patient", "Two guards"), ("agent", "a gunman")}),
+        ("The arrest of the mayor was a surprise.", {("patient", "the mayor")}),
+        ("No one was killed.", set()),
+        ("None of the passengers died.", set()),
+        ("No fewer than 30 miners died.", {("patient", "No fewer than 30 miners")}),
+        ("France and Germany signed it.", {("agent", "France"), ("agent", "Germany")}),
+    ],
+)
+def test_roles_follow_the_sentence(populator, text, expected):
+    trigger = re.search("shot|arrest|killed|died|signed", text)
+    record = {"text": text, "events": [{"start": trigger.start(), "end": trigger.end()}]}
+    [document] = populator.annotate([record])
+    assert roles(document.events[0]) - {("patient", "it")} == expected
+
+
+def test_a_new_type_has_roles_with_no_training(tmp_path):
+    (ontology := tmp_path / "own.ttl").write_text(
+        """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        <urn:example#Bake> a <http://www.w3.org/2002/07/owl#Class> ;
+            rdfs:subClassOf <urn:ontokit:core#Event> ; skos:altLabel "bake" ."""
+    )
+    [event] = Populator(ontology).extract("The cook baked two dozen loaves in Paris.").events
+    assert roles(event) == {
+        ("agent", "The cook"),
+        ("patient", "two dozen loaves"),
+        ("place", "Paris"),
+    }
+
+
+def test_a_surname_takes_the_full_name_from_a_sentence_with_no_event(populator):
+    text = "Maria Lopez is the mayor of the town. Police arrested Lopez on Monday."
+    [event] = populator.extract(text).events
+    patient = next(each for each in event.arguments if each.role == "patient")
+    assert (patient.text, patient.entity, patient.kind) == ("Lopez", "Maria Lopez", "person")
+
+
+@given(
+    st.lists(
+        st.sampled_from([*GOMA["text"].split(), "and", "“", "🙂", "\n", "x" * 90]), max_size=200
+    )
+)
+def test_arguments_are_whole_spans_of_their_sentence(populator, words):
+    text = " ".join([*words, "killed"])
+    for event in populator.extract(text).events:
+        for each in event.arguments:
+            assert event.sentence[0] <= each.start < each.end <= event.sentence[1]
+            assert each.text == text[each.start : each.end] == each.text.strip()
+
+
+@pytest.mark.parametrize(
+    ("phrase", "count"),
+    [
+        ("At least 12 people", 12),
+        ("two dozen", 24),
+        ("twenty-one soldiers", 21),
+        ("one hundred and five people", 105),
+        ("half a million people", 500_000),
+        ("1.5 million homes", 1_500_000),
+        ("two to three million refugees", 2_000_000),
+        ("between 10 and 20 people", 10),
+        ("a man and two children", 3),
+        ("14 people, including 3 children", 14),
+        ("a family of five", 5),
+        ("a 12-year-old boy", 1),
+        ("a teacher, 34", 1),
+        ("2000 people", 2000),
+        ("dozens of people", None),
+        ("several hundred people", None),
+        ("a few people", None),
+        ("the 2019 budget", None),
+        ("5 million dollars", None),
+        ("5,000 tons of grain", None),
+        ("Flight 370", None),
+    ],
+)
+def test_counts(phrase, count):
+    assert count_of(phrase) == count
+
+
+@given(st.integers(0, 10**9), st.text(max_size=30))
+def test_any_number_in_digits_is_read_and_no_text_fails(number, text):
+    assert count_of(f"more than {number:,} people") == number
+    assert (count_of(f"{number} {text}") or 0) >= 0
+
+
+@pytest.mark.parametrize(
+    ("marked", "entity"),
+    [
+        ("[Ann Lee] spoke. [Lee] left.", "Ann Lee"),
+        ("[Ann Lee] met [Tom Lee]. [Lee] left.", "Lee"),
+        ("[Tom Lee] and his wife came. Mrs [Lee] left.", "Lee"),
+        ("[Tom Lee] came. Mr [Lee] spoke. Ms [Lee] left.", "Lee"),
+        ("[Bashar al-Assad] spoke. [Assad] left.", "Bashar al-Assad"),
+        ("[Henry Ford] founded {Ford}.", "Ford"),
+        (
+            "The {Federal Bureau of Investigation} came. The {F.B.I}. left.",
+            "Federal Bureau of Investigation",
+        ),
+        ("{Islamic State} ({ISIS}) came. {ISIS} left.", "Islamic State"),
+        ("{Air Berlin} and {Acme Bank} met. {AB} left.", "AB"),
+        ("{Acme Corp} left.", "Acme"),
+    ],
+)
+def test_a_short_name_resolves_only_if_it_can_mean_one_thing(marked, entity):
+    found = [
+        Name(m.start() - 2 * n, m.end() - 2 * n - 2, "person" if m[0][0] == "[" else "organisation")
+        for n, m in enumerate(re.finditer(r"\[.+?\]|\{.+?\}", marked))
+    ]
+    assert Names(re.sub(r"[][{}]", "", marked), found).resolve(found[-1])[0] == entity
