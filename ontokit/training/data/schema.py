@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from ontokit.corpus import Document, Event, Source, mentions_of, read_corpus
+from ontokit.corpus.plain_text import PlainDocument
 from ontokit.errors import CorpusError
 from ontokit.evaluation.link_labels import NO_RELATION
 from ontokit.model.config import Config, Inventory
@@ -40,7 +41,7 @@ class Schema:
             self.names = new | self.names
 
     def read(self, sources: Sequence[Source]) -> list[list[Document]]:
-        """Each source's documents, with the model's names for types. Any fault stops training."""
+        """Each source in plain words, with the model's names for types. A fault stops training."""
         faults: list[CorpusError] = []
         read = [list(read_corpus(s, on_error=faults.append, check=self._check)) for s in sources]
         if faults:
@@ -50,7 +51,7 @@ class Schema:
             shown = ", ".join(map(repr, unknown[:_FAULTS_SHOWN]))
             log.warning("%s lacks these roles, so they are not learned: %s", self.main.name, shown)
             self._unknown_roles.clear()
-        return read
+        return [[PlainDocument(each).document for each in source] for source in read]
 
     def config(self, documents: list[Document], encoder: "Encoder", all_types: bool) -> Config:
         events = [event for document in documents for event in document.events]
