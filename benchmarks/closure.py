@@ -3,7 +3,7 @@
     pip install nemo-python reasonable
     python benchmarks/closure.py
 
-Prints a Markdown table in about six minutes. Needs 5 GB of temporary disk.
+Prints a Markdown table in about eight minutes. Needs 5 GB of temporary disk.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from closure_data import chain_of, connected, documents, save
+from closure_data import chain_of, connected, defined, documents, literals, save
 
 import ontokit
 
@@ -28,9 +28,17 @@ WORKLOADS = {
     "events-100k": (documents, 100_000, BOTH),
     "events-1m": (documents, 1_000_000, BOTH),
     "events-10m": (documents, 10_000_000, ()),
+    "literals-1m": (literals, 1_000_000, ("nemo",)),
+    "defined-100k": (defined, 100_000, BOTH),
+    "defined-1m": (defined, 1_000_000, BOTH),
     "chain-2000": (lambda: chain_of(2_000), None, BOTH),
     "connected-100k": (lambda: connected(100_000), None, BOTH),
     "chain-100k": (lambda: chain_of(100_000), None, ()),
+}
+# Nemo's rules for each kind of workload.
+PROGRAMS = {
+    "literals": ["closure_literals.rls"],
+    "defined": ["closure.rls", "closure_definitions.rls"],
 }
 
 
@@ -57,30 +65,37 @@ def run(command: list[object], limit: float) -> Run:
     return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, fault)
 
 
-def measure(tool: str, source: Path, limit: float) -> tuple[Run, tuple[int, int] | None]:
-    """The median of up to nine runs, fewer if they are slow; and what the last one wrote."""
+def measure(
+    tool: str, name: str, source: Path, limit: float, most: int
+) -> tuple[Run, tuple[int, int] | None]:
+    """The median of up to `most` runs, fewer if they are slow; and what the last one wrote."""
     output, runs = source.with_name("closed.nt"), []
     ours = ["-m", "ontokit", "infer", "--closure", source, "-o", output]
-    while len(runs) < 9 and (len(runs) % 2 == 0 or sum(each.seconds for each in runs) < 8):
+    programs = map(PEERS.with_name, PROGRAMS.get(name.partition("-")[0], ["closure.rls"]))
+    theirs = [PEERS, tool, source, output, *programs]
+    while len(runs) < most and (len(runs) % 2 == 0 or sum(each.seconds for each in runs) < 8):
         output.unlink(missing_ok=True)
-        runs.append(run(ours if tool == "ontokit" else [PEERS, tool, source, output], limit))
+        runs.append(run(ours if tool == "ontokit" else theirs, limit))
         if runs[-1].fault:
             return runs[-1], None
     return sorted(runs)[len(runs) // 2], fingerprint(output)
 
 
 def fingerprint(path: Path) -> tuple[int, int]:
-    """The number of lines, and a hash of them that ignores their order."""
+    """The number of lines, and a hash of them that ignores their order and blank nodes."""
     lines = total = 0
     with path.open("rb") as file:
         while block := file.readlines(1 << 20):
-            lines, total = lines + len(block), total + sum(map(hash, block))
+            named = (line for line in block if b"_:" not in line)
+            lines, total = lines + len(block), total + sum(map(hash, named))
     return lines, total
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS)
+    parser.add_argument("--peers", nargs="*", choices=BOTH, default=BOTH)
+    parser.add_argument("--runs", type=int, default=9, help="the most runs of one tool")
     parser.add_argument("--limit", type=float, default=50, help="seconds that a peer may take")
     parser.add_argument("--one-core", action="store_true", help="hold every tool to one (Linux)")
     options = parser.parse_args()
@@ -94,8 +109,12 @@ def main() -> None:
         statements, size, peers = WORKLOADS[name]
         with tempfile.TemporaryDirectory() as folder:
             source = save(statements(), Path(folder, "input.nt"), size)
-            results = {"ontokit": measure("ontokit", source, 600)}
-            results |= {peer: measure(peer, source, options.limit) for peer in peers}
+            results = {"ontokit": measure("ontokit", name, source, 600, options.runs)}
+            results |= {
+                peer: measure(peer, name, source, options.limit, options.runs)
+                for peer in peers
+                if peer in options.peers
+            }
         ours, expected = results["ontokit"]
         for tool, (result, written) in results.items():
             note = f"`{result.fault}`" if written is None else f"{written[0]:,} triples"

@@ -1,4 +1,4 @@
-"""Closes one N-Triples file with a peer: closure_peers.py nemo|reasonable INPUT OUTPUT."""
+"""Closes one N-Triples file with a peer: closure_peers.py nemo|reasonable INPUT OUTPUT RULES..."""
 
 import resource
 import shutil
@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 
-def nemo(source: Path, output: Path) -> None:
+def nemo(source: Path, output: Path, *programs: Path) -> None:
     """Nemo writes only what is new, and the input is copied after it: its fastest way."""
     from nmo_python import NemoEngine, NemoOutputManager, load_string
 
-    rules = Path(__file__).with_name("closure.rls").read_text().replace("INPUT", str(source))
+    rules = "".join(program.read_text() for program in programs).replace("INPUT", str(source))
     engine = NemoEngine(load_string(rules))
     engine.reason()
     engine.write_result("new", NemoOutputManager(str(output.parent), overwrite=True))
@@ -19,7 +19,7 @@ def nemo(source: Path, output: Path) -> None:
         shutil.copyfileobj(stated, stream)
 
 
-def reasonable(source: Path, output: Path) -> None:
+def reasonable(source: Path, output: Path, *_: Path) -> None:
     """Its rules are fixed, and it hands its results over as rdflib terms."""
     from reasonable import PyReasoner
 

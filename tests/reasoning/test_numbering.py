@@ -1,10 +1,12 @@
 import os
+import re
 
 import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat, parse
 
 from ontokit.errors import OntologyError
 from ontokit.ontology import read_rdf
+from ontokit.ontology.vocabulary import RDF, XSD
 from ontokit.reasoning import Closure
 from ontokit.reasoning.closure import numbering
 
@@ -70,6 +72,39 @@ def test_a_fault_in_a_later_share_is_given_its_line(tmp_path):
     (path := tmp_path / "bad.nt").write_text("\n".join([*LINES, "<urn:x:a> <urn:x:b> <no good> ."]))
     with pytest.raises(OntologyError, match=f"line {len(LINES) + 1}"):
         Closure.of_files(path)
+
+
+WORDS = [
+    *("<urn:x:a>", "<http://x.org/a#b>", "<http://x.org:80/%41>", "<urn:\\u0061>", "<a>", "_:b"),
+    *(
+        "<http://x.org/a#b#c>",
+        "<http://x.org/%zz>",
+        "<urn:x:a>.#",
+        "<urn:é>",
+        "<urn://:x>",
+        "#",
+        "",
+    ),
+    *('"a b"', '"a"@EN', '"\\u0041"', '"a" . # c', '"a', '"\t"', '"\x7f"', '"1"^^<urn:x:t>'),
+    *(f'"a"^^{XSD.string}', f'"a"^^{RDF.langString}'),
+]
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize("word", WORDS)
+def test_a_line_that_is_only_split_means_what_it_would_if_parsed(tmp_path, place, word):
+    terms = ["<urn:x:s>", "<urn:x:p>", "<urn:x:o>"]
+    terms[place] = word
+    path = tmp_path / "line.nt"
+    path.write_bytes(f'<urn:x:s> <urn:x:p> "{"A" * 60}" .\n{" ".join(terms)} .\n'.encode())
+
+    def outcome(read):
+        try:
+            return re.sub(rb"_:\w+", b"_:", b"".join(read().stated()))
+        except OntologyError as error:
+            return str(error)
+
+    assert outcome(lambda: Closure.of_files(path)) == outcome(lambda: Closure(read_rdf(path)))
 
 
 def test_deep_triple_terms_in_a_share_are_refused_unless_they_are_text(tmp_path):

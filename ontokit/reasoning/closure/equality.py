@@ -10,6 +10,7 @@ from ontokit.reasoning.closure.pairs import (
     Ids,
     Pairs,
     TooMany,
+    contains,
     flip,
     join,
     objects,
@@ -80,7 +81,7 @@ class Equality:
     def spelt_out(self, given: Rows, inferred: Mapping[int, Pairs], room: int) -> Iterator[Rows]:
         """What is new under every name, given what was inferred under the first ones."""
         names, same, a = self.names(), self._terms[OWL.sameAs], self._terms[RDF.type]
-        is_wide = np.isin(subjects(names), self.wide())
+        is_wide = contains(self.wide(), subjects(names))
         narrow, wide = names[~is_wide], names[is_wide]
         merged = np.zeros(len(self._terms), bool)
         merged[objects(names)] = True

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontokit.errors import ReasoningError
 from ontokit.ontology.index import reach
-from ontokit.ontology.vocabulary import OWL, Node
+from ontokit.ontology.vocabulary import OWL, RDFS, Node
 from ontokit.reasoning.closure.equality import sharing_keys
 from ontokit.reasoning.closure.pairs import EMPTY, Pairs, TooMany, objects, pack, subjects, union
 from ontokit.reasoning.closure.reachability import transitive_closure
@@ -90,7 +90,11 @@ class Fixpoint:
             self._edges[rule] += news[0]
             return transitive_closure(union(self._edges[rule]), self._room(rule.head))
         if rule.turn:
-            return relations.circuits(rule.body, rule.turn, room)
+            pairs = relations.circuits(rule.body, rule.turn, room)
+            # Every restriction would be put under itself, which says nothing.
+            return (
+                pairs[subjects(pairs) != objects(pairs)] if rule.head == RDFS.subClassOf else pairs
+            )
         if rule.keys:
             keys = [relations.by_value(relations.walk(key, room)) for key in rule.keys]
             return sharing_keys([key[self._terms.are_nodes(subjects(key))] for key in keys], room)

@@ -6,13 +6,14 @@ only Oxigraph: it is also the script that each further core runs.
 
 import marshal
 import os
+import re
 import subprocess
 import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from itertools import chain, count, islice, pairwise, repeat
+from itertools import chain, count, filterfalse, islice, pairwise, repeat
 from pathlib import Path
 from typing import cast
 
@@ -26,19 +27,27 @@ _CHUNK = 1 << 18
 _BLOCK = 1024  # Triples. Few enough to stay in the processor's cache.
 _TRIPLE_TERMS = 1000  # In one chunk. With more, the general reader checks their depth.
 
+# The commonest terms that are valid, and spelt as Oxigraph would spell them. It checks the rest.
+_PATH = rb"[\w.~!$&'()*+,;=:@/?-]*+"
+_IRI = rb"<(?:https?://[a-z0-9.-]++(?=[/#>])|urn:(?!/))%s(?:#%s)?+>" % (_PATH, _PATH)
+_PLAIN = re.compile(rb'%s|"[ !#-\[\]-~]*+"(?:\^\^%s(?<![sS]tring>))?+' % (_IRI, _IRI))
+_AS_OBJECT = b"<a:s> <a:p> "
+
 
 def number(triples: Iterable[Triple | Quad]) -> Numbered:
     """Numbers terms by their N-Triples text, which is faster than making an object of each."""
     numbers: dict[bytes, int] = defaultdict(count().__next__)
     stream, indexes = cast(Iterator[Quad], iter(triples)), array("I")
     while block := serialize(islice(stream, _BLOCK), format=RdfFormat.N_TRIPLES):
-        terms = map(bytes.split, block.split(b" .\n")[:-1], repeat(b" "), repeat(2))
-        indexes.fromlist(list(map(numbers.__getitem__, chain.from_iterable(terms))))
+        indexes.fromlist(list(map(numbers.__getitem__, _split(block))))
     return list(numbers), indexes.tobytes()
 
 
 def number_file(path: Path) -> list[Numbered] | None:
-    """A big N-Triples file in shares. None for any other, or one that is not quite N-Triples."""
+    """A big N-Triples file in shares. None for any other, or one that is not quite N-Triples.
+
+    Each term is valid, but the caller must check that it may stand where it does.
+    """
     size = path.stat().st_size if path.suffix.lower() == ".nt" and path.is_file() else 0
     if size < _SHARE:
         return None
@@ -65,12 +74,42 @@ def number_file(path: Path) -> list[Numbered] | None:
 
 
 def _number_share(path: Path, start: int, end: int, scope: str) -> Numbered:
-    terms, indexes = number(chain.from_iterable(map(_quads, _lines(path, start, end))))
-    # Blank nodes must be the same in every share, and apart from those of other files.
-    if any(map(bytes.startswith, terms, repeat(b"<<"))):
+    """Parsing every line would cost more than all the rest, so each term is checked only once."""
+    numbers: dict[bytes, int] = defaultdict(count().__next__)
+    indexes = array("I")
+    for block in _lines(path, start, end):
+        terms = _split(block)
+        if len(terms) != 3 * block.count(b"\n") or not block.endswith(b"\n"):
+            terms = _split(_canonical(block))  # It has comments, say, or other line ends.
+        indexes.fromlist(list(map(numbers.__getitem__, terms)))
+    words = list(numbers)
+    if unusual := list(filterfalse(_PLAIN.fullmatch, words)):
+        for word, spelling in zip(unusual, _respelt(unusual, scope), strict=True):
+            words[numbers[word]] = spelling
+    return words, indexes.tobytes()
+
+
+def _split(block: bytes) -> list[bytes]:
+    """The terms of lines that have one space after each. Only an object can hold spaces."""
+    lines = block.split(b" .\n")[:-1]
+    return list(chain.from_iterable(map(bytes.split, lines, repeat(b" "), repeat(2))))
+
+
+def _respelt(words: list[bytes], scope: str) -> list[bytes]:
+    """Each term in canonical N-Triples. Raises `SyntaxError` unless each word is just one term."""
+    if any(map(bytes.startswith, words, repeat(b"<<"))):
         raise SyntaxError("triple terms may hold blank nodes")
+    spelt = _split(_canonical(b"".join(b"%s%s .\n" % (_AS_OBJECT, word) for word in words)))[2::3]
+    changed = (word for word, canonical in zip(words, spelt, strict=False) if word != canonical)
+    if len(spelt) != len(words) or not all(word.startswith(b'"') for word in changed):
+        raise SyntaxError("a line is not three terms with a space after each")
+    # Blank nodes must be the same in every share, and apart from those of other files.
     blank = f"_:{scope}".encode()
-    return [blank + term[2:] if term[0] == blank[0] else term for term in terms], indexes
+    return [blank + word[2:] if word.startswith(b"_") else word for word in spelt]
+
+
+def _canonical(lines: bytes) -> bytes:
+    return serialize(_quads(lines), format=RdfFormat.N_TRIPLES) or b""
 
 
 def _quads(lines: bytes) -> Iterator[Quad]:

@@ -84,7 +84,7 @@ class Relations:
         used = np.flatnonzero(np.bincount(self.given[:, 1]))
         used = np.append(used, [self.terms[link] for link in self.properties])
         names = self.equality.names()
-        names = names[np.isin(subjects(names), self.equality.first(used))]
+        names = names[contains(union([self.equality.first(used)]), subjects(names))]
         for first, other in self.terms.ends(names):
             if first != other and isinstance(first, Node) and isinstance(other, Node):
                 yield first, other
@@ -151,8 +151,7 @@ class Relations:
 
     def _passing(self, link: Node, pairs: Pairs) -> Iterator[tuple[Step, Ids]]:
         if tests := self._for_value.get(link):
-            wanted = np.fromiter(tests, np.int64)
-            holders = flip(pairs[np.isin(objects(pairs), wanted, kind="table")])
+            holders = flip(pairs[contains(np.array(sorted(tests)), objects(pairs))])
             for value in union([subjects(holders)]).tolist():
                 yield from ((test, values_of(holders, value)) for test in tests[value])
         if ranges := self._for_range.get(link):

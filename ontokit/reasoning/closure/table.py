@@ -72,8 +72,11 @@ class Terms:
         return self._renumber(*number(triples))
 
     def read_file(self, path: Path) -> Rows:
-        shares = number_file(path) or [number(read_rdf(path))]
-        return np.vstack([self._renumber(*share) for share in shares])
+        if shares := number_file(path):
+            rows = np.vstack([self._renumber(*share) for share in shares])
+            if len(self.valid(rows)) == len(rows):
+                return rows
+        return self.read(read_rdf(path))  # It also names the line that is at fault.
 
     def write(self, rows: Rows) -> Iterator[bytes]:
         """Blocks of N-Triples."""
