@@ -1,11 +1,13 @@
 """Statements that cannot all be true."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from pyoxigraph import Triple
 
+from ontokit.errors import ReasoningError
 from ontokit.ontology.axioms import Axiom, Functional
 from ontokit.ontology.class_axioms import AllValues, Complement, MaxCardinality
 from ontokit.ontology.constraints import Constraint
@@ -65,12 +67,15 @@ def with_proofs(
         return []
     prove, expressions = prover_for(found[:MOST_PROOFS]).prove, expressions_of(axioms)
 
-    def claim(triple: Triple) -> Proof:
-        return Proof((triple.subject, triple.predicate, triple.object), "holds")
+    def step(triple: Triple, *, is_wanted: bool) -> Proof:
+        with suppress(ReasoningError):  # A search that gives up must not hide the contradiction.
+            if is_wanted:
+                return prove(triple)
+        return Proof((triple.subject, triple.predicate, triple.object), "in the closure")
 
     proved = []
     for number, each in enumerate(found):
-        steps = tuple(map(prove if number < MOST_PROOFS else claim, each.statements))
+        steps = tuple(step(x, is_wanted=number < MOST_PROOFS) for x in each.statements)
         if each.axiom and needs_stating(each.axiom):
             steps = Proof(statement_of(each.axiom), AXIOM), *steps
         absurdity = each.statements[0].subject, RDF.type, OWL.Nothing

@@ -11,12 +11,17 @@ from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, RDFS, RESERVED, XSD
 # What holds of any term, which ontokit does not write, comes with these.
 TRUISMS = {OWL.Thing, OWL.Nothing}
 REFLEXIVE = {RDFS.subClassOf, RDFS.subPropertyOf, OWL.equivalentClass, OWL.equivalentProperty}
+SAME = rdflib.OWL.sameAs
 
 
-class WholeKeys(owlrl.OWLRL_Semantics):
-    """owlrl never compares the last property of a key, so it is given that one twice."""
+class Owlrl(owlrl.OWLRL_Semantics):
+    def store_triple(self, triple):
+        """That everything is the same as itself gives nothing, and takes most of the time."""
+        if triple[0] is not triple[2] or triple[1] != SAME:
+            super().store_triple(triple)
 
     def _list(self, cell):
+        """owlrl never compares the last property of a key, so it is given that one twice."""
         members = super()._list(cell)
         return members + members[-1:] * ((None, rdflib.OWL.hasKey, cell) in self.graph)
 
@@ -31,7 +36,7 @@ def owlrl_closure():
             nodes = [converted(term) for term in triple]
             terms.update(zip(nodes, triple, strict=True))
             graph.add(nodes)
-        (reasoner := WholeKeys(graph, False, False)).closure()
+        (reasoner := Owlrl(graph, False, False)).closure()
         rows = (
             [terms.get(node) or NamedNode(node) for node in row]
             for row in graph
@@ -68,7 +73,10 @@ def owlrl_differences(owlrl_closure):
     def differences(triples, closure):
         theirs, faults = owlrl_closure(triples)
         assert closure.contradictions or not faults
-        return set(filterfalse(is_truism, (theirs - set(triples)) ^ set(closure)))
+        # owlrl also takes a data range for a class, and puts one under another.
+        ranges = {triple.subject for triple in triples if triple.object == RDFS.Datatype}
+        found = filterfalse(is_truism, (theirs - set(triples)) ^ set(closure))
+        return {triple for triple in found if triple.subject not in ranges}
 
     return differences
 

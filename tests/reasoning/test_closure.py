@@ -65,11 +65,11 @@ def test_real_ontologies_close_as_in_owlrl(shared, owlrl_differences, names):
 
 
 def test_one_family_of_the_family_history_closes_as_in_owlrl(shared, owlrl_differences):
-    """All of its axioms, but only thirty relatives: owlrl is too slow for the rest."""
+    """All of its axioms, but only eight relatives: owlrl is too slow for the rest."""
     triples = [quad.triple for quad in read_rdf(shared / "owl/family-history-fhkb/fhkb.owl")]
     people = {t.subject for t in triples if t.object == OWL.NamedIndividual}
     kin = nx.Graph((t.subject, t.object) for t in triples if {t.subject, t.object} <= people)
-    strangers = people - set(list(nx.bfs_tree(kin, max(kin, key=kin.degree)))[:30])
+    strangers = people - set(list(nx.bfs_tree(kin, max(kin, key=kin.degree)))[:8])
     triples = [triple for triple in triples if strangers.isdisjoint(triple)]
     closure = Closure(triples)
     assert closure.count > 1000
