@@ -6,10 +6,8 @@ import pytest
 import rdflib
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 
-from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, RDFS, RESERVED, XSD
+from ontokit.ontology.vocabulary import OWL, PREFIXES, RDF, RDFS, RESERVED
 
-# What holds of any term, which ontokit does not write, comes with these.
-TRUISMS = {OWL.Thing, OWL.Nothing}
 REFLEXIVE = {RDFS.subClassOf, RDFS.subPropertyOf, OWL.equivalentClass, OWL.equivalentProperty}
 SAME = rdflib.OWL.sameAs
 
@@ -61,14 +59,8 @@ def owlrl_differences(owlrl_closure):
 
     def is_truism(triple):
         return (
-            (triple.subject == triple.object and triple.predicate in {*REFLEXIVE, OWL.sameAs})
-            or not TRUISMS.isdisjoint(triple)
-            or triple.subject.value.startswith(RESERVED)
-            or (
-                triple.predicate in {RDFS.range, RDF.type}
-                and triple.object.value.startswith(XSD.iri)
-            )
-        )
+            triple.subject == triple.object and triple.predicate in {*REFLEXIVE, OWL.sameAs}
+        ) or any(end.value.startswith(RESERVED) for end in (triple.subject, triple.object))
 
     def differences(triples, closure):
         theirs, faults = owlrl_closure(triples)

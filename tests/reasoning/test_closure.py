@@ -4,17 +4,18 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pyoxigraph import NamedNode, Triple
+from pyoxigraph import BlankNode, NamedNode, Triple
 
 from ontokit.errors import ReasoningError
 from ontokit.ontology import read_rdf
 from ontokit.ontology.axiom_triples import read_axioms
 from ontokit.ontology.axioms import Inverse, PropertyChain, SubClass, Transitive
-from ontokit.ontology.vocabulary import OWL, RDF
+from ontokit.ontology.vocabulary import OWL, RDF, RDFS, SKOS
 from ontokit.reasoning import Closure
 from ontokit.reasoning.closure import pairs
 
 P, Q = NamedNode("urn:x:p"), NamedNode("urn:x:q")
+WORDS = {RDFS.label, RDFS.comment, SKOS.prefLabel, SKOS.definition}
 
 
 def linked(edges, link=P):
@@ -58,7 +59,9 @@ def test_axiom_objects_act_as_their_triples_do(random_ontology, seed):
     ],
 )
 def test_real_ontologies_close_as_in_owlrl(shared, owlrl_differences, names):
-    triples = [quad.triple for name in names.split() for quad in read_rdf(shared / "owl" / name)]
+    quads = (quad for name in names.split() for quad in read_rdf(shared / "owl" / name))
+    # Labels and comments give nothing, and owlrl would visit each in every round.
+    triples = [quad.triple for quad in quads if quad.predicate not in WORDS]
     closure = Closure(triples)
     assert closure.count
     assert not owlrl_differences(triples, closure)
@@ -70,6 +73,9 @@ def test_one_family_of_the_family_history_closes_as_in_owlrl(shared, owlrl_diffe
     people = {t.subject for t in triples if t.object == OWL.NamedIndividual}
     kin = nx.Graph((t.subject, t.object) for t in triples if {t.subject, t.object} <= people)
     strangers = people - set(list(nx.bfs_tree(kin, max(kin, key=kin.degree)))[:8])
+    strangers |= {
+        t.object for t in triples if t.subject in strangers and type(t.object) is BlankNode
+    }
     triples = [triple for triple in triples if strangers.isdisjoint(triple)]
     closure = Closure(triples)
     assert closure.count > 1000

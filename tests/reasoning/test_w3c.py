@@ -101,6 +101,6 @@ def test_no_nonconclusion_follows(cases):
 def test_owlrl_gets_no_further(cases, owlrl_differences):
     """The inconsistent cases are left out: owlrl goes on to take 18 and 19 for one number."""
     consistent = (case for case, kinds in cases.items() if "InconsistencyTest" not in kinds)
-    for premise in (max(case.glob("premise.*")) for case in consistent):
+    for premise in (file for case in consistent for file in sorted(case.glob("premise.*"))[-1:]):
         triples = [quad.triple for quad in read_rdf(premise)]
         assert not owlrl_differences(triples, Closure(triples)), premise
