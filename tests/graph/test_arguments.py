@@ -116,7 +116,7 @@ def test_the_closure_reaches_the_country_without_joining_the_documents(graph):
         ok:location/ok:within/rdfs:label "Nigeria" }"""
     assert column(graph, query) == ["Boko Haram", "Isis"]
     assert len(from_export(graph, query)) == 2
-    assert not Inference(view.View(Folder(graph.path))).linked
+    assert not Inference(view.View(Folder(graph.path))).premises.linked
     kano, nigeria = (f"https://sws.geonames.org/{each.geonames}/" for each in (KANO, NIGERIA))
     assert graph.explain(kano, "ok:within", nigeria).reason == "prp-trp"
     assert graph.explain("mention:a_11-14", "ok:agent", "argument:a_0-10").reason == "prp-spo1"
