@@ -26,7 +26,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from ontokit import Populator
-from ontokit.coreference import group, summarise
+from ontokit.coreference import Key, group, summarise
 from ontokit.coreference.scorer import WEIGHTS, Scorer
 from ontokit.coreference.words import Floats
 from ontokit.corpus import Document, read_corpus
@@ -36,7 +36,8 @@ SOURCES = ("ecb-plus", "meantime-coreference")
 _DATES = ("dated items", "lapse")  # The public corpora have too few dates to learn these from.
 _ITEM_SURENESS = 0.35  # the chance at which two items' mentions reach the threshold
 _NETWORKS, _UNITS, _EPOCHS, _DECAY = 4, 16, 5, 1.0
-_THRESHOLDS = (0.15, 0.2, 0.25, 0.3)
+# On dev, gun-violence is best with a lower one, and ecb-plus and our own labels with a higher.
+_THRESHOLD = 0.25
 
 
 def fit(pairs: Iterable[Pairs]) -> Scorer:
@@ -89,10 +90,22 @@ def _stacked(pairs: Iterable[Pairs]) -> tuple[list[str], Floats, Floats, Floats]
 
 
 def conll(scorer: Scorer, read: list[Document], labels: Labels) -> float:
+    return score_clusters(labels, _grouped(scorer, read, labels))["CoNLL"].f1
+
+
+def links(scorer: Scorer, read: list[Document], labels: Labels) -> tuple[int, int, int]:
+    """Pairs of mentions in two documents: those rightly joined, those joined, those labelled."""
+    gold, found = (
+        {(a, b) for a in side for b in side if a[0] < b[0] and side[a] == side[b]}
+        for side in (labels, _grouped(scorer, read, labels))
+    )
+    return len(gold & found), len(found), len(gold)
+
+
+def _grouped(scorer: Scorer, read: list[Document], labels: Labels) -> dict[Key, tuple[int, Key]]:
     clusters = group(map(summarise, read), scorer=scorer).clusters()
     found = {key: keys[0] for keys in clusters for key in keys}
-    ours = {key: (sample, found.get(key, key)) for key, (sample, _) in labels.items()}
-    return score_clusters(labels, ours)["CoNLL"].f1
+    return {key: (sample, found.get(key, key)) for key, (sample, _) in labels.items()}
 
 
 def save(scorer: Scorer) -> None:
@@ -124,15 +137,15 @@ def main() -> None:
 
     scorer = fit(each for name in SOURCES for each in in_every_form(*public(f"{name}/train")))
     for_items = fit_items(scorer, labelled_pairs(*ours("train")))
-    sets = {"ecb-plus": public("ecb-plus/dev"), "gun-violence": public("gun-violence/dev")}
+    save(with_threshold(scorer, for_items, _THRESHOLD))
+    sets = {name: public(f"{name}/dev") for name in ("ecb-plus", "gun-violence")}
     sets["our own"] = ours("dev")
-    scores = {}
-    for threshold in _THRESHOLDS:
+    for threshold in _THRESHOLD - 0.05, _THRESHOLD, _THRESHOLD + 0.05:
         trial = with_threshold(scorer, for_items, threshold)
-        scores[threshold] = {name: round(conll(trial, *each), 1) for name, each in sets.items()}
-        print(f"CoNLL F1 on dev at {threshold}: {scores[threshold]}")
-    best = max(scores, key=lambda each: sum(scores[each].values()))
-    save(with_threshold(scorer, for_items, best))
+        scores = ", ".join(f"{name} {conll(trial, *each):.1f}" for name, each in sets.items())
+        print(f"CoNLL F1 on dev at {threshold:.2f}: {scores}")
+    right, joined, gold = links(with_threshold(scorer, for_items, _THRESHOLD), *sets["our own"])
+    print(f"Across our own items: {right} right of {joined} pairs joined, and of {gold} labelled")
 
 
 if __name__ == "__main__":

@@ -65,9 +65,10 @@ def overlaps(left: csr_array, right: csr_array, first: Ints, second: Ints) -> Fl
 
 def cosines(vectors: NDArray[np.float32], first: Ints, second: Ints) -> Floats:
     """The cosine of rows `first` and `second`, for each pair; 0 if either is all zeros."""
-    lengths = np.sqrt(np.einsum("nd,nd->n", vectors, vectors, dtype=np.float64)).clip(1e-9)
+    lengths = np.linalg.norm(vectors.astype(np.float64), axis=1).clip(1e-9)
     found = np.empty(len(first))
     for start in range(0, len(first), _AT_ONCE):
         own = slice(start, start + _AT_ONCE)
         found[own] = np.einsum("nd,nd->n", vectors[first[own]], vectors[second[own]])
-    return found / (lengths[first] * lengths[second])
+    found /= lengths[first] * lengths[second]
+    return found

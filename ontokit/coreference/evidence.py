@@ -32,11 +32,11 @@ def explain(step: Step, first: Document, second: Document) -> list[str]:
         phrases.append(f"both sentences have {', '.join(near)}")
     if first.id == second.id:
         return [*phrases, "the same document"]
-    texts = (
+    our_text, their_text = (
         document.text[max(event.start - _AROUND, 0) : event.end + _AROUND]
         for document, event in ((first, ours), (second, theirs))
     )
-    if wider := _shared(*texts, but=[ours.trigger, *near]):
+    if wider := _shared(our_text, their_text, but=[ours.trigger, *near]):
         phrases.append(f"both documents have {', '.join(wider)}")
     if (one := days(first.date)) and (other := days(second.date)):
         apart = gap(one, other)
@@ -58,11 +58,11 @@ def _agreements(ours: Event, theirs: Event) -> Iterator[str]:
     if ours.type and ours.type == theirs.type:
         yield f"the same type, {ours.type}"
     for role in AGENT, PATIENT:
-        texts = (
+        first, second = (
             " ".join(each.text for each in event.arguments or () if each.role == role)
             for event in (ours, theirs)
         )
-        if shared := _shared(*texts, but=[]):
+        if shared := _shared(first, second, but=[]):
             yield f"both {role}s have {', '.join(shared)}"
     counts = [
         {each.count for each in event.arguments or () if each.role == PATIENT and each.count}

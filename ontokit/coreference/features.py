@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ _BRIEF = 60  # the terms of a text that is half an item and half an article
 _LONG_AFTER = 30  # days
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 
-Named = Iterator[tuple[str, Floats]]
+Named = Iterator[tuple[str, NDArray[Any]]]
 
 
 class Features:
@@ -189,5 +190,5 @@ def _stated_day(own: Circumstances) -> int | None:
 def _type_meaning(name: str | None) -> NDArray[np.float32]:
     """What the words of a type's name mean, so that a Killing is near a Death in any ontology."""
     words = terms(_CAPITAL.sub(" ", name or ""))
-    total: NDArray[np.float32] = meanings([each.stem for each in words]).sum(axis=0)
-    return (total / max(len(words), 1)).round()
+    total = meanings([each.stem for each in words]).sum(axis=0)
+    return np.asarray(total / max(len(words), 1), np.float32).round()

@@ -16,6 +16,8 @@ from scipy.special import expit
 from ontokit.coreference.words import Floats
 
 WEIGHTS = Path(__file__).with_name("scorer.safetensors")
+# Reports differ on a toll, but one report seldom gives two. The labels have too few such pairs.
+_OTHER_COUNT = 2.0
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Scorer:
         inputs = np.array([features[name] for name in self.names]).T
         logits, share = self.logits(inputs), features["dated items"]
         of_items = np.column_stack([inputs, logits]) @ self.for_items[:-1] + self.for_items[-1]
-        scores: Floats = expit((1 - share) * logits + share * of_items).round(3)
+        logits = (1 - share) * logits + share * of_items
+        logits -= _OTHER_COUNT * (features["same document"] * features["other count"])
+        scores: Floats = expit(logits).round(3)
         return scores
 
     def logits(self, inputs: Floats) -> Floats:

@@ -16,12 +16,13 @@ from ontokit.coreference.summaries import KEYWORD, Passage, Summary
 from ontokit.coreference.words import Floats, Ints
 
 _BLOCKS, _WINDOW = 12, 6  # of a passage: the keywords that it is filed under, and how far it looks
+_WEEK = 7
 _ALIKE = 0.1  # the least cosine of two long passages
 _ALIKE_IF_SHORT = 1.0  # divided by the root of the shorter one's size
 _ALIKE_IN_DOCUMENT = 0.03
 _FEWEST, _MOST, _PARTNERS = 3, 20, 400  # neighbours of a passage, and mentions in them
-# A story of more passages loses its weakest links, so that one new document redoes little.
-_LARGEST, _RAISES = 1000, (1.25, 1.5, 2.0, 2.5)
+# A story of more mentions loses its weakest links, so that one new document redoes little.
+_LARGEST, _RAISES = 10_000, (1.25, 1.5, 2.0, 2.5)
 
 
 class Part(NamedTuple):
@@ -56,10 +57,12 @@ def stories(summaries: Sequence[Summary]) -> Iterator[Story]:
     parts = [Part(each, *own) for each in ordered for own in enumerate(each.passages)]
     if not parts:
         return
-    neighbours, margins = _neighbours(parts)
+    mentions = np.array([max(each.passage.mentions, 1) for each in parts])
+    neighbours, margins = _neighbours(parts, mentions)
     labels = components(len(parts), *neighbours[:2])
     for least in _RAISES:
-        weak = (np.bincount(labels)[labels[neighbours.first]] > _LARGEST) & (margins < least)
+        large = np.bincount(labels, mentions) > _LARGEST
+        weak = large[labels[neighbours.first]] & (margins < least)
         if weak.any():
             kept = np.flatnonzero(~weak)
             neighbours, margins = neighbours.where(kept), margins[kept]
@@ -80,7 +83,7 @@ def stories(summaries: Sequence[Summary]) -> Iterator[Story]:
         start, first = start + size, first + count
 
 
-def _neighbours(parts: list[Part]) -> tuple[Neighbours, Floats]:
+def _neighbours(parts: list[Part], mentions: Ints) -> tuple[Neighbours, Floats]:
     """The pairs to compare, and how many times more alike each is than it need be."""
     count = len(parts)
     keywords = np.frombuffer(b"".join([each.passage.keywords for each in parts]), KEYWORD)
@@ -104,15 +107,13 @@ def _neighbours(parts: list[Part]) -> tuple[Neighbours, Floats]:
     least = np.maximum(_ALIKE, _ALIKE_IF_SHORT / np.sqrt(sizes))
     margins = likeness / np.maximum(least[first], least[second])
     alike = np.flatnonzero(margins >= 1)
-    found = Neighbours(first, second, likeness)
-    mentions = np.array([max(each.passage.mentions, 1) for each in parts])
     allowed = np.clip(_PARTNERS // mentions, _FEWEST, _MOST)
     both = np.tile(alike, 2)
     wanted = both[best_of_each(np.append(first[alike], second[alike]), likeness[both], allowed)]
     bound = np.searchsorted(pairs, own)
     bound = bound[likeness[bound] >= _ALIKE_IN_DOCUMENT]
     kept = np.union1d(wanted, bound)
-    return found.where(kept), margins[kept]
+    return Neighbours(first, second, likeness).where(kept), margins[kept]
 
 
 def _candidates(rows: Ints, keys: Ints, parts: list[Part]) -> Ints:
@@ -127,4 +128,7 @@ def _candidates(rows: Ints, keys: Ints, parts: list[Part]) -> Ints:
         pairs.append(rows[met] * count + rows[met + step])
     found, shared = np.unique(np.concatenate(pairs), return_counts=True)
     first, second = np.divmod(found, count)
-    return found[(shared > 1) | (dates[second] - dates[first] <= 7) | (dates[first] == 0)]
+    # One keyword in common is too little for documents that are far apart in time.
+    close = (dates[second] - dates[first] <= _WEEK) | (dates[first] == 0)
+    kept: Ints = found[close | (shared > 1)]
+    return kept

@@ -27,6 +27,8 @@ _LEAD = 30  # The words that open a news text say most about its subject.
 _DETERMINER = re.compile(
     r"\b(?:(the|this|that|these|its|his|her|their|s)|an?)\s+(?:\w+\s+)?$", re.I
 )
+_DATELINE = re.compile(r"(?:[^\sa-z]\S{0,30}\s){1,6}?[-–—]{1,2}\s")
+_TOWN = re.compile("[A-Z]{4}")
 
 KEYWORD = np.dtype([("code", "<u4"), ("weight", "<u2")])
 
@@ -169,11 +171,11 @@ def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]
             circumstances_of(text, event),
         )
 
+    dateline = opening.end() if (opening := _DATELINE.match(text)) else 0
     content = Content(
         " ".join(each.stem for each in words),
         bytes(each.weight for each in words),
-        # A name in brackets is mostly an agency's, and says nothing of the event.
-        bytes(each.is_name and text[at - 1] != "(" for at, each in found),
+        bytes(each.is_name and not _is_agency(text, at, dateline) for at, each in found),
         tuple(profile(*each) for each in located if each[0].realis != "generic"),
         tuple(plain.stored_span((e.start, e.end)) for e, _ in located if e.realis == "generic"),
     )
@@ -182,11 +184,16 @@ def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]
     return Passage(len(words), len(content.profiles), _keywords(title + words), packed)
 
 
+def _is_agency(text: str, at: int, dateline: int) -> bool:
+    """Whether a name is a publisher's, as in "GOMA (AP) -" or "Reuters -". Reprints change it."""
+    return text[at - 1 : at] == "(" or (at < dateline and not _TOWN.match(text, at))
+
+
 def _keywords(words: list[Term]) -> bytes:
     """The tf-idf vector of the weightiest terms."""
     counts: dict[int, int] = {}
     weights: dict[int, float] = {}
-    for index, (_, code, weight, _is_name) in enumerate(words):
+    for index, (_, code, weight, _) in enumerate(words):
         counts[code] = counts.get(code, 0) + (2 if index < _LEAD else 1)
         weights[code] = weight
     scored = [(round(weights[code] * (1 + log(count))), code) for code, count in counts.items()]

@@ -17,7 +17,8 @@ from safetensors.numpy import load_file
 from ontokit.corpus.language import ENGLISH
 from ontokit.stems import stems
 
-Floats, Ints = NDArray[np.float64], NDArray[np.int64]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
 
 WORD = re.compile(r"\d+(?:[,.]\d+)*|[^\W\d_]+")
 WORDS = Path(__file__).with_name("words.safetensors")

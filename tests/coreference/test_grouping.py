@@ -125,6 +125,12 @@ def test_reprints_and_updates_are_traced_to_the_earliest_version():
     assert list(map(len, found.clusters())) == [3, 3, 3]
 
 
+def test_another_agency_makes_a_copy_and_another_subject_does_not():
+    texts = {"a": f"Reuters - {WIRE}", "b": f"Antara News - {WIRE}"}
+    texts["c"] = WIRE.replace("Sulawesi", "Mindanao")
+    assert list(grouped([wire(*each) for each in texts.items()]).originals) in (["a"], ["b"])
+
+
 def test_many_copies_are_one_source_of_each_event():
     found = grouped([wire(str(number), f"{WIRE} Edition {number}.") for number in range(300)])
     assert list(map(len, found.clusters())) == [300, 300, 300]
