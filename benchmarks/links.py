@@ -5,6 +5,7 @@ python benchmarks/links.py ../shared [--sub-events DIR]
 
 import argparse
 import logging
+import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,10 @@ from ontokit.corpus import read_corpus
 from ontokit.model.folder import Model
 from ontokit.model.onnx_backend import OnnxBackend
 from ontokit.population.extractor import Extractor
+
+sys.path.append(str(Path(__file__).parents[1] / "recipe"))
+
+import corpora
 
 
 def row(name, *figures):
@@ -52,6 +57,13 @@ def as_written(read):
         for ontology in ("ontoevent", "maven"):
             *_, score = evaluate(gold, ontology=ontology).links.values()
             row(f"{name}, `{ontology}` ({score.gold:,} links)", score.precision, score.recall)
+
+
+def news_causes(data, model=None):
+    gold = corpora.news_causes(data, "test")
+    score = evaluate(gold, ontology="news", model=model, given_triggers=True).links["cause"]
+    print("\n| Given gold triggers | Precision | Recall | F1 |\n|---|---|---|---|")
+    row(f"Causes in sentences of news ({score.gold} links)", score.precision, score.recall, score.f1)
 
 
 def cycles(articles):
@@ -91,6 +103,7 @@ def main():
 
     given_triggers(read)
     as_written(read)
+    news_causes(options.shared / "data")
     sub_events(read, options.sub_events)
     cycles(read("articles/corpus"))
 

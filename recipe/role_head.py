@@ -18,7 +18,7 @@ from ontokit.training.role_fitting import fit_roles
 
 EPOCHS, RATE = 14, 4e-3
 # Chosen on the dev splits of news and of the public corpora together.
-THRESHOLDS = dict.fromkeys(ROLES, 0.3)
+THRESHOLDS = dict.fromkeys(ROLES, 0.4)
 SHARES = {"meantime-roles": 4, "qanom": 1.5, "propbank-ewt": 1, "geneva-roles": 1}
 
 

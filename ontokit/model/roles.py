@@ -49,8 +49,8 @@ def read_roles(
             return []
         rows, columns, first, last, peaks = _spans(scores, thresholds)
         words = batch.words[batch.triggers[rows, 0], 0]
-        found = (batch.asked[rows], columns, runs.spans[words + first, 0])
-        found += (runs.spans[words + last, 1], peaks.astype(float).round(3))
+        starts, ends = runs.spans[words + first, 0], runs.spans[words + last, 1]
+        found = (batch.asked[rows], columns, starts, ends, peaks.astype(float).round(3))
         return list(zip(*(each.tolist() for each in found), strict=True))
 
     fillers: dict[int, list[Filler]] = defaultdict(list)

@@ -31,6 +31,7 @@ _ACTING_FOR = re.compile(
     r"(?:['’]s)? (?:militants?|fighters?|forces|troops|gunmen|rebels|insurgents|militias?"
     r"|militiamen|jihadists|guerrillas|agents|soldiers|warplanes)"
 )
+_NUMBER_START, _NUMBER_END = re.compile(r"(?:\d+[,.])+\d?$"), re.compile(r"\d(?:[,.]\d+)+")
 _MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
 _EDGES = re.compile(rf"{_MARKS}(?:(?:in|on|at|of|by|and) )?(.*?)(?:['’]s)?{_MARKS}", re.S)
 
@@ -66,9 +67,9 @@ class ArgumentFinder:
         roles = self._by_type.get(event.type or "", self._general)
         taken: list[Argument] = []
         for role, start, end, confidence in sorted(fillers, key=lambda each: -each.confidence):
-            if role in roles and not any(each.start < end and start < each.end for each in taken):
+            if role in roles:
                 for each in phrases.arguments(roles[role], start, end, confidence):
-                    if not any(each.start == other.start for other in taken):
+                    if not any(each.start < x.end and x.start < each.end for x in taken):
                         taken.append(each)
         return replace(event, arguments=tuple(sorted(taken, key=attrgetter("start"))))
 
@@ -88,6 +89,11 @@ class _Phrases:
             names = []
         if names:  # A name is taken whole.
             start, end = min(start, names[0].start), max(end, names[-1].end)
+        # So is a number: the model reads "6,000" as three words.
+        if before := _NUMBER_START.search(text, max(0, start - 16), start + 1):
+            start = min(start, before.start())
+        if after := _NUMBER_END.match(text, end - 1):
+            end = after.end()
         edges = _EDGES.fullmatch(text, start, end)
         assert edges
         start, end = edges.span(1)

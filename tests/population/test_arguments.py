@@ -47,6 +47,12 @@ def test_roles_follow_the_sentence(populator, text, expected):
     assert roles(document.events[0]) - {("patient", "it")} == expected
 
 
+def test_a_number_is_never_cut(populator):
+    text = "They have opened closed roads to allow about 6,000 fleeing civilians into Afrin."
+    found = [each for event in populator.extract(text).events for each in event.arguments]
+    assert [each.count for each in found if "0" in each.text] == [6000]
+
+
 def test_a_new_type_has_roles_with_no_training(tmp_path):
     (ontology := tmp_path / "own.ttl").write_text(
         """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
