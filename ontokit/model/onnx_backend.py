@@ -1,21 +1,16 @@
 """Runs a model on the CPU: int8 on ONNX Runtime, assembled at first use and then cached."""
 
 import logging
-import os
-import zlib
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import onnxruntime as ort
-from platformdirs import user_cache_path
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
-from ontokit.atomic import write_whole
 from ontokit.errors import ModelError
 from ontokit.extras import missing_extra
+from ontokit.model.cache import cache_folder, keep, recall
 from ontokit.model.encoding import Backend
 from ontokit.model.folder import GRAPHS, Model
 from ontokit.model.operators import portable
@@ -25,7 +20,6 @@ from ontokit.model.weights import Tensors, for_runtime
 log = logging.getLogger(__name__)
 
 _TOKENIZER = "tokenizer"
-_CHECKSUM = "checksum"
 
 # On Windows, ONNX Runtime reports to the system's event tracing, whatever the environment says.
 ort.disable_telemetry_events()
@@ -41,38 +35,6 @@ def open_backend(model: Model, device: str = "cpu") -> Backend:
         message = missing_extra(f"the device {device!r}", "train")
         raise ModelError(f"{message} ({error})") from None
     return backend
-
-
-def cache_folder() -> Path:
-    """Where what is made from a model is kept."""
-    return Path(os.environ.get("ONTOKIT_CACHE") or user_cache_path("ontokit")).expanduser()
-
-
-def keep(path: Path, tensors: Tensors, what: str) -> None:
-    """Write a file to the cache. If that fails, warn and go on without it."""
-    try:
-        write_whole(path, save(tensors | {_CHECKSUM: _checksum(path, tensors)}))
-    except OSError as error:
-        log.warning("%s could not be cached (%s); set ONTOKIT_CACHE to a folder", what, error)
-
-
-def recall(path: Path) -> Tensors | None:
-    """What `keep` wrote there, or None if the file is absent or damaged."""
-    try:
-        tensors = load_file(path)
-        stated = tensors.pop(_CHECKSUM)
-    except (OSError, SafetensorError, KeyError, TypeError, ValueError, AttributeError):
-        return None  # A damaged header may name a type that NumPy lacks.
-    return tensors if np.array_equal(stated, _checksum(path, tensors)) else None
-
-
-def _checksum(path: Path, tensors: Tensors) -> Ints:
-    """A CRC is enough to catch accidental damage, and is quick enough to check at every start."""
-    value = zlib.crc32(path.name.encode())
-    for name, tensor in sorted(tensors.items()):
-        value = zlib.crc32(f"{name} {tensor.dtype} {tensor.shape}".encode(), value)
-        value = zlib.crc32(tensor.data, value)
-    return np.array([value], dtype=np.int64)
 
 
 class OnnxBackend:

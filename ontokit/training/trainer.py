@@ -83,7 +83,7 @@ class Trainer:
             config = replace(config, inventories=(*kept, *config.inventories[len(kept) :]))
         backend, teacher = (
             self.backend(network, config),
-            self._warm_start and self._warm_start.teacher,
+            self._warm_start.teacher if self._warm_start else None,
         )
         documents = self.dataset.documents, self.dev.documents
         scores |= add_roles(

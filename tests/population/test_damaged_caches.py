@@ -15,9 +15,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ontokit import Populator
+from ontokit.model.cache import keep, recall
 from ontokit.model.folder import BASE_WEIGHTS, TOKENIZER, Model
 from ontokit.model.hub import _PINNED
-from ontokit.model.onnx_backend import keep, recall
 
 CONTENT = b"the published weights"
 DAMAGED = b"the published weighty"

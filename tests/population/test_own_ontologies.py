@@ -6,7 +6,7 @@ import pytest
 
 from ontokit import Ontology, Populator, evaluate, train
 from ontokit.errors import ModelError, OntologyError
-from ontokit.model.onnx_backend import cache_folder
+from ontokit.model.cache import cache_folder
 from ontokit.ontology.vocabulary import PREFIXES
 from ontokit.population.new_types import finder, learning
 from ontokit.population.new_types.examples import marked

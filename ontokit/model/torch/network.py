@@ -81,7 +81,7 @@ class TorchBackend:
         self.network = network.eval()
         self.config = config
         self.tokenizer = tokenizer
-        self.width = network.project.in_features
+        self.width: int = network.project.in_features
 
     @torch.no_grad()
     def encode(self, ids: Ints) -> Sequence[Floats]:

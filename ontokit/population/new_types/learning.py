@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ontokit.corpus import Source
 from ontokit.errors import OntologyError
+from ontokit.model.cache import cache_folder, keep, recall
 from ontokit.model.encoding import Backend
 from ontokit.model.folder import Model, portable_bytes
-from ontokit.model.onnx_backend import cache_folder, keep, recall
 from ontokit.ontology import Ontology
 from ontokit.population import english
 from ontokit.population.new_types.descriptions import describe

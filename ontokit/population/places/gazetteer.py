@@ -11,7 +11,7 @@ from inspect import getfile
 from pathlib import Path
 
 from ontokit.corpus import Place
-from ontokit.model.onnx_backend import cache_folder, keep, recall
+from ontokit.model.cache import cache_folder, keep, recall
 from ontokit.model.weights import Tensors
 from ontokit.ontology.names import name_key
 from ontokit.population.places.compaction import compact
