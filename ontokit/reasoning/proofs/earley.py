@@ -143,12 +143,8 @@ class EarleyParser:
 
     def _complete(self, walk: _Walk) -> None:
         goal, rule, _, nodes, taken, cost = walk
-        link, is_backwards, start, end = (
-            goal.step.property,
-            goal.step.backwards,
-            goal.start,
-            nodes[-1],
-        )
+        link, is_backwards = goal.step.property, goal.step.backwards
+        start, end = goal.start, nodes[-1]
         if rule and rule.turn and end != start:
             return
         if rule and rule.value is not None:
@@ -156,10 +152,8 @@ class EarleyParser:
         elif far := _far_end(walk):
             end = far
         # A name for itself says nothing, and literals are never merged.
-        is_idle = (
-            rule and link == OWL.sameAs and (start == end or Literal in map(type, (start, end)))
-        )
-        if is_idle or end in goal.answers:
+        is_idle = start == end or Literal in (type(start), type(end))
+        if end in goal.answers or (rule and link == OWL.sameAs and is_idle):
             return
         statement = (end, link, start) if is_backwards else (start, link, end)
         is_turned = is_backwards and rule and rule.value is None
