@@ -9,8 +9,12 @@ ROOT = Path(__file__).parents[1]
 SENTENCE = "Rebels attacked the town and killed 14 people."
 
 
+def blocks(language, page="README.md"):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+
+
 def block(language, page="README.md"):
-    (found,) = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+    (found,) = blocks(language, page)
     return found
 
 
@@ -24,7 +28,7 @@ def shell(script, folder):
 
 
 def test_each_command_prints_what_the_readme_shows(tmp_path):
-    _, *steps = re.split(r"^\$ ", block("console"), flags=re.M)
+    _, *steps = re.split(r"^\$ ", "".join(blocks("console")), flags=re.M)
     for step in steps:
         command, _, shown = step.partition("\n")
         assert shell(command, tmp_path).split() == shown.split(), command
@@ -47,7 +51,7 @@ def test_the_python_example_runs_outside_a_clone(tmp_path, monkeypatch, capsys):
     assert attacked == f"e1 attacked Attack {SENTENCE}"
     assert killed == f"e2 killed Killing {SENTENCE}"
     assert link == "e1 cause e2"
-    assert block("console").endswith("\n".join(proof) + "\n")
+    assert blocks("console")[0].endswith("\n".join(proof) + "\n")
     assert len(proof) == 4
 
 

@@ -32,6 +32,8 @@ _ACTING_FOR = re.compile(
     r"|militiamen|jihadists|guerrillas|agents|soldiers|warplanes)"
 )
 _NUMBER_START, _NUMBER_END = re.compile(r"(?:\d+[,.])+\d?$"), re.compile(r"\d(?:[,.]\d+)+")
+# The first words of a phrase whose rest the model was unsure of.
+_EMPTY = re.compile(r"(?:\W|\b(?:[Tt]he|[Aa]n?|[Aa]t|least|about|more|than|over|of|in|and|to)\b)*")
 _MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
 _EDGES = re.compile(rf"{_MARKS}(?:(?:in|on|at|of|by|and) )?(.*?)(?:['’]s)?{_MARKS}", re.S)
 
@@ -59,11 +61,11 @@ class ArgumentFinder:
         fillers, names = read_roles(self._backend, pieces, vectors, triggers, mapper)
         results = []
         for text, own, found in zip(pieces.texts, mentions, names, strict=True):
-            phrases = _Phrases(text, found if own else [])
+            phrases = Phrases(text, found if own else [])
             results.append([(at, self._filled(e, fillers[at], phrases)) for at, e in own])
         return results
 
-    def _filled(self, event: Event, fillers: Sequence[Filler], phrases: "_Phrases") -> Event:
+    def _filled(self, event: Event, fillers: Sequence[Filler], phrases: "Phrases") -> Event:
         roles = self._by_type.get(event.type or "", self._general)
         taken: list[Argument] = []
         for role, start, end, confidence in sorted(fillers, key=lambda each: -each.confidence):
@@ -74,7 +76,7 @@ class ArgumentFinder:
         return replace(event, arguments=tuple(sorted(taken, key=attrgetter("start"))))
 
 
-class _Phrases:
+class Phrases:
     """Reads what the spans of one text say."""
 
     def __init__(self, text: str, names: Sequence[Name]) -> None:
@@ -82,7 +84,7 @@ class _Phrases:
         self._starts, self._ends = [n.start for n in names], [n.end for n in names]
 
     def arguments(self, role: str, start: int, end: int, confidence: float) -> Iterator[Argument]:
-        """One argument, or one for each name of a list, or none if the span says "no one"."""
+        """One argument, or one for each name of a list, or none if the span names no one."""
         text = self._text
         names = self._names[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
         if role == TIME:
@@ -97,7 +99,7 @@ class _Phrases:
         edges = _EDGES.fullmatch(text, start, end)
         assert edges
         start, end = edges.span(1)
-        if not any(map(str.isalnum, edges[1])) or (role != TIME and self._is_nobody(start, names)):
+        if _EMPTY.fullmatch(edges[1]) or (role != TIME and self._is_nobody(start, names)):
             return
         gaps = [text[a.end : b.start] for a, b in pairwise(names)]
         is_list = gaps and all(map(_AND.fullmatch, gaps)) and gaps[-1] != ", "

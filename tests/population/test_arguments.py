@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ontokit import Populator
 from ontokit.model.roles import Name
+from ontokit.population.arguments import Phrases
 from ontokit.population.english.numbers import count_of
 from ontokit.population.names import Names
 
@@ -47,10 +48,14 @@ def test_roles_follow_the_sentence(populator, text, expected):
     assert roles(document.events[0]) - {("patient", "it")} == expected
 
 
-def test_a_number_is_never_cut(populator):
-    text = "They have opened closed roads to allow about 6,000 fleeing civilians into Afrin."
-    found = [each for event in populator.extract(text).events for each in event.arguments]
-    assert [each.count for each in found if "0" in each.text] == [6000]
+@pytest.mark.parametrize(
+    ("span", "expected"),
+    [("about 6", [6000]), ("000 people", [6000]), (",000", [6000]), ("about", [])],
+)
+def test_a_span_that_the_model_cut_short_gives_no_wrong_count(span, expected):
+    start = (text := "It killed about 6,000 people.").index(span)
+    found = Phrases(text, []).arguments("patient", start, start + len(span), 0.9)
+    assert [each.count for each in found] == expected
 
 
 def test_a_new_type_has_roles_with_no_training(tmp_path):
