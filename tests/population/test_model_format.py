@@ -35,7 +35,7 @@ def with_crlf(folder):
 @pytest.mark.parametrize("line_ends", ["LF", "CRLF"])
 def test_a_model_of_format_1_finds_what_it_found(stored, line_ends):
     populator = Populator(model=with_crlf(stored) if line_ends == "CRLF" else stored)
-    assert populator.model_id == RESULTS[stored.name]["id"]
+    assert populator.detector.id == RESULTS[stored.name]["id"]
     for text, expected in RESULTS[stored.name]["events"].items():
         events = populator.extract(text).events
         assert [[e.start, e.end, e.type, e.realis] for e in events] == [e[:4] for e in expected]
