@@ -75,6 +75,9 @@ def _filled(new: Event, old: Event) -> Event:
         stated["confidence"] = new.confidence
     if new.time:
         stated["time_basis"] = new.time_basis
+    guesses = {each for each in old.arguments or () if each.confidence is not None}
+    if new.arguments and guesses.issuperset(new.arguments):
+        del stated["arguments"]  # A slice repeats some of the model's, and denies none.
     extra = {**(old.extra or {}), **(new.extra or {})}
     stated |= {"id": old.id, "extra": extra or None}
     return replace(old, **stated)
