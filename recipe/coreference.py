@@ -35,9 +35,9 @@ from ontokit.evaluation.clusters import score_clusters
 SOURCES = ("ecb-plus", "meantime-coreference")
 _DATES = ("dated items", "lapse")  # The public corpora have too few dates to learn these from.
 _ITEM_SURENESS = 0.35  # the chance at which two items' mentions reach the threshold
-_NETWORKS, _UNITS, _EPOCHS, _DECAY = 4, 16, 5, 1.0
+_NETWORKS, _UNITS, _EPOCHS, _DECAY = 8, 16, 4, 1.0
 # On dev, gun-violence is best with a lower one, and ecb-plus and our own labels with a higher.
-_THRESHOLD = 0.25
+_THRESHOLD = 0.2
 
 
 def fit(pairs: Iterable[Pairs]) -> Scorer:

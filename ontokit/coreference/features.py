@@ -36,6 +36,7 @@ class Features:
         self._documents = numbered([each.summary.id for each in batch.parts])[passages]
         located = zip(passages.tolist(), self._contexts.opening.tolist(), strict=True)
         self._sentences = numbered(list(located))
+        days = [_stated_day(each.circumstances) for each in profiles]
         self._labels = {
             "head": batch.heads,
             "word": numbered([each.trigger for each in profiles]),
@@ -43,10 +44,12 @@ class Features:
             "count": numbered([each.count for each in profiles]),
             "realis": numbered([each.realis for each in profiles]),
             "site": numbered([each.circumstances.site for each in profiles]),
-            "day": numbered([_stated_day(each.circumstances) for each in profiles]),
+            "day": numbered(days),
         }
         self._sources = np.array([batch.originals.get(n, n) for n in range(len(batch.parts))])
         self._written = np.array([(each.summary.days or (0,))[0] for each in batch.parts])
+        stated = np.array([day or 0 for day in days])
+        self._days = np.where(stated, stated, self._written[passages])
         words = meanings(self._contexts.vocabulary)
         self._vectors = {
             "trigger": batch.meanings,
@@ -109,8 +112,10 @@ class Features:
         facts = self._agree("count", first, second) | self._agree("day", first, second)
         facts &= self._agree("site", first, second)
         yield "dated items", (dated * brevity)[back] * np.where(facts, 0.6, 1)
-        lapse = abs(self._written[left] - self._written[right]).clip(max=_LONG_AFTER)
-        yield "lapse", (dated * np.log1p(lapse))[back]
+        # A late report that gives the event's day is as good as one of that day.
+        lapse = abs(self._written[left] - self._written[right])[back].clip(max=_LONG_AFTER)
+        lapse = np.minimum(lapse, abs(self._days[first] - self._days[second]))
+        yield "lapse", dated[back] * np.log1p(lapse)
 
         for name in "head", "word", "type", "count", "realis", "site":
             own, same = self._labels[name], self._agree(name, first, second)
