@@ -63,7 +63,9 @@ def news_causes(data, model=None):
     gold = corpora.news_causes(data, "test")
     score = evaluate(gold, ontology="news", model=model, given_triggers=True).links["cause"]
     print("\n| Given gold triggers | Precision | Recall | F1 |\n|---|---|---|---|")
-    row(f"Causes in sentences of news ({score.gold} links)", score.precision, score.recall, score.f1)
+    row(
+        f"Causes in sentences of news ({score.gold} links)", score.precision, score.recall, score.f1
+    )
 
 
 def cycles(articles):

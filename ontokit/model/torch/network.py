@@ -99,7 +99,9 @@ class TorchBackend:
     @torch.no_grad()
     def roles(self, vectors: Floats, shapes: Ints, triggers: Ints) -> Sequence[Floats]:
         assert self.network.roles
-        logits, tags = self.network.roles(*map(self._tensor, (vectors, shapes, triggers)))
+        logits, tags = self.network.roles(
+            self._tensor(vectors), self._tensor(shapes), self._tensor(triggers)
+        )
         return logits.sigmoid().cpu().numpy(), tags.cpu().numpy()
 
     def word_embeddings(self) -> Floats:
