@@ -112,11 +112,15 @@ class Phrases:
         self, role: str, start: int, end: int, names: Sequence[Name], confidence: float
     ) -> Argument:
         text = self._text[start:end]
+        count = count_of(text) if role == PATIENT else None
         head = self._head(role, start, end, names)
-        entity, kind = self._resolver.resolve(head) if head else (None, None)
-        count = None
-        if role == PATIENT:
-            count = count_of(text) if kind is None else 1 if kind == PERSON else None
+        # "Five US Marines" are a number of people, and not the organisation.
+        if not head or ((count or 0) > 1 and start < head.start):
+            return Argument(role, start, end, text, count, confidence=confidence)
+        entity, kind = self._resolver.resolve(head)
+        if role == PLACE and kind == PERSON and entity == text:
+            kind = PLACE  # The tagger guesses at a name that it has never seen.
+        count = 1 if role == PATIENT and kind == PERSON else None
         return Argument(role, start, end, text, count, entity, kind, confidence)
 
     def _is_nobody(self, start: int, names: Sequence[Name]) -> bool:

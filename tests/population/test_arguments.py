@@ -58,6 +58,29 @@ def test_a_span_that_the_model_cut_short_gives_no_wrong_count(span, expected):
     assert [each.count for each in found] == expected
 
 
+@pytest.mark.parametrize(
+    ("role", "text", "name", "kind", "expected"),
+    [
+        ("patient", "five US Marines", "US Marines", "organisation", (5, None, None)),
+        (
+            "patient",
+            "the US Marines",
+            "US Marines",
+            "organisation",
+            (None, "US Marines", "organisation"),
+        ),
+        ("patient", "the son of Ann Lee", "Ann Lee", "person", (None, None, None)),
+        ("agent", "Hamas militants", "Hamas", "organisation", (None, "Hamas", "organisation")),
+        ("agent", "Walmart shoppers", "Walmart", "organisation", (None, None, None)),
+        ("place", "Leer", "Leer", "person", (None, "Leer", "place")),
+    ],
+)
+def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kind, expected):
+    names = [Name(start := text.index(name), start + len(name), kind)]
+    [found] = Phrases(text, names).arguments(role, 0, len(text), 0.9)
+    assert (found.count, found.entity, found.kind) == expected
+
+
 def test_a_new_type_has_roles_with_no_training(tmp_path):
     (ontology := tmp_path / "own.ttl").write_text(
         """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
