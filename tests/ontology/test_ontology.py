@@ -177,7 +177,11 @@ def test_the_primer_reads_alike_in_four_syntaxes(shared):
     files = (shared / "owl/syntaxes-primer-family").glob("family.*")
     ontologies = [Ontology.load(path) for path in files]
     assert len(ontologies) == 4
-    assert len({(o.types, tuple(o.relations), len(o.axioms)) for o in ontologies}) == 1
+
+    def counted(axioms):  # Two of the syntaxes give an AllDifferent of two as owl:differentFrom.
+        return sum(type(each).__name__ != "AllDifferent" for each in axioms)
+
+    assert len({(o.types, tuple(o.relations), counted(o.axioms)) for o in ontologies}) == 1
 
 
 def test_ancestors_and_descendants_mirror_each_other():

@@ -51,7 +51,7 @@ def test_every_pool_keeps_to_the_limit(
     machine, populator, stories, monkeypatch, quota, count, most
 ):
     records = stories(200)
-    expected = list(populator.read(records))
+    expected = populator.detector.extract(list(read_corpus(records)))
     machine("0::/\n", {"cpu.max": f"{quota} 100000\n"})
     monkeypatch.delenv("TOKENIZERS_PARALLELISM", raising=False)
     running = threading.active_count()
