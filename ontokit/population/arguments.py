@@ -71,9 +71,15 @@ class ArgumentFinder:
         for role, start, end, confidence in sorted(fillers, key=lambda each: -each.confidence):
             if role in roles:
                 for each in phrases.arguments(roles[role], start, end, confidence):
-                    if not any(each.start < x.end and x.start < each.end for x in taken):
+                    if not any(_clash(each, other) for other in taken):
                         taken.append(each)
         return replace(event, arguments=tuple(sorted(taken, key=attrgetter("start"))))
+
+
+def _clash(one: Argument, other: Argument) -> bool:
+    """Words have one general role in an event. They may have a role of the user's own as well."""
+    are_rivals = one.role == other.role or (one.role in ROLES and other.role in ROLES)
+    return are_rivals and one.start < other.end and other.start < one.end
 
 
 class Phrases:

@@ -95,8 +95,7 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
     assert found(new.extract(text)) == [("collared", "Arrest"), ("killed", "Killing")]
     assert ("chopped", "subEventOf", "baked") in links(cooked)
     chopped, baked = ({(each.role, each.text) for each in e.arguments} for e in cooked.events)
-    assert ("agent", "Ann") in chopped
-    assert chopped & {("food", "fish"), ("food", "the fish")}
+    assert chopped >= {("agent", "Ann"), ("food", "fish")}
     assert "food" not in dict(baked)
 
     news = "Rebels attacked the town and killed ten people. Police later arrested their leader."
