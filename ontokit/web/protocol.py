@@ -7,8 +7,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from ontokit.errors import QueryError
 from ontokit.graph import Query, named_queries
+from ontokit.web.asking import asking
 from ontokit.web.formats import NotAcceptable
-from ontokit.web.jobs import asking
 from ontokit.web.pool import Pool
 
 

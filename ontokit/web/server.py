@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from ontokit.errors import OntokitError
 from ontokit.graph import EventGraph
-from ontokit.web import api, protocol
+from ontokit.web import api, deciding, protocol
 from ontokit.web.guard import Guard
 from ontokit.web.pool import Limits, Pool
 from ontokit.web.trial import Trial
@@ -29,7 +29,7 @@ _ACE = str(distribution("django-ace").locate_file("django_ace/static/django_ace/
 
 def create_app(graph: EventGraph, trial: Trial, limits: Limits, names: set[str]) -> Guard:
     """The ASGI application. It answers to any IP address, and to the host `names`."""
-    pool = Pool(graph.path, limits)
+    pool, browser = Pool(graph.path, limits), graph.browser()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -37,7 +37,8 @@ def create_app(graph: EventGraph, trial: Trial, limits: Limits, names: set[str])
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.include_router(api.routes(graph, trial, pool), prefix="/api")
+    app.include_router(api.routes(graph, browser, trial, pool), prefix="/api")
+    app.include_router(deciding.routes(graph, browser), prefix="/api")
     app.include_router(protocol.routes(pool))
     app.mount("/ace", StaticFiles(directory=_ACE))
     app.mount("/", StaticFiles(packages=[("ontokit.web", "static")], html=True))

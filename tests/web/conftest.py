@@ -1,9 +1,12 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -20,6 +23,7 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+POLICY = re.compile("Security.Policy")
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 
 
@@ -121,28 +125,76 @@ def serve(tmp_path):
     return lambda documents, *options: serving(write(tmp_path / "kg", documents), *options)
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    from playwright.sync_api import sync_playwright
-
-    if not (path := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
-        yield browser
-        browser.close()
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("firefox"):
+        metafunc.parametrize("browser_name", ["chromium", "firefox"])
 
 
 @pytest.fixture
-def page(chromium):
-    """A page that fails its test on a script error, a policy violation or an outside request."""
-    from playwright.sync_api import expect
+def browser_name():
+    """A test that is marked `firefox` runs in both browsers."""
+    return "chromium"
+
+
+@pytest.fixture(scope="session")
+def launch():
+    """Gives a browser by its name, and starts each only once."""
+    from playwright.sync_api import expect, sync_playwright
+
+    @cache
+    def browser(name):
+        if not (path := shutil.which(name) or shutil.which(f"{name}-esr")):
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
+                f"needs {name} on PATH"
+            )
+        if name == "firefox":
+            # This channel drives an ordinary Firefox, by WebDriver BiDi.
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
 
     expect.set_options(timeout=20_000)
-    page, faults = chromium.new_page(viewport={"width": 1280, "height": 900}), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
-    yield page
-    page.close()
+    with sync_playwright() as playwright:
+        yield browser
+
+
+@pytest.fixture
+def new_page(launch, browser_name):
+    """Opens a tab, in which every answer of the server comes late, and not in turn.
+
+    A script error, a policy violation or an outside request fails the test.
+    """
+    context = launch(browser_name).new_context(viewport={"width": 1280, "height": 900})
+    context.add_init_script(path=Path(__file__).with_name("late_answers.js"))
+    faults = []
+
+    def opened():
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: POLICY.search(line.text) and faults.append(line.text))
+        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        return page
+
+    yield opened
+    context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def held():
+    """`with held(page, "decide"):` keeps the answers of that route from the page for the block.
+
+    The server gets the requests at once. At least one must be made in the block.
+    """
+
+    @contextmanager
+    def holding(page, route):
+        page.evaluate("(route) => answers.hold(route)", route)
+        yield
+        page.evaluate("(route) => answers.release(route)", route)
+
+    return holding

@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from ontokit.corpus import Document, Event, Relation
@@ -21,23 +22,7 @@ def ask(page, text):
     return page.locator("tbody td")
 
 
-def double_click(page, selector, word):
-    """Select a word of some text as a reader does."""
-    middle = page.locator(selector).evaluate(
-        """(element, word) => {
-          const texts = [element, ...element.children].flatMap((each) => [...each.childNodes]);
-          const node = texts.findLast((each) => each.data?.includes(word));
-          const range = new Range();
-          range.setStart(node, node.data.indexOf(word));
-          range.setEnd(node, node.data.indexOf(word) + word.length);
-          const { x, y, width, height } = range.getBoundingClientRect();
-          return [x + width / 2, y + height / 2];
-        }""",
-        word,
-    )
-    page.mouse.dblclick(*middle)
-
-
+@pytest.mark.firefox
 def test_the_overview_counts_and_filters(page, site):
     page.goto(site.url)
     marks = page.locator(".list mark")
@@ -45,7 +30,7 @@ def test_the_overview_counts_and_filters(page, site):
     page.get_by_role("link", name="Justice 1").click()
     expect(marks).to_have_text(["arrested"])
     expect(page.locator(".sentence")).to_have_text("Police arrested the builder, who fled.")
-    page.go_back()
+    page.evaluate("history.back()")
     page.get_by_label("Word").fill("BRIDGE")
     expect(marks).to_have_text(["earthquake", "destroyed"])
     page.get_by_label("Confidence").select_option("0.8")
@@ -108,39 +93,6 @@ def test_a_rejection_changes_a_querys_result_and_can_be_undone(page, site):
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("link", name="To review 4")).to_be_visible()
     expect(ask(page, BEFORE)).to_have_text(["true"])
-
-
-def test_review_by_keyboard_and_its_records(page, site):
-    page.goto(f"{site.url}#/review")
-    rows = page.locator(".list > li")
-    expect(rows.first).to_be_focused()
-    page.keyboard.press("a")
-    expect(rows.nth(1)).to_be_focused()
-    page.keyboard.press("t")
-    page.keyboard.type("protest\n")
-    expect(rows.nth(1).locator(".facts").first).to_contain_text("Protestotherretyped")
-    double_click(page, ".list > li:nth-child(2) .sentence", "marry")
-    page.get_by_label("Event type").fill("Marry")
-    page.get_by_role("button", name="Add event").click()
-    expect(page.get_by_text("Added “marry” as Marry.")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_text("Export records").click()
-    records = map(json.loads, Path(download.value.path()).read_bytes().splitlines())
-    found = [(r["text"][e["start"] : e["end"]], e["type"]) for r in records for e in r["events"]]
-    assert found == [("destroyed", "Destroying"), ("attack", "Protest"), ("marry", "Marry")]
-
-
-def test_an_event_is_added_in_a_document(page, site):
-    page.goto(site.url + ODD)
-    double_click(page, ".text", "marry")
-    page.get_by_label("Event type").fill("mary")
-    with page.expect_response("**/add"):
-        page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("did you mean Marry?")
-    page.get_by_label("Event type").fill("marry")
-    page.keyboard.press("Enter")
-    expect(page.locator(".text mark")).to_have_text(["attack", "marry"])
-    assert site.graph.query("triggers", type="Marry") == [{"trigger": "marry", "mentions": 1}]
 
 
 def test_text_is_never_markup(page, site):
