@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words
-from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.model.pieces import Floats, Ints, Pieces, expand_ranges
 
 Keys = NDArray[np.uint32]
 
@@ -51,8 +51,7 @@ class Lexicon:
 
     def _counts(self, keys: Keys, width: int) -> Floats:
         first, last = (np.searchsorted(self.keys, keys, side) for side in ("left", "right"))
-        rows = np.repeat(np.arange(len(keys)), last - first)
-        cells = np.arange(len(rows)) + (last - np.cumsum(last - first))[rows]
+        rows, cells = expand_ranges(first, last)
         counts = np.zeros((len(keys), width), dtype=np.float32)
         counts[rows, self.columns[cells]] = self.counts[cells]
         return counts

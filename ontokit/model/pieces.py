@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ontokit.corpus import Event
 from ontokit.corpus.sentences import split_plain
 
 Ints = NDArray[np.int64]
@@ -16,6 +16,16 @@ Bools = NDArray[np.bool_]
 
 # The tokenizer's results are bulky, so a long document goes through it in parts.
 _SENTENCES_AT_ONCE = 1024
+
+
+class Spanned(Protocol):
+    """Anything with offsets into a text, such as an event, an argument or a name."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
 
 
 class Pieces:
@@ -55,11 +65,11 @@ class Pieces:
         """The positions of one text."""
         return slice(*self.first_piece[self.first_sentence[index : index + 2]].tolist())
 
-    def words(self, index: int, event: Event) -> Ints:
-        """The first piece of each word that `event`, in text `index`, covers."""
+    def words(self, index: int, span: Spanned) -> Ints:
+        """The first piece of each word that `span`, in text `index`, covers."""
         own = self.of_text(index)
-        first = own.start + np.searchsorted(self.offsets[own, 1], event.start, "right")
-        last = own.start + np.searchsorted(self.offsets[own, 0], event.end)
+        first = own.start + np.searchsorted(self.offsets[own, 1], span.start, "right")
+        last = own.start + np.searchsorted(self.offsets[own, 0], span.end)
         while first < last and not self.starts_word[first]:
             first -= 1
         words: Ints = first + np.flatnonzero(self.starts_word[first:last])
@@ -104,6 +114,12 @@ class Pieces:
         for place, special in enumerate(self.suffix):
             ids[positions == end + place] = special
         return ids, np.where((keep_from <= positions) & (positions < keep_to), positions, -1)
+
+
+def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """For every number in some ranges: which range it is in, and the number."""
+    owners = np.repeat(np.arange(len(starts)), ends - starts)
+    return owners, np.arange(len(owners)) + (ends - np.cumsum(ends - starts))[owners]
 
 
 def load_tokenizer(definition: str) -> Tokenizer:

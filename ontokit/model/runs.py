@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.corpus.records import KINDS
-from ontokit.model.pieces import Bools, Ints, Pieces
+from ontokit.model.encoding import batches
+from ontokit.model.pieces import Bools, Ints, Pieces, expand_ranges
 
 SHAPES = 16
 # A word is outside any name, or else it begins or continues a name of one of the kinds.
@@ -15,7 +16,7 @@ NAME_TAGS = 1 + 2 * len(KINDS)
 
 @dataclass(frozen=True)
 class Batch:
-    """Runs of equal length. With no padding, a neighbour cannot change a result."""
+    """Runs of equal length."""
 
     words: Ints  # [runs, length]: the number of each word
     kept: Ints  # [runs, 2]: the words that each run decides, where a long sentence has several
@@ -46,16 +47,11 @@ class Runs:
 
     def batches(self, triggers: Ints, size: int, runs: Ints | None = None) -> Iterator[Batch]:
         """All runs, or those given, in batches of about `size` words. `triggers` must be sorted."""
-        runs = np.arange(len(self._runs)) if runs is None else runs
-        lengths = self._runs[runs, 1] - self._runs[runs, 0]
-        for length in np.unique(lengths)[::-1]:
-            same = self._runs[runs[lengths == length]]
-            for rows in np.array_split(same, min(len(same), -(-len(same) * length // size))):
-                first, last = np.searchsorted(triggers, rows[:, 2:].T)
-                owners = np.repeat(np.arange(len(rows)), last - first)
-                asked = np.arange(len(owners)) + (last - np.cumsum(last - first))[owners]
-                places = np.column_stack([owners, triggers[asked] - rows[owners, 0]])
-                yield Batch(rows[:, :1] + np.arange(length), rows[:, 2:], asked, places)
+        for rows in batches(self._runs if runs is None else self._runs[runs], size):
+            owners, asked = expand_ranges(*np.searchsorted(triggers, rows[:, 2:].T))
+            places = np.column_stack([owners, triggers[asked] - rows[owners, 0]])
+            words = rows[:, :1] + np.arange(rows[0, 1] - rows[0, 0])
+            yield Batch(words, rows[:, 2:], asked, places)
 
     def _shapes(self, pieces: Pieces, is_long: Bools) -> Ints:
         """What an uncased encoder cannot see: capitals, and words with no space before them."""

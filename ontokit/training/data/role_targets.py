@@ -7,7 +7,7 @@ import numpy as np
 from ontokit.corpus import Document
 from ontokit.corpus.records import KINDS
 from ontokit.model.encoding import Backend, encode
-from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.model.pieces import Floats, Ints, Pieces, Spanned
 from ontokit.model.roles import Name
 from ontokit.model.runs import Batch, Runs
 from ontokit.population.extractor import locate
@@ -27,22 +27,22 @@ class RoleTargets:
         documents: Sequence[Document],
         names: Sequence[Sequence[Name] | None] = (),
     ) -> None:
-        pieces = Pieces([each.text for each in documents], backend.tokenizer)
+        self._pieces = pieces = Pieces([each.text for each in documents], backend.tokenizer)
         self.runs = Runs(pieces, backend.config.window)
         self.vectors = encode(backend, pieces, np.inf, middle=True).middle.astype(np.float16)
         columns = {role: column for column, role in enumerate(backend.config.roles)}
-        spans: dict[int, list[tuple[int, int, int]]] = {}
+        spans: dict[int, list[tuple[int, Ints]]] = {}
         for text, document in enumerate(documents):
             for position, event in locate(pieces, text, document):
                 if event.arguments is not None:
                     spans.setdefault(position, []).extend(
-                        (columns[each.role], *self._words(text, each.start, each.end))
+                        (columns[each.role], self._words(text, each))
                         for each in event.arguments
                         if each.role in columns
                     )
         self.triggers = self.runs.numbers(np.array(list(spans), dtype=np.int64))
         self._spans = list(spans.values())
-        used = [column for own in self._spans for column, _, _ in own]
+        used = [column for own in self._spans for column, _ in own]
         self.known = np.isin(np.arange(len(columns)), used)
         self.tags = np.full(len(self.vectors), UNKNOWN)
         for text, own in enumerate(names):
@@ -60,21 +60,17 @@ class RoleTargets:
         targets = np.zeros((len(batch.asked), batch.words.shape[1], len(self.known)), np.float32)
         firsts = batch.words[batch.triggers[:, 0], 0].tolist()
         for row, (trigger, first) in enumerate(zip(batch.asked.tolist(), firsts, strict=True)):
-            for column, start, end in self._spans[trigger]:
-                targets[row, max(start - first, 0) : max(end - first, 0), column] = 1
+            for column, words in self._spans[trigger]:
+                places = words - first
+                targets[row, places[(places >= 0) & (places < targets.shape[1])], column] = 1
         return targets
 
     def _tag(self, text: int, names: Sequence[Name]) -> None:
         self.tags[slice(*self.runs.first_word[text : text + 2])] = 0
         for name in names:
-            start, end = self._words(text, name.start, name.end)
-            self.tags[start:end] = 2 + 2 * KINDS.index(name.kind)
-            self.tags[start : min(start + 1, end)] -= 1
+            words = self._words(text, name)
+            self.tags[words] = 2 + 2 * KINDS.index(name.kind)
+            self.tags[words[:1]] -= 1
 
-    def _words(self, text: int, start: int, end: int) -> tuple[int, int]:
-        first, last = self.runs.first_word[text : text + 2]
-        spans: Ints = self.runs.spans[first:last]
-        return (
-            int(first + np.searchsorted(spans[:, 1], start, "right")),
-            int(first + np.searchsorted(spans[:, 0], end)),
-        )
+    def _words(self, text: int, span: Spanned) -> Ints:
+        return self.runs.numbers(self._pieces.words(text, span))
