@@ -11,7 +11,7 @@ from ontokit.model.lexicon import CONSIDERED, Lexicon
 from ontokit.model.pairs import candidate_pairs, pair_runs
 from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
-from ontokit.population.arguments import ArgumentFinder
+from ontokit.population.arguments import ArgumentFinder, Mentions
 from ontokit.population.links import LinkDecoder
 from ontokit.population.triggers import Reviser, TriggerDecoder, with_types
 from ontokit.reasoning.entailment import Entailment
@@ -36,7 +36,6 @@ class Extractor:
         links: bool = True,
         revise: Reviser | None = None,
         lexicon: Lexicon | None = None,
-        arguments: bool = True,
     ) -> None:
         self.backend, self._revise, self._lexicon = backend, revise, lexicon
         columns = backend.config.columns_of(each.name for each in ontology.types)
@@ -44,8 +43,7 @@ class Extractor:
         self.triggers = TriggerDecoder(backend.config, self.names)
         self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
         self._finds_links = links and bool(backend.config.outcomes)
-        finds_arguments = arguments and bool(backend.config.roles)
-        self.arguments = ArgumentFinder(backend, ontology) if finds_arguments else None
+        self.arguments = ArgumentFinder(backend, ontology) if backend.config.roles else None
 
     def extract(
         self, documents: Sequence[Document], given: bool = False, mapper: Mapper = map
@@ -65,15 +63,18 @@ class Extractor:
     ) -> list[ScoredDocument]:
         """As `extract`, up to the point where links are chosen."""
         pieces = Pieces([document.text for document in documents], self.backend.tokenizer)
-        if given:
-            words, mentions = self._given(pieces, documents, mapper)
-        else:
-            floor = 0 if self._revise else min(CONSIDERED, self.triggers.floor)
-            words = self._adjusted(pieces, self._encode(pieces, floor, None, mapper))
-            mentions = self.triggers.events(pieces, words, self._revise)
+        words, mentions = (
+            self._given(pieces, documents, mapper) if given else self.mentions(pieces, mapper)
+        )
         if self.arguments:
             mentions = self.arguments.add(pieces, words.middle, mentions, mapper)
         return [self._score_pairs(pieces, index, own, words) for index, own in enumerate(mentions)]
+
+    def mentions(self, pieces: Pieces, mapper: Mapper = map) -> tuple[Words, list[Mentions]]:
+        """What the encoder gives, and each text's events before they have arguments."""
+        floor = 0 if self._revise else min(CONSIDERED, self.triggers.floor)
+        words = self._adjusted(pieces, self._encode(pieces, floor, None, mapper))
+        return words, self.triggers.events(pieces, words, self._revise)
 
     def _encode(self, pieces: Pieces, floor: float, wanted: Ints | None, mapper: Mapper) -> Words:
         return encode(self.backend, pieces, floor, wanted, mapper, middle=bool(self.arguments))
@@ -83,7 +84,7 @@ class Extractor:
 
     def _given(
         self, pieces: Pieces, documents: Sequence[Document], mapper: Mapper
-    ) -> tuple[Words, list[list[tuple[int, Event]]]]:
+    ) -> tuple[Words, list[Mentions]]:
         """The documents' own events with their realis, and with types where they have none."""
         located = [locate(pieces, index, each) for index, each in enumerate(documents)]
         untyped = {
@@ -104,7 +105,7 @@ class Extractor:
         if spans:
             adjusted = self._adjusted(pieces, words)
             types = self.triggers.classify(pieces, adjusted, spans.values(), self._revise)
-        mentions: list[list[tuple[int, Event]]] = [[] for _ in documents]
+        mentions: list[Mentions] = [[] for _ in documents]
         for index, own in enumerate(located):
             for at, event in own:
                 chosen = types[spans[index, event.start, event.end]] if event.type is None else []
@@ -113,7 +114,7 @@ class Extractor:
         return words, mentions
 
     def _score_pairs(
-        self, pieces: Pieces, text: int, mentions: list[tuple[int, Event]], words: Words
+        self, pieces: Pieces, text: int, mentions: Mentions, words: Words
     ) -> ScoredDocument:
         positions, pairs = mention_pairs(mentions if self._finds_links else [])
         parts = [np.zeros((0, 1 + len(self.backend.config.outcomes)), dtype=np.float32)]
@@ -122,13 +123,13 @@ class Extractor:
         return ScoredDocument([event for _, event in mentions], pairs, np.concatenate(parts))
 
 
-def locate(pieces: Pieces, text: int, document: Document) -> list[tuple[int, Event]]:
+def locate(pieces: Pieces, text: int, document: Document) -> Mentions:
     """The document's events in text order, each with the position of its first piece."""
     found = [(pieces.words(text, event), event) for event in document.events]
     return sorted(((int(at[0]), event) for at, event in found if len(at)), key=lambda m: m[0])
 
 
-def mention_pairs(mentions: list[tuple[int, Event]]) -> tuple[Ints, Ints]:
+def mention_pairs(mentions: Mentions) -> tuple[Ints, Ints]:
     """The positions of `mentions`, and the candidate pairs. Two types on a span are one mention."""
     positions = np.array([position for position, _ in mentions], dtype=np.int64)
     distinct = np.flatnonzero(np.diff(positions, prepend=-1))

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from ontokit.corpus import Argument, Document
-from ontokit.model.encoding import encode
 from ontokit.model.pieces import Pieces
 from ontokit.model.roles import Name, read_roles
 from ontokit.model.torch.network import TorchBackend
@@ -69,16 +67,14 @@ def _completed(
     documents: Sequence[Document], labelled: set[str], teacher: TorchBackend, schema: Schema
 ) -> tuple[list[Document], list[list[Name]]]:
     """The documents with the teacher's arguments wherever they have no labels, and their names."""
-    found = Extractor(teacher, schema.main, links=False, arguments=False).extract(documents)
-    documents = [
-        replace(own, events=own.events + tuple(replace(e, type=None) for e in other.events))
-        for own, other in zip(documents, found, strict=True)
-    ]
     pieces = Pieces([each.text for each in documents], teacher.tokenizer)
-    located = [locate(pieces, text, each) for text, each in enumerate(documents)]
+    words, found = Extractor(teacher, schema.main).mentions(pieces)
+    located = [
+        locate(pieces, text, each) + [(at, replace(event, type=None)) for at, event in found[text]]
+        for text, each in enumerate(documents)
+    ]
     triggers = sorted({position for own in located for position, _ in own})
-    vectors = encode(teacher, pieces, np.inf, middle=True).middle
-    fillers, names = read_roles(teacher, pieces, vectors, triggers)
+    fillers, names = read_roles(teacher, pieces, words.middle, triggers)
     # A guess on an event of a labelled type would teach that it lacks the user's own roles.
     taught = {e.type for each in documents for e in each.events if e.type and e.arguments}
     completed = []

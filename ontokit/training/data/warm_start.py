@@ -15,6 +15,7 @@ from ontokit.corpus import Document
 from ontokit.model.config import Config, Inventory
 from ontokit.model.encoding import encode
 from ontokit.model.folder import Model
+from ontokit.model.pieces import Pieces
 from ontokit.model.torch.backend import DeviceBackend
 from ontokit.model.torch.network import Network
 from ontokit.ontology import type_key
@@ -91,11 +92,13 @@ class WarmStart:
         ]
         texts = [seed.join(FRAMES[n % len(FRAMES)]) for n, seed in enumerate(seeds)]
         stories = [" ".join(part) for part in np.array_split(background(), _STORIES)]
-        documents = [Document("", text) for text in (*texts, *stories)]
-        extractor = Extractor(self.teacher, self._schema.main, links=False, arguments=False)
-        read = extractor.extract(documents)
-        bare = [tuple(replace(e, type=None, realis=None) for e in each.events) for each in read]
-        return [replace(d, events=own, complete=False) for d, own in zip(read, bare, strict=True)]
+        pieces = Pieces([*texts, *stories], self.teacher.tokenizer)
+        _, found = Extractor(self.teacher, self._schema.main).mentions(pieces)
+        bare = (tuple(replace(e, type=None, realis=None) for _, e in own) for own in found)
+        return [
+            Document("", text, events=events, complete=False)
+            for text, events in zip(pieces.texts, bare, strict=True)
+        ]
 
     def add_soft_targets(self, dataset: Dataset) -> None:
         """Make the old model's predictions the targets wherever `dataset` has none."""
