@@ -15,7 +15,7 @@ from ontokit.model.hub import published_file
 from ontokit.model.lexicon import Lexicon
 from ontokit.model.weights import Tensors, restore
 from ontokit.ontology import Ontology
-from ontokit.versioned import versioned_json
+from ontokit.versioned import portable_bytes, versioned_json
 
 SHIPPED = Path(__file__).parents[1] / "models" / "default"
 
@@ -28,13 +28,6 @@ LEXICON = "lexicon.safetensors"
 WORK = ".training"  # a folder of checkpoints, until training ends
 GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx", "roles": "roles.onnx"}
 FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
-_TEXT = (".json", ".nt", ".py", ".txt")
-
-
-def portable_bytes(path: Path) -> bytes:
-    """A file's content, for a hash: the same whether git or Windows gave its lines LF or CRLF."""
-    content = path.read_bytes()
-    return content.replace(b"\r\n", b"\n") if path.suffix in _TEXT else content
 
 
 class Model:

@@ -8,7 +8,7 @@ import msgspec
 from safetensors.numpy import load_file
 
 from ontokit.errors import ModelError
-from ontokit.model.folder import CONFIG, portable_bytes
+from ontokit.model.folder import CONFIG
 from ontokit.nugget.ensemble import Ensemble
 from ontokit.nugget.member import TYPE, Member, Task
 from ontokit.nugget.roster import ONTOED, ROSTER
@@ -16,7 +16,7 @@ from ontokit.nugget.settings import Settings
 from ontokit.nugget.vectors import WordVectors
 from ontokit.nugget.voting import Rules
 from ontokit.ontology import Ontology, type_key
-from ontokit.versioned import versioned_json
+from ontokit.versioned import portable_bytes, versioned_json
 
 FORMAT = 1
 METHOD = "nugget"

@@ -11,6 +11,7 @@ from ontokit.errors import GraphError
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal_files import damaged, decode, digest, encode, read_file, write_file
 from ontokit.graph.store.paths import whereabouts
+from ontokit.versioned import portable_bytes
 
 log = logging.getLogger(__name__)
 
@@ -102,4 +103,4 @@ class ReadingSettings:
 
 def _model_digest(folder: Path) -> str | None:
     config = folder / "model.json"
-    return digest(config.read_bytes().replace(b"\r\n", b"\n")) if config.is_file() else None
+    return digest(portable_bytes(config)) if config.is_file() else None

@@ -8,7 +8,7 @@ from ontokit.corpus import Source
 from ontokit.errors import OntologyError
 from ontokit.model.cache import cache_folder, keep, recall
 from ontokit.model.encoding import Backend
-from ontokit.model.folder import Model, portable_bytes
+from ontokit.model.folder import Model
 from ontokit.ontology import Ontology
 from ontokit.population import english
 from ontokit.population.new_types.descriptions import describe
@@ -19,6 +19,7 @@ from ontokit.population.new_types.fitting import Fitter
 from ontokit.population.new_types.heads import Heads
 from ontokit.population.new_types.neighbours import directions, neighbours
 from ontokit.population.new_types.thesaurus import PATH
+from ontokit.versioned import portable_bytes
 
 log = logging.getLogger(__name__)
 
