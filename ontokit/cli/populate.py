@@ -57,6 +57,6 @@ def populate(
         threads=threads,
         graph=graph,
     )
-    done = populator.populate(*map(corpus, paths), graph=graph, replace=replace)
+    done = populator.populate(*map(corpus, paths), replace=replace)
     log.info("%s: %s", graph, done)
     raise typer.Exit(bool(done.errors))

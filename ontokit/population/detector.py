@@ -64,15 +64,6 @@ class Setup:
     device: str = "cpu"
     stages: Sequence[Stage] = ()
 
-    def all_stages(self, detector: Detector) -> list[Stage]:
-        """The built-in stages, and then the user's."""
-        return [_BuiltIn(detector), *self.stages]
-
-    def model_id(self, detector: Detector) -> str:
-        """What a graph records of a reading. If it changes, `populate` reads documents again."""
-        built_in = _BuiltIn(detector).id
-        return "+".join([f"{detector.id}-{built_in}", *(stage.id for stage in self.stages)])
-
     def load(self) -> Detector:
         """The detector, made by the method that the folder's config names."""
         method = "ontoed"  # It also says what is wrong with a folder that holds no model.
@@ -84,18 +75,29 @@ class Setup:
         return detector
 
 
-class _BuiltIn:
-    """Our own stages as one. Like the detector, they read a document in plain words."""
+class Stages:
+    """All that follows `detector`: the built-in stages, and then the user's `own`."""
 
-    def __init__(self, detector: Detector) -> None:
+    def __init__(self, detector: Detector, own: Sequence[Stage] = ()) -> None:
         ontology = detector.ontology
         checks = [Disjointness(ontology)] if rules_anything_out(ontology) else []
-        self._stages: list[Stage] = [*checks, Places(), Times(ontology)]
-        self.id = digest_lines([f"plain-{VERSION}", *(stage.id for stage in self._stages)])[:6]
+        self._built_in: list[Stage] = [*checks, Places(), Times(ontology)]
+        self._detector_id, self._own = detector.id, own
 
-    def apply(self, document: Document) -> Document:
-        plain = PlainDocument(document)
-        found = plain.document
-        for stage in self._stages:
+    @property
+    def model_id(self) -> str:
+        """What a graph records of a reading. If it changes, `populate` reads documents again."""
+        digest = digest_lines([f"plain-{VERSION}", *(stage.id for stage in self._built_in)])[:6]
+        return "+".join([f"{self._detector_id}-{digest}", *(stage.id for stage in self._own)])
+
+    def apply(self, plain: PlainDocument, found: Document) -> Document:
+        """Finishes what was `found` in a whole `plain.document`, and gives it the stored text.
+
+        The built-in stages read the plain words, as the detector does.
+        """
+        for stage in self._built_in:
             found = stage.apply(found)
-        return plain.as_stored(found)
+        found = plain.as_stored(found)
+        for stage in self._own:
+            found = stage.apply(found)
+        return found

@@ -1,7 +1,7 @@
 """Streams documents through workers, in order, with only a few chunks in memory at a time."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from ontokit.cores import core_count, limited_pools
 from ontokit.corpus import Document
 from ontokit.corpus.plain_text import PlainDocument
 from ontokit.model.encoding import Mapper
-from ontokit.population.detector import Detector, Stage
+from ontokit.population.detector import Detector, Stages
 from ontokit.population.sections import cut, join
 
 # Enough sentences that many have the same length, and few enough to lose little in a crash.
@@ -28,23 +28,23 @@ class Workers:
 
     submit: Callable[[Chunk, bool], Future[Documents]]
     capacity: Callable[[], int]
-    stages: Sequence[Stage]
+    stages: Stages
 
 
 def read_chunk(
-    detector: Detector, stages: Sequence[Stage], chunk: Chunk, given: bool, mapper: Mapper = map
+    detector: Detector, stages: Stages, chunk: Chunk, given: bool, mapper: Mapper = map
 ) -> Documents:
     """A worker's job. A long document meets the stages later, once `run` has joined it."""
     plain = [PlainDocument(document) for document, _ in chunk]
     found = detector.extract([each.document for each in plain], given, mapper)
-    pairs = zip(map(PlainDocument.as_stored, plain, found), chunk, strict=True)
-    return [_staged(stages, each) if is_whole else each for each, (_, is_whole) in pairs]
+    return [
+        stages.apply(own, each) if is_whole else own.as_stored(each)
+        for own, each, (_, is_whole) in zip(plain, found, chunk, strict=True)
+    ]
 
 
 @contextmanager
-def threads(
-    detector: Detector, count: int | None = None, stages: Sequence[Stage] = ()
-) -> Iterator[Workers]:
+def threads(detector: Detector, stages: Stages, count: int | None = None) -> Iterator[Workers]:
     """Workers on `count` cores, or all. One chunk's Python runs while another is in the model."""
     cores = count or core_count()
     # The interpreter runs one chunk's Python at a time, so more of them would only cost memory.
@@ -83,14 +83,13 @@ def run(
         whole = []
         while lengths and lengths[0] <= len(done):
             parts = [done.popleft() for _ in range(lengths.popleft())]
-            whole.append(_staged(workers.stages, join(parts)) if len(parts) > 1 else parts[0])
+            whole.append(_joined(workers.stages, parts) if len(parts) > 1 else parts[0])
         yield whole
 
 
-def _staged(stages: Sequence[Stage], document: Document) -> Document:
-    for stage in stages:
-        document = stage.apply(document)
-    return document
+def _joined(stages: Stages, sections: Documents) -> Document:
+    plain = PlainDocument(join(sections))
+    return stages.apply(plain, plain.document)
 
 
 def _results(workers: Workers, chunks: Iterable[Chunk], given: bool) -> Iterator[Documents]:

@@ -20,7 +20,7 @@ from ontokit.ontology import Ontology
 from ontokit.ontology.display import counted
 from ontokit.population import pipeline
 from ontokit.population.choices import Choices
-from ontokit.population.detector import Detector, Setup, Stage
+from ontokit.population.detector import Detector, Setup, Stage, Stages
 from ontokit.population.pipeline import Workers, run
 
 log = logging.getLogger(__name__)
@@ -55,6 +55,19 @@ class Summary:
         return "; ".join(clauses)
 
 
+@dataclass(frozen=True)
+class _Reader:
+    """A loaded detector and its stages, with what they were made from."""
+
+    choices: Choices
+    setup: Setup
+    detector: Detector
+    stages: Stages
+
+    def serves(self, choices: Choices) -> bool:
+        return choices.reads_like(self.choices, self.detector.ontology)
+
+
 class Populator:
     """Finds the events of `ontology` in text, with the model in the folder `model` or our own.
 
@@ -85,15 +98,26 @@ class Populator:
         self._links, self._device, self._ray, self._threads = links, device, ray, threads
         self._stages, self._stages_chosen = tuple(stages or ()), stages is not None
         self._given = Choices.given(ontology, model, examples)
-        self._graph = graph or "kg"
-        self._choices = self._given.completed(_as_graph(graph)) if graph else self._given
-        self._setup, self.detector = self._load(self._choices)
-        self.ontology, self.model_id = self.detector.ontology, self._setup.model_id(self.detector)
+        self._graph = _as_graph(graph) if graph else None
+        # A graph's choices are read when they are first needed, since `populate` reads them anyway.
+        self._loaded = None if graph else self._load(self._given)
+
+    @property
+    def detector(self) -> Detector:
+        return self._reader().detector
+
+    @property
+    def ontology(self) -> Ontology:
+        return self.detector.ontology
+
+    @property
+    def model_id(self) -> str:
+        return self._reader().stages.model_id
 
     def extract(self, text: str) -> Document:
         """The events and links of one text."""
-        stages = self._setup.all_stages(self.detector)
-        with pipeline.threads(self.detector, self._threads, stages) as workers:
+        reader = self._reader()
+        with pipeline.threads(reader.detector, reader.stages, self._threads) as workers:
             chunks = run(workers, read_corpus([{"text": text}], labels=False))
             return next(chain.from_iterable(chunks))
 
@@ -113,11 +137,14 @@ class Populator:
         Without `replace`, so is a document that would erase another one or the user's labels.
         The default graph is the one that the populator was made for, or else `kg`.
         """
-        graph, summary = _as_graph(graph or self._graph), Summary()
+        graph, summary = _as_graph(graph or self._graph or "kg"), Summary()
         choices = self._given.completed(graph)
-        setup, detector = self._setup, self.detector
-        if not choices.reads_like(self._choices, self.ontology):
-            setup, detector = self._load(choices)
+        reader = self._loaded
+        if not reader or not reader.serves(choices):
+            reader = self._load(choices)
+        if not self._loaded and graph is self._graph:
+            self._loaded = reader
+        ontology = choices.ontology or reader.detector.ontology
 
         def report(error: CorpusError) -> None:
             summary.errors.append(str(error))
@@ -125,8 +152,8 @@ class Populator:
 
         documents = read_corpus(*sources, on_error=report, labels=False, graph=graph.path)
         with (
-            graph.writer(choices.ontology or detector.ontology, setup.model_id(detector)) as writer,
-            self._workers(setup, detector) as workers,
+            graph.writer(ontology, reader.stages.model_id) as writer,
+            self._workers(reader) as workers,
             tqdm(desc="reading", unit=" documents", disable=None, delay=1, leave=False) as bar,
         ):
             choices.remember(graph)
@@ -146,9 +173,15 @@ class Populator:
 
     def is_ready_for(self, graph: EventGraph) -> bool:
         """Whether `extract` and `read` find what `populate` would find for `graph`."""
-        return self._given.completed(graph).reads_like(self._choices, self.ontology)
+        return self._reader().serves(self._given.completed(graph))
 
-    def _load(self, choices: Choices) -> tuple[Setup, Detector]:
+    def _reader(self) -> _Reader:
+        if not self._loaded:
+            assert self._graph
+            self._loaded = self._load(self._given.completed(self._graph))
+        return self._loaded
+
+    def _load(self, choices: Choices) -> _Reader:
         if ontology := choices.ontology:
             _check_types(ontology)
         examples = choices.examples_file or choices.examples or None
@@ -156,19 +189,20 @@ class Populator:
         setup = Setup(folder, ontology, self._links, examples, self._device, self._stages)
         with limited_pools(self._threads):
             # On Ray it is the workers that have the device.
-            return setup, (replace(setup, device="cpu") if self._ray else setup).load()
+            detector = (replace(setup, device="cpu") if self._ray else setup).load()
+        return _Reader(choices, setup, detector, Stages(detector, self._stages))
 
     def _read(self, documents: Iterable[Document], given: bool = False) -> Iterator[Document]:
-        with self._workers(self._setup, self.detector) as workers:
+        with self._workers(self._reader()) as workers:
             for chunk in run(workers, documents, given):
                 yield from chunk
 
-    def _workers(self, setup: Setup, detector: Detector) -> AbstractContextManager[Workers]:
+    def _workers(self, reader: _Reader) -> AbstractContextManager[Workers]:
         if not self._ray:
-            return pipeline.threads(detector, self._threads, setup.all_stages(detector))
+            return pipeline.threads(reader.detector, reader.stages, self._threads)
         from ontokit.population.ray_cluster import ray_workers
 
-        return ray_workers(self._ray, setup, detector, self._threads)
+        return ray_workers(self._ray, reader.setup, reader.detector, self._threads)
 
 
 def _as_graph(graph: EventGraph | str | Path) -> EventGraph:

@@ -19,7 +19,7 @@ from ontokit.corpus import Document, read_corpus
 from ontokit.errors import ModelError, OntokitError
 from ontokit.extras import missing_extra
 from ontokit.ontology import Ontology
-from ontokit.population.detector import Detector, Setup
+from ontokit.population.detector import Detector, Setup, Stages
 from ontokit.population.pipeline import Chunk, Workers, read_chunk
 
 try:
@@ -42,7 +42,7 @@ class _Parcel:
     files: dict[Path, bytes]
     ontology: tuple[Any, ...]
 
-    def open(self) -> tuple[Detector, Setup, TemporaryDirectory[str]]:
+    def open(self) -> tuple[Detector, Stages, TemporaryDirectory[str]]:
         folder = TemporaryDirectory(prefix="ontokit-")
         for name, content in self.files.items():
             (path := folder.name / name).parent.mkdir(parents=True, exist_ok=True)
@@ -51,7 +51,7 @@ class _Parcel:
         setup = replace(self.setup, folder=Path(folder.name), ontology=Ontology(*self.ontology))
         if (detector := setup.load()).id != self.id:
             raise ModelError(f"a Ray worker made the model {detector.id} in place of {self.id}")
-        return detector, setup, folder
+        return detector, Stages(detector, setup.stages), folder
 
 
 @contextmanager
@@ -91,7 +91,7 @@ def ray_workers(
             return count - 1 if count and count < workers else 2 * workers
 
         try:
-            yield Workers(submit, capacity, setup.all_stages(detector))
+            yield Workers(submit, capacity, Stages(detector, setup.stages))
         except RayError as error:
             raise OntokitError(f"Ray failed: {getattr(error, 'cause', error)}") from None
         finally:
@@ -130,12 +130,12 @@ def connected(address: str, count: int | None = None) -> Iterator[None]:
 
 def _extract(parcel: list[Any], chunk: Chunk, given: bool) -> list[Document]:
     """The parcel's reference comes in a list, which keeps Ray from fetching it for every chunk."""
-    detector, setup, _ = _opened(*parcel)
-    return read_chunk(detector, setup.all_stages(detector), chunk, given)
+    detector, stages, _ = _opened(*parcel)
+    return read_chunk(detector, stages, chunk, given)
 
 
 @lru_cache(maxsize=1)
-def _opened(reference: Any) -> tuple[Detector, Setup, object]:
+def _opened(reference: Any) -> tuple[Detector, Stages, object]:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"  # A worker has one core.
     parcel: _Parcel = ray.get(reference)
     return parcel.open()

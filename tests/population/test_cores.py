@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from ontokit import cores
 from ontokit.corpus import read_corpus
 from ontokit.population import pipeline
+from ontokit.population.detector import Stages
 
 V1 = "4:cpu,cpuacct:/docker/abc\n3:cpuset:/\n0::/\n"
 
@@ -51,12 +52,12 @@ def test_every_pool_keeps_to_the_limit(
     machine, populator, stories, monkeypatch, quota, count, most
 ):
     records = stories(200)
-    expected = populator.detector.extract(list(read_corpus(records)))
+    expected = list(populator.read(records))
     machine("0::/\n", {"cpu.max": f"{quota} 100000\n"})
     monkeypatch.delenv("TOKENIZERS_PARALLELISM", raising=False)
     running = threading.active_count()
     with threadpool_limits(4):
-        with pipeline.threads(populator.detector, count) as workers:
+        with pipeline.threads(populator.detector, Stages(populator.detector), count) as workers:
             found = [d for chunk in pipeline.run(workers, read_corpus(records)) for d in chunk]
             assert threading.active_count() - running <= most + 1  # and one for the chunk
             assert max(pool["num_threads"] for pool in threadpool_info()) == most
