@@ -7,9 +7,9 @@ for bombing the embassy", that would put an old event on the day of the news.
 import re
 
 from ontokit.corpus import Event
-from ontokit.population.times.clauses import REPORTING
+from ontokit.corpus.clauses import REPORTING
+from ontokit.corpus.tense import Form
 from ontokit.population.times.meanings import Clock, Shift
-from ontokit.population.times.tense import Form
 from ontokit.population.times.timeline import RECENT, Timeline
 from ontokit.population.times.usage import Time
 

@@ -2,9 +2,8 @@
 
 import re
 
-from ontokit.corpus.language import ENGLISH
+from ontokit.corpus.language import ENGLISH, word_set
 from ontokit.population.times.meanings import Expression, Named
-from ontokit.population.times.words import word_set
 
 _PREVIOUS = re.compile(r"([\w'.$£€#%]*)([^\w$£€#]{0,3})$")
 _NEXT = re.compile(r"[ -]?([\w%]+)")

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from ontokit.corpus.clauses import REPORTING, is_quoted, subordinator
 from ontokit.corpus.records import AGENT, PATIENT
+from ontokit.corpus.tense import Form, is_past
 from ontokit.population.times import genre
-from ontokit.population.times.clauses import REPORTING, is_quoted, subordinator
 from ontokit.population.times.periods import Period
 from ontokit.population.times.stated import Dating
 from ontokit.population.times.story import strays
-from ontokit.population.times.tense import Form, is_past
 from ontokit.population.times.timeline import Timeline
 from ontokit.population.times.usage import Time
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from ontokit.corpus import Event, Span
+from ontokit.corpus.clauses import in_one_clause, sentence_around
 from ontokit.corpus.records import TIME
+from ontokit.corpus.tense import Form, form_of, lent_form
 from ontokit.population.times import periods
 from ontokit.population.times.attachment import attached, modifier_of
-from ontokit.population.times.clauses import in_one_clause, sentence_around
 from ontokit.population.times.periods import Period
-from ontokit.population.times.tense import Form, form_of, lent_form
 from ontokit.population.times.timeline import Timeline
 from ontokit.population.times.usage import Time
 

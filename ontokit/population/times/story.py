@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from ontokit.population.times.clauses import REPORTING, clause_end, in_one_clause, subordinator
+from ontokit.corpus.clauses import REPORTING, clause_end, in_one_clause, subordinator
+from ontokit.corpus.tense import Form
 from ontokit.population.times.periods import Period
 from ontokit.population.times.stated import Dating
-from ontokit.population.times.tense import Form
 from ontokit.population.times.timeline import Timeline
 from ontokit.stems import stems
 

@@ -3,15 +3,15 @@
 from bisect import bisect_left
 
 from ontokit.corpus import Document, Event
+from ontokit.corpus.clauses import sentence_around
 from ontokit.corpus.records import TIME
+from ontokit.corpus.tense import Form, direction_at, form_of
 from ontokit.population.times import genre, periods
-from ontokit.population.times.clauses import sentence_around
 from ontokit.population.times.dateline import is_dateline
 from ontokit.population.times.expressions import find_expressions, plain
 from ontokit.population.times.meanings import Clock, Expression, Named, Range, Shift
 from ontokit.population.times.periods import Period
 from ontokit.population.times.resolution import resolve
-from ontokit.population.times.tense import Form, direction_at, form_of
 from ontokit.population.times.usage import Time, in_context
 
 _STORY_REACH = 400  # In news, characters for which "the next day" counts from the last date.

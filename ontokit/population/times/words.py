@@ -11,10 +11,6 @@ class Pointer(NamedTuple):
     from_story: bool
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 def _numbered(words: str, first: int = 1) -> dict[str, int]:
     return {word: number for number, word in enumerate(words.split(), first)}
 

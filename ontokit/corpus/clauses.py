@@ -2,8 +2,8 @@
 
 import re
 
-from ontokit.corpus import Span
-from ontokit.population.times.words import word_set
+from ontokit.corpus.language import word_set
+from ontokit.corpus.records import Span
 
 REPORTING = word_set(
     "said says say saying told tells added adds stated states commented noted remarked explained "

@@ -4,10 +4,9 @@ import re
 from enum import Enum, auto
 from itertools import pairwise
 
-from ontokit.corpus import Event
-from ontokit.corpus.records import AGENT, PATIENT
-from ontokit.population.times.clauses import sentence_around
-from ontokit.population.times.words import word_set
+from ontokit.corpus.clauses import sentence_around
+from ontokit.corpus.language import word_set
+from ontokit.corpus.records import AGENT, PATIENT, Event
 from ontokit.stems import IRREGULAR
 
 
