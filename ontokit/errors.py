@@ -21,6 +21,10 @@ class GraphError(OntokitError):
     """A graph folder cannot be opened, changed or exported as asked."""
 
 
+class StaleError(GraphError):
+    """A decision is refused, because what the reviewer saw has changed since."""
+
+
 class QueryError(OntokitError):
     """A query is ill-formed or refused."""
 

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from ontokit.corpus import Document, Source
-from ontokit.graph import review
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.export_methods import ExportMethods
 from ontokit.graph.occurrence_methods import OccurrenceMethods
+from ontokit.graph.review.methods import ReviewMethods
 from ontokit.graph.sparql import checking, queries
 from ontokit.graph.sparql.answering import answer, answer_at_once, write_answer
 from ontokit.graph.sparql.results import Answer, Format, to_python
-from ontokit.graph.store.decisions import Decision
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.ontology_copy import current_ontology
 from ontokit.graph.store.reading_settings import ReadingSettings
@@ -39,7 +38,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-class EventGraph(ExportMethods, OccurrenceMethods):
+class EventGraph(ExportMethods, OccurrenceMethods, ReviewMethods):
     """The event graph in the folder `path`. Every call sees the graph as it is at that moment."""
 
     def __init__(self, path: str | Path = "kg") -> None:
@@ -96,33 +95,15 @@ class EventGraph(ExportMethods, OccurrenceMethods):
 
         return copied_documents(self._folder)
 
+    def document(self, id: str) -> Document:
+        """One document with its events and relations."""
+        view = self._look()
+        [(document, _)] = view.documents([view.entry(id)])
+        return document
+
     def info(self) -> dict[str, Any]:
         """What the graph holds, and which models and files it came from."""
         return summarise(View(self._folder))
-
-    def accept(self, mention: str) -> Decision:
-        """Confirm a mention as it is. Decisions hold whatever a model later makes of the text."""
-        return review.Review.of(self._look(), mention).accept()
-
-    def reject(self, mention: str) -> Decision:
-        """Decide that a mention is no event. Its links go with it."""
-        return review.Review.of(self._look(), mention).reject()
-
-    def retype(self, mention: str, *types: str) -> Decision:
-        """Give a mention these types in place of its own."""
-        return review.Review.of(self._look(), mention).retype(types)
-
-    def add(self, document: str, start: int, end: int, type: str) -> Decision:
-        """Add an event on a span of a document."""
-        return review.Review(self._look(), document, start, end).add(type)
-
-    def undo(self, mention: str) -> Decision:
-        """Take back the decisions on a mention."""
-        return review.Review.of(self._look(), mention).undo()
-
-    def decisions(self) -> list[Decision]:
-        """The decisions in force, oldest first."""
-        return review.decisions(self._look())
 
     def browser(self) -> "Browser":
         """For many quick looks at a graph that may be changing: what the workbench shows."""

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, TypeVar, Unpack
 
 from ontokit.errors import GraphError
-from ontokit.graph import review
 from ontokit.graph.export import frames
 from ontokit.graph.export.answers import answer_table
 from ontokit.graph.export.table import Table
+from ontokit.graph.review.listing import decisions
+from ontokit.graph.review.records import ReviewedSentences
 from ontokit.graph.selection import selection_of
 from ontokit.graph.sparql.answering import answer_at_once
 from ontokit.graph.store.folder import Folder
@@ -66,14 +67,14 @@ class ExportMethods:
         if reviewed and (filters.get("place") or filters.get("period")):
             raise GraphError("reviewed records have no places or dates for --place and --period")
         with self._folder.exporting():
-            view = (review.ReviewedSentences if reviewed else View)(self._folder)
+            view = (ReviewedSentences if reviewed else View)(self._folder)
             selection = selection_of(view.ontology, **filters)
             if links or occurrences:
                 name = "links" if links else "occurrences"
                 export_table(view, Path(path), name, selection, inferred)
             else:
                 export(view, Path(path), selection, inferred, reviewed=reviewed)
-            if reviewed and not review.decisions(view):
+            if reviewed and not decisions(view):
                 log.warning("%s is empty: there are no decisions; `ontokit serve` takes them", path)
 
     def to_pandas(

@@ -6,16 +6,21 @@ from ontokit.corpus import Argument, Document, Event
 from ontokit.ontology import Ontology
 
 
-def with_general_roles(document: Document, ontology: Ontology) -> Document:
+def general_role(name: str, ontology: Ontology) -> str:
     """A role of the user's own gets the ontology's spelling, and an unknown one stays as it is."""
+    role = ontology.roles.get(name)
+    return (role.general or role.name) if role else name
+
+
+def with_general_roles(document: Document, ontology: Ontology) -> Document:
+    """The document with the `general_role` of each argument."""
     written = {each.role for event in document.events for each in event.arguments or ()}
-    known = {name: role for name in written if (role := ontology.roles.get(name))}
-    names = {name: role.general or role.name for name, role in known.items()}
+    names = {name: general_role(name, ontology) for name in written}
     if all(old == new for old, new in names.items()):
         return document
 
     def renamed(argument: Argument) -> Argument:
-        return replace(argument, role=names.get(argument.role, argument.role))
+        return replace(argument, role=names[argument.role])
 
     def general(event: Event) -> Event:
         return replace(event, arguments=event.arguments and tuple(map(renamed, event.arguments)))

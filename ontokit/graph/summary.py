@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ontokit.graph.review.listing import lapsed_decisions
 from ontokit.graph.store.ontology_copy import detects_alike
 from ontokit.graph.view import View
 from ontokit.ontology import Ontology
@@ -32,6 +33,7 @@ def summarise(view: View) -> dict[str, Any]:
         "correlated": view.correlated,
         "occurrences_inferred": view.grouped,
         "decisions": sum(len(decided) for _, _, decided in reviewed),
+        "lapsed_decisions": len(lapsed_decisions(view, entries)),
         "documents_by_model": dict(Counter(batch.model for batch in read)),
         "documents_loaded": len(entries) - len(read),
         "documents_read_with_an_older_ontology": sum(not is_current(x.ontology) for x in read),

@@ -124,10 +124,34 @@ def test_reviewed_records_say_only_what_was_decided(graph, cli, tmp_path):
     assert rejected.events == (Event("e2", 10, 17, "flooded"),)
     assert rejected.metadata["rejected"] == ["Storm"]
     assert "rejected" not in retyped.metadata
+    assert [each.metadata["rejected_events"] for each in (rejected, retyped)] == [
+        [{"start": 4, "end": 9, "trigger": "storm", "type": "Storm"}],
+        [{"start": 6, "end": 13, "trigger": "rescued", "type": "Rescue"}],
+    ]
     assert (retyped.text, retyped.complete) == ("Crews rescued ten people.", False)
     assert retyped.events == (Event("e3", 6, 13, "rescued", "Flood"),)
     assert ".jsonl" in cli("export", "reviewed.ttl", "--reviewed", status=1).stderr
     assert json.loads(cli("info", "--json").stdout)["decisions"] == 2
+
+
+def test_a_type_that_gave_way_to_its_subtype_or_came_back_was_not_wrong(graph):
+    graph.retype(STORM, "Hazard")
+    graph.retype(STORM, "Flood")
+    graph.reject(RESCUED)
+    graph.accept(RESCUED)
+    wrong = [
+        x["type"] for each in graph.reviewed_records() for x in each.metadata["rejected_events"]
+    ]
+    assert wrong == ["Storm"]
+
+
+def test_reviewed_records_name_no_type_that_the_ontology_has_lost(graph, weather, caplog):
+    graph.accept(RESCUED)
+    graph.retype(STORM, "Rescue")
+    weather.write_text(weather.read_text().replace(":Rescue", ":Relief"))
+    records = graph.reviewed_records()
+    assert [event.type for each in records for event in each.events] == [None, None]
+    assert caplog.text.count("no longer has the type Rescue") == 1
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ontokit.corpus import Document, Event, Span, mentions_of
 from ontokit.graph.rdf.fields import EVENT_FIELDS
 from ontokit.graph.rdf.iris import MENTION, escaped, mention_iri, span_iri
-from ontokit.graph.store.decisions import Decision, Verdict
+from ontokit.graph.store.decisions import Decision, Verdict, stamp
 from ontokit.ontology import Ontology
 from ontokit.ontology.axioms import Axiom
 from ontokit.reasoning.entailment import Entailment
@@ -21,6 +21,8 @@ class ShownMention:
     merged: Event
     types: tuple[str, ...]
     verdict: Verdict | None
+    stamp: str  # A decision sends it back, and is refused if the mention has changed since.
+    corrected: tuple[str, ...] = ()  # The roles that the reviewer has corrected.
 
     @property
     def sentence(self) -> Span:
@@ -30,7 +32,8 @@ class ShownMention:
         """One flat object, for the workbench."""
         shared = {f.name: getattr(self.merged, f.name) for f in EVENT_FIELDS if not f.per_event}
         own = {"iri": self.iri, "types": self.types, "verdict": self.verdict}
-        return shared | own | {"sentence": self.sentence}
+        review = {"stamp": self.stamp, "corrected": self.corrected}
+        return shared | own | review | {"sentence": self.sentence}
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class ShownDocument:
     text: str
     mentions: list[ShownMention]
     edges: list[Edge]
+    stamp: str  # That of any span which is no mention.
 
 
 def shown_mentions(
@@ -66,10 +70,16 @@ def shown_mentions(
     """The mentions of a corrected document in the order of its text, with the rejected ones."""
     name, mentions, shown = escaped(document.id), mentions_of(document.events), {}
     for span in sorted(mentions.keys() | decided.keys()):
-        mention = mentions.get(span) or decided[span].applied_to(None)
-        verdict = decided[span].verdict if span in decided else None
-        iri = span_iri(MENTION, name, *span)
-        shown[span] = ShownMention(iri, mention.merged, tuple(mention.types), verdict)
+        mention, decision = mentions.get(span) or decided[span].applied_to(None), decided.get(span)
+        types = tuple(mention.types)
+        shown[span] = ShownMention(
+            span_iri(MENTION, name, *span),
+            mention.merged,
+            types,
+            decision.verdict if decision else None,
+            stamp(document.text, types, decision),
+            decision.corrections.roles if decision else (),
+        )
     return shown
 
 
@@ -119,9 +129,8 @@ class Reader:
             if link in stated or link not in weaker
         ]
         heading = document.id, document.title, document.date, document.url
-        return ShownDocument(
-            *heading, document.text, [*shown_mentions(document, decided).values()], edges
-        )
+        mentions = list(shown_mentions(document, decided).values())
+        return ShownDocument(*heading, document.text, mentions, edges, stamp(document.text))
 
 
 def read_text(document: Document, ontology: Ontology) -> ShownDocument:

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,14 @@ class ReadingSettings:
     """For the model and the examples, the manifest keeps a `source` and the graph's `home` then.
 
     A model stays in its folder, and is known again by its `digest`. The graph keeps a `copy` of
-    the examples, and lists the `files` that they came from.
+    the examples, and lists the `files` that they came from. The lesson is the records of a review
+    that has been applied. It counts among the examples until the user names others.
     """
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._copies = folder.path / "examples"
+        self._lesson = self._copies / "lesson.jsonl"
 
     def model(self) -> Path | None:
         """The folder of the user's own model, if the graph has one."""
@@ -41,14 +43,22 @@ class ReadingSettings:
             "there: name its folder with --model, or go back to ours with --model default"
         )
 
-    def examples(self) -> tuple[list[Document], Path | None]:
+    def examples(self, lesson: list[Document] | None = None) -> tuple[list[Document], Path | None]:
+        """The user's examples with `lesson`, or the graph's own, and their file if one has all."""
+        own, file = self._own_examples()
+        if not (lesson := self._kept_lesson() if lesson is None else lesson):
+            return own, file
+        # The user's own may be an earlier export of the same review.
+        reviewed = {(each.id, each.text) for each in lesson}
+        return [*(each for each in own if (each.id, each.text) not in reviewed), *lesson], None
+
+    def _own_examples(self) -> tuple[list[Document], Path | None]:
         """The examples as their file has them now, and that file; or the graph's copy, and None."""
         if not (noted := self._noted("examples")):
             return [], None
         if not (path := self._copies / noted["copy"]).is_file():
             raise damaged(path, "it is missing")
-        lines = read_file(path)[1].splitlines()
-        stored = [Document.from_record(decode(path, line)) for line in lines]
+        stored = _records_in(path)
         if not noted["source"]:
             return stored, None
         source = Path(self._whereabouts(noted))
@@ -76,9 +86,11 @@ class ReadingSettings:
 
     def keep_examples(self, examples: Sequence[Document], source: Path | None) -> None:
         """Remember some examples, or that there are none. Edits to `source` are followed."""
+        if self._lesson.exists():
+            log.warning("this choice of examples drops what the review taught; apply that again")
         noted = None
         if examples:
-            records = b"".join(encode(each.to_record()) for each in examples)
+            records = _as_lines(examples)
             noted = self._note(source, sorted({each.source for each in examples if each.source}))
             noted["copy"] = f"{digest(records)}.jsonl"
             try:
@@ -90,6 +102,21 @@ class ReadingSettings:
             if not noted or path.name != noted["copy"]:
                 path.unlink()
 
+    def keep_lesson(self, records: Sequence[Document]) -> None:
+        """Remember a review's records in place of the last ones."""
+        if records:
+            write_file(self._lesson, {}, _as_lines(records))
+        else:
+            self._lesson.unlink(missing_ok=True)
+
+    def erase_from_lesson(self, documents: Container[str]) -> None:
+        """Drop the sentences of some documents. A record's id is its document's, `_` and a span."""
+        records = self._kept_lesson()
+        self.keep_lesson([x for x in records if x.id.rpartition("_")[0] not in documents])
+
+    def _kept_lesson(self) -> list[Document]:
+        return _records_in(self._lesson) if self._lesson.is_file() else []
+
     def _noted(self, name: str) -> dict[str, Any] | None:
         return getattr(self._folder.manifest(), name) if self._folder.exists() else None
 
@@ -99,6 +126,14 @@ class ReadingSettings:
 
     def _whereabouts(self, noted: dict[str, Any]) -> str:
         return whereabouts(noted["source"], noted["home"], self._folder.path)
+
+
+def _records_in(path: Path) -> list[Document]:
+    return [Document.from_record(decode(path, line)) for line in read_file(path)[1].splitlines()]
+
+
+def _as_lines(records: Sequence[Document]) -> bytes:
+    return b"".join(encode(each.to_record()) for each in records)
 
 
 def _model_digest(folder: Path) -> str | None:

@@ -9,6 +9,7 @@ from ontokit.errors import GraphError
 from ontokit.graph.rdf.iris import document_id
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.paths import may_have_become
+from ontokit.graph.store.reading_settings import ReadingSettings
 from ontokit.graph.store.snapshot import Snapshot
 from ontokit.graph.store.statements import erase_copies, ids_in_exports, loaded_from
 from ontokit.graph.store.writer import locked
@@ -32,6 +33,7 @@ def remove(folder: Folder, given: Iterable[object]) -> None:
                 f"nothing was removed: {folder.path} has no document or loaded file {unknown[0]!r}"
             )
         erase_copies(folder, snapshot, documents := ids | (names & copies))
+        ReadingSettings(folder).erase_from_lesson(ids)
         sources = sorted(set().union(*files.values()))
         folder.journal.append(
             snapshot, {"remove_documents": sorted(ids), "remove_statements": sources}

@@ -15,6 +15,7 @@ import msgspec
 from ontokit.corpus import Argument, Document, Event, Relation
 from ontokit.disk_dict import DiskDict
 from ontokit.errors import GraphError, OntologyError
+from ontokit.graph.store.decisions import lapsed
 from ontokit.graph.store.erasure import erase
 from ontokit.graph.store.folder import Folder
 from ontokit.graph.store.journal import content_hash
@@ -40,6 +41,7 @@ class Writer:
         self.folder, self.snapshot, self.ontology, self.model = folder, snapshot, ontology, model
         self.replaced = 0  # How many documents took the place of one with other content.
         self._first_replaced: list[str] = []
+        self._lapsed = 0  # How many of their decisions have no place in the new text.
         self._detects_alike = detects_alike(folder, ontology)
 
     def reads_like(self, batch: Batch) -> bool:
@@ -68,6 +70,8 @@ class Writer:
         erase_copies(self.folder, self.snapshot, {old.id for old in replaced})
         self.folder.journal.append(self.snapshot, header, b"".join(map(_line, documents)))
         self.replaced += len(replaced)
+        texts = {each.id: each.text for each in documents}
+        self._lapsed += sum(len(lapsed(old.decisions, texts[old.id])) for old in replaced)
         self._first_replaced += (
             repr(old.id) + (f" (from {Path(old.source).name!r})" if old.source else "")
             for old in replaced[: _NAMED - len(self._first_replaced)]
@@ -79,6 +83,12 @@ class Writer:
             names = self._first_replaced + (["..."] if self.replaced > _NAMED else [])
             replaced = counted(self.replaced, "document")
             log.warning("replaced %s with the same id: %s", replaced, ", ".join(names))
+        if self._lapsed:
+            log.warning(
+                "the new texts lack the sentence of %s, which therefore lapsed; see Review in "
+                "`ontokit serve`",
+                counted(self._lapsed, "decision"),
+            )
         batches = (entry.batch for entry in self.snapshot.documents.values())
         readers = Counter(batch.model for batch in batches if not self.reads_like(batch))
         for model, count in readers.items():
@@ -94,7 +104,11 @@ class Writer:
     def _row(self, document: Document) -> list[Any]:
         labelled = self.model is None and document.labelled
         counts = len(document.events), len(document.relations)
-        return [document.id, content_hash(document), *counts, document.source, labelled]
+        content, source = content_hash(document), document.source
+        # One that is read again from memory still came from its file.
+        if not source and (old := self.snapshot.documents.get(document.id)):
+            source = old.file if old.content == content else None
+        return [document.id, content, *counts, source, labelled]
 
     def _type_iri(self, name: str, documents: list[Document]) -> str:
         """A stored event that is written again keeps a type that the ontology has since lost."""

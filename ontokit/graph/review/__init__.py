@@ -1,0 +1,1 @@
+"""A reviewer's work: deciding and correcting mentions, and the records that it yields."""
