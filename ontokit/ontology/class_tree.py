@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pyoxigraph import NamedNode
 
 from ontokit.errors import OntologyError
-from ontokit.ontology.annotations import describe, labels
+from ontokit.ontology.annotations import Annotations, labels
 from ontokit.ontology.definitions import defined_classes, union_members
 from ontokit.ontology.event_types import EventType, spelling, suggestion
 from ontokit.ontology.index import Index, reach
@@ -21,6 +21,7 @@ class ClassTree:
 
     def __init__(self, index: Index, core_terms: set[str], root: str | None) -> None:
         self._index = index
+        self._annotations = Annotations(index)
         named = index.instances(OWL.Class, RDFS.Class)
         named |= index.subjects(RDFS.subClassOf) | index.targets(RDFS.subClassOf)
         self._classes = {iri for iri in named if not iri.startswith(RESERVED)}
@@ -105,4 +106,4 @@ class ClassTree:
 
     def _describe(self, iri: str) -> EventType:
         parents = tuple(sorted(map(local_name, self._parents[iri] & self._events)))
-        return describe(self._index, iri, parents)
+        return self._annotations.describe(iri, parents)

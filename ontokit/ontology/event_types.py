@@ -3,8 +3,19 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from ontokit.errors import OntologyError
+
+# As in SKOS, "broad" says that the target is the broader one. "other" says that it is not the same.
+MatchKind = Literal["exact", "close", "narrow", "broad", "other"]
+
+
+class Match(NamedTuple):
+    """How a class is mapped to a `target`: an IRI, or a FrameNet frame as in `frame:Attack`."""
+
+    kind: MatchKind
+    target: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,7 @@ class EventType:
     examples: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
     tac_name: str | None = None  # What TAC KBP calls a built-in type, if it has that type.
+    mappings: tuple[Match, ...] = ()
 
 
 def type_key(name: str) -> str:
@@ -55,6 +67,14 @@ def by_key(names: Iterable[str]) -> dict[str, str]:
                 "supertype before a dot do not count in a name: rename one"
             )
     return found
+
+
+def distinct(types: Iterable[EventType]) -> list[EventType]:
+    """The first of `types` with each `type_key`."""
+    found: dict[str, EventType] = {}
+    for each in types:
+        found.setdefault(type_key(each.name), each)
+    return list(found.values())
 
 
 class TypeNames:

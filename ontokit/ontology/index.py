@@ -23,6 +23,10 @@ class Index:
             key = subject.value if isinstance(subject, NamedNode) else subject
             self._values[triple.predicate].setdefault(key, []).append(triple.object)
 
+    def predicates(self) -> list[NamedNode]:
+        """The predicates that are in use."""
+        return [predicate for predicate, values in self._values.items() if values]
+
     def subjects(self, predicate: NamedNode, *values: object) -> set[str]:
         """The IRIs that have `predicate`, with one of `values` if any are given."""
         return {
