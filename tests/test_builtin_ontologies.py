@@ -129,7 +129,8 @@ def test_news_has_the_types_of_tac_and_leads_to_those_of_ontoevent():
         SKOS.narrowMatch,
         SKOS.relatedMatch,
     )
-    mapped = [(ours, theirs) for match in matches for ours, theirs in graph.subject_objects(match)]
+    pairs = [pair for match in matches for pair in graph.subject_objects(match)]
+    mapped = [(ours, theirs) for ours, theirs in pairs if "/framenet/" not in theirs]
     assert {theirs for _, theirs in mapped} <= types(read("ontoevent"))
     assert {ours for ours, _ in mapped} >= set(graph.subjects(SKOS.notation))
     assert all({head, tail} <= types(graph) for head, _, tail in links(graph))

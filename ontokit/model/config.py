@@ -1,6 +1,6 @@
 """What a model predicts, and how its scores become decisions: the content of `model.json`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.ontology import EventType, type_key
+from ontokit.ontology.event_types import distinct
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.reasoning.entailment import Atom
 
@@ -33,7 +34,8 @@ class Config:
     The columns are the types, then "continues a trigger" for each inventory, then the realis
     values. A pair of mentions gets one probability for "no relation" and one for each outcome.
     `companions` are the pairs of types that may share a trigger. `roles` are those of the role
-    head, in its order, each with the least confidence of an argument.
+    head, in its order, each with the least confidence of an argument. `lent` pairs a type with a
+    class of the ontology that takes its events, though the type is not named for that class.
     """
 
     encoder: str
@@ -44,6 +46,7 @@ class Config:
     revision: str | None = None
     realis: tuple[str, ...] = ()
     companions: tuple[tuple[str, str], ...] = ()
+    lent: tuple[tuple[str, str], ...] = ()
     outcomes: tuple[Atom, ...] = ()
     link_thresholds: dict[str, float] = field(default_factory=dict)
     far_thresholds: dict[str, float] = field(default_factory=dict)
@@ -61,36 +64,63 @@ class Config:
         ends = list(accumulate(len(inventory.types) for inventory in self.inventories))
         return tuple(map(slice, [0, *ends], ends))
 
-    def columns_of(self, names: Iterable[str]) -> dict[str, int]:
-        """The column of each of `names` that is one of the types, however it is spelt."""
-        columns = {type_key(name): column for column, name in enumerate(self.types)}
-        return {name: columns[key] for name in names if (key := type_key(name)) in columns}
+    def heads_of(self, name: str) -> list[int]:
+        """The columns whose events are those of the class `name`, however it is spelt."""
+        return self._heads.get(type_key(name), [])
 
-    def serving(self, types: Iterable[EventType]) -> "Config":
-        """The same columns, named so that `columns_of` gives each of `types` the right one.
+    def columns_of(self, names: Iterable[str]) -> dict[str, int]:
+        """The first column of each of `names` that has any."""
+        return {name: heads[0] for name in names if (heads := self.heads_of(name))}
+
+    def namesakes(self, type: EventType) -> list[int]:
+        """The columns that have the name of `type`.
 
         Built-in ontologies mean different things by one name. So a column may be reserved for one
-        of them, as `news:Attack` is. It then takes the name `Attack` from any other column.
+        of them, as `news:Attack` is. That type then has no other.
         """
-        renamed: dict[str, str] = {}
-        wanted = set()
-        for each in types:
-            reserved = each.iri.removeprefix(BUILT_IN).replace("#", ":")
-            if reserved in self.types and type_key(each.name) not in wanted:
-                renamed[reserved] = each.name
-            wanted.add(type_key(each.name))
-        for name, column in self.columns_of(list(renamed.values())).items():
-            renamed[self.types[column]] = f"other:{name}"
+        reserved = type.iri.removeprefix(BUILT_IN).replace("#", ":")
+        return [self.types.index(reserved)] if reserved in self.types else self.heads_of(type.name)
+
+    def serving(self, types: Iterable[EventType]) -> "Config":
+        """As `lending`, where each of `types` takes its namesakes."""
+        return self.lending({each.name: self.namesakes(each) for each in distinct(types)})
+
+    def lending(self, heads: Mapping[str, Sequence[int]]) -> "Config":
+        """The same columns, named so that each class in `heads` has those and no others.
+
+        A class's first column takes its name, unless an earlier class has that column first.
+        """
+        wanted = set(map(type_key, heads))
+        owners = {own[0]: name for name, own in reversed(list(heads.items())) if own}
+        renamed = {
+            name: owners.get(column) or (f"other:{name}" if type_key(name) in wanted else name)
+            for column, name in enumerate(self.types)
+        }
+        taken = {self.types[column] for own in heads.values() for column in own}
 
         def served(inventory: Inventory) -> Inventory:
-            names = tuple(renamed.get(name, name) for name in inventory.types)
-            in_use = not wanted.isdisjoint(map(type_key, names))
+            names = tuple(renamed[name] for name in inventory.types)
+            in_use = not taken.isdisjoint(inventory.types)
             return replace(inventory, types=names, lexical=inventory.lexical and in_use)
 
-        companions = tuple((renamed.get(a, a), renamed.get(b, b)) for a, b in self.companions)
         return replace(
-            self, inventories=tuple(map(served, self.inventories)), companions=companions
+            self,
+            inventories=tuple(map(served, self.inventories)),
+            companions=tuple((renamed[a], renamed[b]) for a, b in self.companions),
+            lent=tuple(
+                (renamed[self.types[column]], name)
+                for name, own in heads.items()
+                for column in own
+                if owners.get(column) != name
+            ),
         )
+
+    @cached_property
+    def _heads(self) -> dict[str, list[int]]:
+        heads = {type_key(name): [column] for column, name in enumerate(self.types)}
+        for lender, name in self.lent:
+            heads.setdefault(type_key(name), []).append(self.types.index(lender))
+        return heads
 
     @property
     def lexical(self) -> bool:

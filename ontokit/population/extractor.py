@@ -38,9 +38,8 @@ class Extractor:
         lexicon: Lexicon | None = None,
     ) -> None:
         self.backend, self._revise, self._lexicon = backend, revise, lexicon
-        columns = backend.config.columns_of(each.name for each in ontology.types)
-        self.names = {backend.config.types[column]: name for name, column in columns.items()}
-        self.triggers = TriggerDecoder(backend.config, self.names)
+        names = (each.name for each in ontology.types)
+        self.triggers = TriggerDecoder(backend.config, names, ontology.ancestors)
         self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
         self._finds_links = links and bool(backend.config.outcomes)
         self.arguments = ArgumentFinder(backend, ontology) if backend.config.roles else None

@@ -1,6 +1,6 @@
 """From each word's scores to events: their spans, types and realis."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,16 +28,25 @@ Reviser = Callable[[Pieces, Words, list[Trigger]], list[Trigger]]
 
 
 class TriggerDecoder:
-    """Decodes triggers. `names` maps the model's types to the ontology's names for them.
+    """Decodes triggers. `names` are the ontology's types, and `ancestors` gives those above one.
 
     Within an inventory all types compete, wanted or not, so a trigger of an unwanted type yields no
     event rather than the nearest wanted one. A later inventory refines an earlier one: where it
-    finds Marry, Forming_relationships gives way.
+    finds Marry, Forming_relationships gives way. But no type gives way to one that is above it.
     """
 
-    def __init__(self, config: Config, names: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        config: Config,
+        names: Iterable[str],
+        ancestors: Callable[[str], set[str]] = lambda name: set(),
+    ) -> None:
         self._config = config
-        self._names = [names.get(name) for name in config.types]
+        self._above = {name: ancestors(name) for name in names}
+        self._names: list[list[str]] = [[] for _ in config.types]
+        for name in self._above:
+            for column in config.heads_of(name):
+                self._names[column].append(name)
         self._companions: dict[int, list[int]] = {}
         for pair in config.companions:
             first, second = map(config.types.index, pair)
@@ -80,14 +89,14 @@ class TriggerDecoder:
         Each gets the types that it would be found with, or else the likeliest of the ontology's.
         """
         hits = self._hits(words)
-        named = {column: name for column, name in enumerate(self._names) if name}
-        columns, names = list(named), list(named.values())
+        columns = [column for column, names in enumerate(self._names) if names]
         triggers = []
         for rows in spans:
             types = next((hits[row][1] for row in rows if row in hits), [])
             if not types and columns:
                 scores = words.scores[rows.start : rows.stop, columns].max(0)
-                types = [(names[scores.argmax()], float(scores.max()))]
+                names = self._names[columns[scores.argmax()]]
+                types = [(name, float(scores.max())) for name in names]
             triggers.append(Trigger(rows, rows.start, types, given=True))
         revised = revise(pieces, words, triggers) if revise else triggers
         return {each.rows: each.types for each in revised if each.given}
@@ -116,21 +125,24 @@ class TriggerDecoder:
 
     def _hits(self, words: Words) -> dict[int, tuple[int, list[tuple[str, float]]]]:
         """By row, the inventory that claims the word, with its types and their confidences."""
-        hits = {}
+        hits: dict[int, tuple[int, list[tuple[str, float]]]] = {}
         for number, columns in enumerate(self._config.type_columns):
             threshold = self._config.inventories[number].threshold
             best = words.scores[:, columns].argmax(1) + columns.start
             rows = np.flatnonzero(words.scores[:, columns].max(1) >= threshold)
             for row, column in zip(rows.tolist(), best[rows].tolist(), strict=True):
-                types = [
-                    (name, score)
+                types = {
+                    name: score
                     for each in (column, *self._companions.get(column, ()))
-                    if (name := self._names[each])
-                    and (score := words.scores.item(row, each)) >= threshold
-                ]
-                if types:
-                    hits[row] = number, types
+                    if (score := words.scores.item(row, each)) >= threshold
+                    for name in self._names[each]
+                }
+                if types and not (row in hits and self._refines(hits[row][1], types)):
+                    hits[row] = number, list(types.items())
         return hits
+
+    def _refines(self, types: list[tuple[str, float]], others: Iterable[str]) -> bool:
+        return any(self._above[name].issuperset(others) for name, _ in types)
 
 
 def with_types(event: Event, types: Sequence[tuple[str, float]]) -> list[Event]:

@@ -17,6 +17,7 @@ from ontokit.errors import ModelError
 from ontokit.extras import missing_extra
 from ontokit.model.folder import CONFIG, FILES, LEXICON, ONTOLOGY, WORK, Model
 from ontokit.ontology import Ontology
+from ontokit.population.known_types import served
 from ontokit.training.data.holdout import hold_out
 from ontokit.training.data.schema import Schema
 from ontokit.training.settings import Settings
@@ -66,7 +67,7 @@ def train(
     ontology = ontology or (start.ontology() if start else "ontoevent")
     named = [ontology] if isinstance(ontology, Ontology | str | Path) else ontology
     schema = Schema([each if isinstance(each, Ontology) else Ontology.load(each) for each in named])
-    start = start and start.serving(*schema.ontologies)
+    start = start and served(start, *schema.ontologies)
     labelled = schema.read(sources)
     documents = [document for source in labelled for document in source]
     if not any(d.relations or any(event.type for event in d.events) for d in documents):

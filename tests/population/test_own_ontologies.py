@@ -92,9 +92,11 @@ def test_a_class_without_a_parent_is_named(load, caplog):
     assert Ontology.load().strays == ()
 
 
-def test_a_known_name_with_another_label_is_named(load, caplog):
-    Populator(load(':Attack a owl:Class ; rdfs:label "Heart attack" . :Be-Born a owl:Class .'))
-    assert [each.partition(",")[0] for each in warnings(caplog)] == ["Attack"]
+def test_a_known_name_with_another_label_is_a_new_type(load, caplog):
+    own = load(':Attack a owl:Class ; rdfs:label "Heart attack" . :Be-Born a owl:Class .')
+    text = "Jets bombed the town where he was born."
+    assert found(own, text) == [("born", "Be-Born")]
+    assert [each.split()[0] for each in warnings(caplog)] == ["Attack"]
 
 
 def test_types_that_would_be_merged_are_refused(load, tmp_path):

@@ -1,19 +1,23 @@
 """Which types need a head, and what the user has said about each."""
 
+import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ontokit.corpus import Document
 from ontokit.model.folder import Model
 from ontokit.ontology import EventType, Ontology, type_key
-from ontokit.ontology.files.locator import built_ins
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.english.background import is_content
+from ontokit.population.known_types.catalogue import BUILT_INS, Catalogue, built_in_types
 from ontokit.population.new_types.examples import labelled_types, marked
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.stems import stems
 
+log = logging.getLogger(__name__)
+
+_WORD = re.compile(r"\w+")
 _EVENT = re.compile(r"(?i)\bevents?$")
 
 
@@ -29,41 +33,53 @@ class Description:
     inherited: tuple[str, ...] = ()  # The labels and seeds of the types above it.
     known_seeds: tuple[str, ...] = ()  # Those of its seeds that the model knows already.
     labelled: bool = False  # Whether the records were labelled for it.
+    heads: tuple[int, ...] = ()  # The columns of a known type. A new one has none.
+    broader: tuple[int, ...] = ()  # The columns of the known types that are broader than a new one.
 
 
 def describe(
     ontology: Ontology, model: Model, known: Mapping[str, int], records: list[Document]
 ) -> list[Description]:
-    """The types that the model lacks, and the known ones that have new seeds or examples."""
+    """The types that the model lacks, and the known ones that have something new to learn."""
+    # The check of a name's meaning needs this package's thesaurus.
+    from ontokit.population.known_types.lending import Loan, loans
+
+    catalogue = Catalogue(model)
+    lent = loans(catalogue, ontology)
     labelled_keys = {key for document in records for key in labelled_types(document)}
-    known_words = _known_words(ontology, model, known)
-    groups = _grouping_types(ontology, model, known, labelled_keys)
+    groups = _grouping_types(ontology, catalogue, known, labelled_keys)
     wanted = {each.name: each for each in ontology.types if each.name not in groups}
-    descriptions = []
-    for each in wanted.values():
-        labelled = type_key(each.name) in labelled_keys
-        if each.name in known:
-            old = known_words.get(type_key(each.name), set())
-            seeds = tuple(seed for seed in each.seeds if seed not in old)
-            examples = marked(each.name, [text for text in each.examples if text not in old])
+    descriptions, unmarked = [], []
+    for name, each in wanted.items():
+        loan = lent.get(name, Loan())
+        heads = tuple(model.config.heads_of(name)) if name in known else ()
+        old = _known_words(each, heads, catalogue) if heads else set()
+        texts = [_bracketed(text, each) for text in each.examples if text not in old]
+        unmarked += [(name, text) for text in texts if "[" not in text]
+        examples = marked(name, [text for text in texts if "[" in text])
+        labelled = type_key(name) in labelled_keys
+        told = Description(name, "", each.definition, each.seeds, examples, labelled=labelled)
+        if heads:
+            seeds = {*set(each.seeds).difference(old), *loan.seeds}
+            # Where the heads find only some of a class's events, its label finds more.
+            if loan.partial and (label := _label(each)) and not _is_among(label, old):
+                seeds.add(label.lower())
             if seeds or examples or labelled:
-                known_seeds = tuple(seed for seed in each.seeds if seed in old)
-                described = Description(each.name, seeds=seeds, examples=examples)
-                descriptions.append(replace(described, known_seeds=known_seeds, labelled=labelled))
+                told = replace(told, known_seeds=tuple(s for s in each.seeds if s not in seeds))
+                descriptions.append(replace(told, seeds=tuple(sorted(seeds)), heads=heads))
         else:
-            above = sorted(ontology.ancestors(each.name))
-            parents = [wanted[name] for name in above if name in wanted]
-            inherited = tuple(
-                word for parent in parents for word in (_label(parent), *parent.seeds)
-            )
-            examples = marked(each.name, list(each.examples))
-            fields = (_label(each), each.definition, each.seeds, examples, inherited)
-            descriptions.append(Description(each.name, *fields, labelled=labelled))
+            above = [wanted[n] for n in sorted(ontology.ancestors(name)) if n in wanted]
+            inherited = tuple(word for parent in above for word in (_label(parent), *parent.seeds))
+            told = replace(told, label=_label(each), inherited=inherited)
+            descriptions.append(replace(told, broader=tuple(loan.broader)))
+    if unmarked:
+        more = f", and {len(unmarked) - 1} more have none" if unmarked[1:] else ""
+        log.warning("an example of %s has no trigger in [brackets]: %.60r%s", *unmarked[0], more)
     return descriptions
 
 
 def _grouping_types(
-    ontology: Ontology, model: Model, known: Mapping[str, int], labelled: set[str]
+    ontology: Ontology, catalogue: Catalogue, known: Mapping[str, int], labelled: set[str]
 ) -> set[str]:
     """The new types that only group others, such as Justice or one whose subtypes are labelled."""
     above = {each.name: ontology.ancestors(each.name) for each in ontology.types}
@@ -77,7 +93,7 @@ def _grouping_types(
     above_labelled = {
         name for below in above if type_key(below) in labelled for name in above[below]
     }
-    trained = {each.iri for each in model.ontology().types} if bare else set()
+    trained = {each.iri for each in catalogue.trained}
     return {
         each.name
         for each in bare
@@ -97,14 +113,22 @@ def _names_event(label: str) -> bool:
     return bool((thesaurus().describe(words, stems(words))[:, -1] >= 0.5).any())
 
 
-def _known_words(ontology: Ontology, model: Model, known: Mapping[str, int]) -> dict[str, set[str]]:
-    """The seeds and examples that came with the model or a built-in ontology, by type."""
-    own = [each for each in ontology.types if each.name in known and (each.seeds or each.examples)]
-    if not own:
-        return {}
-    sources = [n for n in built_ins() if any(t.iri.startswith(f"{BUILT_IN}{n}#") for t in own)]
-    types: list[EventType] = [each for name in sources for each in Ontology.load(name).types]
-    known_words: dict[str, set[str]] = {}
-    for each in (*types, *model.ontology().types):
-        known_words.setdefault(type_key(each.name), set()).update(each.seeds, each.examples)
-    return known_words
+def _known_words(type: EventType, heads: tuple[int, ...], catalogue: Catalogue) -> set[str]:
+    """The seeds and examples that came with a type's heads, or with it if it is a built-in one."""
+    source = type.iri.removeprefix(BUILT_IN).partition("#")[0]
+    shipped = built_in_types(source) if source in BUILT_INS else ()
+    types = [each for each in shipped if each.iri == type.iri]
+    types += [catalogue.types[head] for head in heads if head in catalogue.types]
+    return {text for each in types for text in (*each.seeds, *each.examples)}
+
+
+def _is_among(word: str, others: Iterable[str]) -> bool:
+    return stems([word])[0] in stems(list(others))
+
+
+def _bracketed(example: str, type: EventType) -> str:
+    """Other people's examples have no brackets. Their trigger is the label or a seed, if any is."""
+    if "[" in example:
+        return example
+    words = (_label(type), *type.seeds)
+    return _WORD.sub(lambda at: f"[{at[0]}]" if _is_among(at[0], words) else at[0], example)
