@@ -1,9 +1,12 @@
 """A model's folder: its config, what was trained, and ONNX graphs without weights."""
 
+import json
 from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from safetensors import SafetensorError
@@ -25,9 +28,28 @@ TOKENIZER = "tokenizer.json"
 BASE_WEIGHTS = "model.safetensors"
 ONTOLOGY = "ontology.nt"
 LEXICON = "lexicon.safetensors"
+EXAMPLES = "model-examples.jsonl"
+EXAMPLES_ONTOLOGY = "model-examples.nt"
 WORK = ".training"  # a folder of checkpoints, until training ends
 GRAPHS = {"encoder": "encoder.onnx", "links": "links.onnx", "roles": "roles.onnx"}
-FILES = (WEIGHTS, LEXICON, TOKENIZER, ONTOLOGY, *GRAPHS.values(), CONFIG)
+FILES = (
+    WEIGHTS,
+    LEXICON,
+    TOKENIZER,
+    ONTOLOGY,
+    EXAMPLES,
+    EXAMPLES_ONTOLOGY,
+    *GRAPHS.values(),
+    CONFIG,
+)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Says that a folder holds examples, and for which ontology. Its network has not seen them."""
+
+    ontology: str
+    root: str | None = None
 
 
 class Model:
@@ -49,6 +71,7 @@ class Model:
         with versioned_json(path, FORMAT, ModelError) as stated:
             self.config = msgspec.convert(stated, Config)
             self.graph_weights = msgspec.convert(stated["graphs"], dict[str, list[str]])
+            self.examples = msgspec.convert(stated.get("examples"), Examples | None)
 
     def serving(self, *ontologies: Ontology) -> "Model":
         """The same model, with its columns named for the types of `ontologies`."""
@@ -63,12 +86,17 @@ class Model:
         names = [CONFIG, WEIGHTS, *(GRAPHS[graph] for graph in self.graph_weights)]
         if self.config.lexical:
             names.append(LEXICON)
+        if self.examples:
+            names.append(EXAMPLES)
         digest = sha256()
         for name in names:
-            if not (path := self.folder / name).is_file():
-                raise ModelError(f"the model in {self.folder} lacks its file {name}")
-            digest.update(portable_bytes(path))
+            digest.update(portable_bytes(self.file(name)))
         return digest.hexdigest()[:12]
+
+    def file(self, name: str) -> Path:
+        if not (path := self.folder / name).is_file():
+            raise ModelError(f"the model in {self.folder} lacks its file {name}")
+        return path
 
     def weights(self) -> Tensors:
         """Every weight of the network, in full."""
@@ -90,14 +118,27 @@ class Model:
             raise ModelError(f"the lexicon of {self.folder} is damaged: {error}") from None
 
     def ontology(self) -> Ontology:
-        """The ontology that the model was trained for."""
-        name = self.config.ontology
-        return Ontology.load(self.folder / name if name == ONTOLOGY else name, self.config.root)
+        """The ontology that the network was trained for."""
+        return self._load(self.config.ontology, self.config.root)
+
+    def default_ontology(self) -> Ontology:
+        """The one to read with, if the user names none."""
+        own = self.examples or self.config
+        return self._load(own.ontology, own.root)
 
     def tokenizer(self) -> str:
         """The tokenizer's definition."""
         own = self.folder / TOKENIZER
         return (own if own.is_file() else self._base_file(TOKENIZER)).read_text(encoding="utf-8")
 
+    def _load(self, ontology: str, root: str | None) -> Ontology:
+        is_file = ontology in (ONTOLOGY, EXAMPLES_ONTOLOGY)
+        return Ontology.load(self.folder / ontology if is_file else ontology, root)
+
     def _base_file(self, name: str) -> Path:
         return published_file(self.config.encoder, name, self.config.revision)
+
+
+def write_config(folder: Path, fields: dict[str, Any]) -> None:
+    stated = json.dumps(fields | {"format": FORMAT}, indent=1)
+    (folder / CONFIG).write_text(stated + "\n", "utf-8", newline="\n")

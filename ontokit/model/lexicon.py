@@ -4,6 +4,7 @@ Annotators are partly arbitrary, word by word. The network smooths that over, so
 moved part of the way towards these counts.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,6 +49,25 @@ class Lexicon:
                     likely[:, columns] += _MAX_SHIFT / (seen + _SMOOTHING) * gap
         scores[rows] = likely
         return replace(words, scores=scores)
+
+    def moved(self, columns: Mapping[int, int]) -> "Lexicon":
+        """Only the counts of `columns`, each under the number that it is mapped to."""
+        table = np.zeros(1 + np.iinfo(np.uint16).max, dtype=np.uint16)
+        table[list(columns)] = list(columns.values())
+        kept = np.isin(self.columns, list(columns))
+        return Lexicon(self.keys[kept], table[self.columns[kept]], self.counts[kept])
+
+    def in_use(self, config: Config) -> "Lexicon":
+        """Without the counts of the inventories that `config` does not mark as `lexical`."""
+        lexical = [number for number, each in enumerate(config.inventories) if each.lexical]
+        columns = np.flatnonzero(np.isin(config.column_groups, lexical)).tolist()
+        return self.moved({column: column for column in columns})
+
+    def __add__(self, other: "Lexicon") -> "Lexicon":
+        """The counts of both, which must be of different columns."""
+        both = [np.concatenate([own, vars(other)[name]]) for name, own in vars(self).items()]
+        order = np.argsort(both[0], kind="stable")
+        return Lexicon(*(each[order] for each in both))
 
     def _counts(self, keys: Keys, width: int) -> Floats:
         first, last = (np.searchsorted(self.keys, keys, side) for side in ("left", "right"))

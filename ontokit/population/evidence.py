@@ -19,6 +19,7 @@ from ontokit.population.known_types.lending import Loan, loans
 from ontokit.population.new_types.descriptions import Description, describe
 from ontokit.population.new_types.examples import read_examples
 from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.population.stored_examples import with_stored_examples
 
 Status = Literal["known", "new", "nothing to go on", "only groups others", "defined by axioms"]
 
@@ -70,11 +71,12 @@ def evidence(
     if graph:
         choices = choices.completed(graph if isinstance(graph, EventGraph) else EventGraph(graph))
     chosen = Model(choices.model)
-    ontology = choices.ontology or chosen.ontology()
+    ontology = choices.ontology or chosen.default_ontology()
+    examples = with_stored_examples(chosen, ontology, choices.examples)
     catalogue, chosen = Catalogue(chosen), served(chosen, ontology)
     lent = loans(catalogue, ontology)
     known = chosen.config.columns_of(each.name for each in ontology.types)
-    records = read_examples(choices.examples, ontology) if choices.examples else []
+    records = read_examples(examples, ontology) if examples else []
     told = {each.name: each for each in describe(ontology, chosen, known, records)}
     counts = Counter(event.type for record in records for event in record.events)
     found = [

@@ -1,7 +1,7 @@
 """Writes a trained network as a model folder that runs without torch."""
 
-import json
 import logging
+import shutil
 import warnings
 from copy import deepcopy
 from dataclasses import asdict
@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from transformers import AttentionInterface
 
 from ontokit.model.config import FORMAT, Config
-from ontokit.model.folder import CONFIG, GRAPHS, TOKENIZER, WEIGHTS
+from ontokit.model.folder import GRAPHS, TOKENIZER, WEIGHTS, Model, write_config
 from ontokit.model.pairs import FEATURES_OF_PAIR
 from ontokit.model.pieces import Pieces
 from ontokit.model.torch.network import Network
@@ -30,47 +30,83 @@ from ontokit.training.fused_layers import FusedLstm, Int8Linear, fused_attention
 _CALIBRATION_SENTENCES = 400
 
 
-def export(network: Network, config: Config, encoder: Encoder, text: Pieces, folder: Path) -> None:
-    """Write the model's files into `folder`. `text` shows the ranges that int8 must hold."""
+def export(
+    network: Network,
+    config: Config,
+    encoder: Encoder,
+    text: Pieces,
+    folder: Path,
+    start: Model | None = None,
+    same_encoder: bool = False,
+) -> None:
+    """Write the model's files into `folder`. `text` shows the ranges that int8 must hold.
+
+    Graphs hold no weights, so those of the model `start` serve for heads of the same shape. Its
+    encoder's holds the ranges, and so serves only for the `same_encoder`.
+    """
     network = deepcopy(network).cpu().eval().requires_grad_(False)
     network.prototypes.copy_(network.propagated())
     weights = {name: value.contiguous().numpy() for name, value in network.state_dict().items()}
+    if start and not network.embedding:  # New types use the relations' matrices.
+        weights |= {n: value for n, value in start.heads().items() if n.startswith("embedding.")}
     network.embedding = None
-    network.encoder.set_attn_implementation("eager")
-    for name, (low, high) in _input_ranges(network, text, config.window).items():
-        network.set_submodule(name, Int8Linear(network.get_submodule(name), low, high))
-
-    if network.encoder.config.model_type == "bert":  # Others may add a mask or a bias.
-        AttentionInterface.register("onnx", fused_attention)
-        network.encoder.set_attn_implementation("onnx")
-
-    ids = torch.full((2, 9), int(text.ids[0]))
-    graphs = {"encoder": _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})}
-    if network.pairs:
-        features = torch.zeros(5, FEATURES_OF_PAIR, dtype=torch.long)
-        inputs = {
-            "vectors": (torch.zeros(3, network.project.in_features), {0: "mentions"}),
-            "pairs": (torch.zeros(5, 2, dtype=torch.long), {0: "count"}),
-            "features": (features, {0: "count"}),
-        }
-        graphs["links"] = _graph(_PairProbabilities(network.pairs).eval(), inputs)
-    if network.roles:
-        sentences = {0: "sentences", 1: "words"}
-        inputs = {
-            "vectors": (torch.zeros(2, 7, network.project.in_features), sentences),
-            "shapes": (torch.zeros(2, 7, dtype=torch.long), sentences),
-            "triggers": (torch.zeros(3, 2, dtype=torch.long), {0: "triggers"}),
-        }
-        graphs["roles"] = _graph(_RoleProbabilities(network.roles).eval(), inputs)
+    makers = {
+        "encoder": partial(_encoder_graph, network, text, config.window),
+        "links": partial(_links_graph, network),
+        "roles": partial(_roles_graph, network),
+    }
+    old = _shapes(start.config) if start else {}
     names = {}
-    for name, graph in graphs.items():
-        names[name] = _remove_weights(graph, weights)
-        ir.save(graph, folder / GRAPHS[name])
+    for name, shape in _shapes(config).items():
+        if start and shape == old.get(name) and (same_encoder or name != "encoder"):
+            shutil.copyfile(start.file(GRAPHS[name]), folder / GRAPHS[name])
+            names[name] = start.graph_weights[name]
+        else:
+            names[name] = _remove_weights(graph := makers[name](), weights)
+            ir.save(graph, folder / GRAPHS[name])
     (folder / WEIGHTS).write_bytes(save(difference(weights, encoder.published_weights())))
     if not config.revision:
         encoder.tokenizer.save(str(folder / TOKENIZER), pretty=False)
-    stated = {"format": FORMAT, **asdict(config), "graphs": names}
-    (folder / CONFIG).write_text(json.dumps(stated, indent=1) + "\n", "utf-8", newline="\n")
+    write_config(folder, {"format": FORMAT, **asdict(config), "graphs": names})
+
+
+def _shapes(config: Config) -> dict[str, object]:
+    """The graphs that a model has, and what decides the shape of each."""
+    heads = {"links": len(config.outcomes), "roles": len(config.roles)}
+    encoder = len(config.types), config.columns, bool(config.roles)
+    return {"encoder": encoder} | {name: size for name, size in heads.items() if size}
+
+
+def _encoder_graph(network: Network, text: Pieces, window: int) -> ir.Model:
+    network.encoder.set_attn_implementation("eager")
+    for name, (low, high) in _input_ranges(network, text, window).items():
+        network.set_submodule(name, Int8Linear(network.get_submodule(name), low, high))
+    if network.encoder.config.model_type == "bert":  # Others may add a mask or a bias.
+        AttentionInterface.register("onnx", fused_attention)
+        network.encoder.set_attn_implementation("onnx")
+    ids = torch.full((2, 9), int(text.ids[0]))
+    return _graph(network, {"ids": (ids, {0: "batch", 1: "length"})})
+
+
+def _links_graph(network: Network) -> ir.Model:
+    assert network.pairs
+    inputs = {
+        "vectors": (torch.zeros(3, network.project.in_features), {0: "mentions"}),
+        "pairs": (torch.zeros(5, 2, dtype=torch.long), {0: "count"}),
+        "features": (torch.zeros(5, FEATURES_OF_PAIR, dtype=torch.long), {0: "count"}),
+    }
+    return _graph(_PairProbabilities(network.pairs).eval(), inputs)
+
+
+def _roles_graph(network: Network) -> ir.Model:
+    assert network.roles
+    sentences = {0: "sentences", 1: "words"}
+    inputs = {
+        "vectors": (torch.zeros(2, 7, network.project.in_features), sentences),
+        "shapes": (torch.zeros(2, 7, dtype=torch.long), sentences),
+        "triggers": (torch.zeros(3, 2, dtype=torch.long), {0: "triggers"}),
+    }
+    return _graph(_RoleProbabilities(network.roles).eval(), inputs)
 
 
 class _PairProbabilities(nn.Module):

@@ -11,6 +11,7 @@ from ontokit.model.pieces import Pieces
 from ontokit.model.roles import Name, read_roles
 from ontokit.model.torch.network import TorchBackend
 from ontokit.model.torch.role_head import RoleHead
+from ontokit.population.english.background import background
 from ontokit.population.extractor import Extractor, locate
 from ontokit.training.data.role_targets import RoleTargets
 from ontokit.training.data.schema import Schema
@@ -19,7 +20,7 @@ from ontokit.training.settings import Settings
 
 _UNTUNED = 0.3
 _RATE = 4e-3
-# With no labels for it, the head has only to follow the encoder, which has moved a little.
+# With no labels for it, the head has only to follow the middle layer, if that has moved.
 _REHEARSAL_EPOCHS, _REHEARSAL_RATE = 2, 3e-4
 
 
@@ -48,6 +49,9 @@ def add_roles(
     if teacher and teacher.network.roles:
         for name, weight in teacher.network.roles.state_dict().items():
             head.state_dict()[name][: len(weight)] = weight  # The new roles' rows come last.
+        if not labelled and _have_same_middle(backend, teacher):
+            head.eval()
+            return {}
         train, names = _completed(train, labelled, teacher, schema)
     epochs, rate = settings.role_epochs, _RATE
     if not labelled:
@@ -61,6 +65,14 @@ def add_roles(
     thresholds = roles | {role: cut for role, (cut, _) in tuned.items()}
     backend.config = replace(backend.config, roles=thresholds)
     return {role: score for role, (_, score) in tuned.items()}
+
+
+def _have_same_middle(backend: TorchBackend, teacher: TorchBackend) -> bool:
+    """It is frozen in training, but it is another layer if the encoder has been cut short."""
+    pieces = Pieces(background()[:1], teacher.tokenizer)
+    with torch.no_grad():
+        ids = torch.from_numpy(pieces.ids[None]).to(teacher.network.radius.device)
+        return torch.allclose(backend.network(ids)[2], teacher.network(ids)[2], atol=1e-4)
 
 
 def _completed(

@@ -20,6 +20,8 @@ class Settings:
     link_batch: int = 4  # documents whose pairs join a step, at most
     role_epochs: int = 12  # of the role head alone, after the rest is trained
     seed: int = 0
+    # Whether the model may hold the records as examples, if its types are found better so.
+    as_examples: bool = True
 
     # With teachers, that many whole encoders are trained first, and the model learns their mean.
     teachers: int = 0

@@ -16,16 +16,20 @@ from ontokit.model.config import Config
 from ontokit.model.encoding import encode
 from ontokit.model.folder import Model
 from ontokit.model.torch.network import DIMENSION, Network, TorchBackend
+from ontokit.training.anchoring import Anchored, Anchors
 from ontokit.training.data.distillation import distil
 from ontokit.training.data.lexicon_counts import count_lexicon
+from ontokit.training.data.rehearsal import add_soft_targets, rehearsal
 from ontokit.training.data.schema import Schema
 from ontokit.training.data.targets import Dataset
 from ontokit.training.data.warm_start import WarmStart
 from ontokit.training.encoder import Encoder
 from ontokit.training.loop import fit
+from ontokit.training.objective import Objective
 from ontokit.training.ontology.embedding import OntologyEmbedding
 from ontokit.training.roles import add_roles
 from ontokit.training.settings import MINILM, Settings
+from ontokit.training.span_tuning import tune_spans
 from ontokit.training.tuning import tune
 
 log = logging.getLogger(__name__)
@@ -34,7 +38,10 @@ Sources = Sequence[Sequence[Document]]
 
 
 class Trainer:
-    """Goes on from the model `start`, or else starts afresh from the encoder in `settings`."""
+    """Goes on from the model `start`, or else starts afresh from the encoder in `settings`.
+
+    With `heads_only`, the encoder and the types of `start` stay exactly as they are.
+    """
 
     def __init__(
         self,
@@ -43,24 +50,33 @@ class Trainer:
         dev: Sources,
         settings: Settings,
         start: Model | None = None,
+        *,
+        heads_only: bool = False,
     ) -> None:
-        self.schema, self.settings = schema, settings
+        self.schema = schema
+        self.settings = replace(settings, layers=None) if heads_only else settings
+        self._heads_only = heads_only
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         name = start.config.encoder if start else settings.encoder or MINILM
         self.encoder = Encoder(name, start.config.revision if start else None)
         self._documents = [document for source in train for document in source]
         self.config = schema.config(self._documents, self.encoder, settings.unlabelled_types)
-        self._warm_start = warm_start = WarmStart(start, schema, self._device) if start else None
-        if warm_start:
-            self.config = warm_start.config(self.config)
-            train = [*train, warm_start.rehearsal()]
+        self._warm_start = self._anchors = None
+        if start:
+            own = replace(self.config, inventories=(), companions=()) if heads_only else self.config
+            self._warm_start = WarmStart(start, own, schema, self._device)
+            self.config = self._warm_start.inheritance.config
+            train = [*train, rehearsal(self._warm_start.teacher, schema)]
         link_labels = LinkLabels(schema.entailment, self.config.outcomes)
         self.dataset = Dataset(train, self.config, self.encoder.tokenizer, link_labels)
         self.dev = Dataset(dev, self.config, self.encoder.tokenizer, link_labels)
         self.lexicon = count_lexicon(self.dataset)
-        if warm_start:
-            warm_start.add_soft_targets(self.dataset)
-            self.settings = warm_start.settings(settings, len(self.dataset.windows))
+        if warm_start := self._warm_start:
+            self.lexicon = warm_start.inheritance.lexicon(self.lexicon)
+            labelled = self.dataset.targets[:, : self.config.realis_columns.start].sum(1) > 0
+            words = add_soft_targets(self.dataset, warm_start.teacher, warm_start.inheritance)
+            self._anchors = Anchors(warm_start.teacher.network, words, labelled[words.positions])
+            self.settings = warm_start.settings(self.settings)
         if self.dataset.presumes_unlinked:
             log.info("no pair is labelled as unrelated, so unlisted pairs are taken to be")
 
@@ -77,14 +93,9 @@ class Trainer:
             # Soft targets are less noisy, so they allow a higher learning rate.
             settings = replace(settings, learning_rate=2 * settings.learning_rate)
         network = self._fit(settings, checkpoints / "model.pt")
-        config, scores = tune(self.backend(network), self.dev, self.schema, self.lexicon)
-        if self._warm_start:  # Dev labels few of the old types, so they keep their thresholds.
-            kept = self._warm_start.kept
-            config = replace(config, inventories=(*kept, *config.inventories[len(kept) :]))
-        backend, teacher = (
-            self.backend(network, config),
-            self._warm_start.teacher if self._warm_start else None,
-        )
+        config, scores = self._tuned(network)
+        backend = self.backend(network, config)
+        teacher = self._warm_start.teacher if self._warm_start else None
         documents = self.dataset.documents, self.dev.documents
         scores |= add_roles(
             backend, teacher, self.schema, *documents, settings, checkpoints / "roles.pt"
@@ -100,6 +111,15 @@ class Trainer:
     def backend(self, network: Network, config: Config | None = None) -> TorchBackend:
         return TorchBackend(network, config or self.config, self.encoder.tokenizer)
 
+    def _tuned(self, network: Network) -> tuple[Config, dict[str, float]]:
+        config, scores = tune(self.backend(network), self.dev, self.schema, self.lexicon)
+        inheritance = self._warm_start.inheritance if self._warm_start else None
+        if inheritance and self._heads_only:
+            return inheritance.as_stored(config), scores
+        first = len(inheritance.kept) if inheritance else 0
+        config = tune_spans(self.backend(network, config), self.dev, self.lexicon, first)
+        return inheritance.finished(config) if inheritance else config, scores
+
     def _fit(self, settings: Settings, checkpoint: Path) -> Network:
         torch.manual_seed(settings.seed)
         network = Network(self.encoder.load(settings.layers), self.config)
@@ -108,8 +128,14 @@ class Trainer:
             self._warm_start.start_encoder(network)
         self._start_prototypes(network)
         if self._warm_start:
-            self._warm_start.start_heads(network, self.config)
-        if settings.learns_ontology:
+            self._warm_start.start_heads(network)
+        if self._warm_start and self._heads_only:
+            network.encoder.requires_grad_(False)
+            network.project.requires_grad_(False)
+            own = self._warm_start.inheritance.own
+            if not (own.realis or own.outcomes):  # Only roles are labelled, and they come later.
+                return network
+        elif settings.learns_ontology:
             network.embedding = OntologyEmbedding(
                 self.schema.ontologies, self.config.types, self._documents, DIMENSION, settings
             ).to(self._device)
@@ -118,7 +144,11 @@ class Trainer:
             not settings.teachers and tune(self.backend(network), self.dev, self.schema)[1]
         )
         score = self._score if selects_epoch else None
-        fit(network, self.dataset, self.schema, settings, score, checkpoint)
+        task = network, self.dataset, self.schema, settings
+        objective = Anchored(self._anchors, *task) if self._anchors else Objective(*task)
+        fit(*task, score, checkpoint, objective)
+        if self._warm_start:
+            self._warm_start.restore_untaught(network)
         return network
 
     def _score(self, network: Network) -> float:

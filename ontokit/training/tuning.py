@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.model.config import Config
@@ -16,7 +17,7 @@ from ontokit.training.data.targets import Dataset
 
 _CUTS = np.arange(0.1, 0.96, 0.025).round(3)
 _UNTUNED = 0.5
-_LEAST_EXAMPLES = 10
+LEAST_EXAMPLES = 10
 
 # Closure multiplies mistakes, so for links precision counts twice as much as recall.
 _LINK_BETA = 0.5
@@ -75,9 +76,15 @@ def best_cut(
     confidence: Floats, right: Bools, gold: int, beta: float
 ) -> tuple[float, float] | None:
     """The cut with the best F-score, smoothed over its neighbours, and its own score."""
-    if gold < _LEAST_EXAMPLES:
+    if gold < LEAST_EXAMPLES:
         return None
     passing = confidence >= _CUTS[:, None]
     scores = 100 * (1 + beta**2) * (passing & right).sum(1) / (beta**2 * gold + passing.sum(1))
-    best = np.convolve(np.pad(scores, 2, "edge"), np.ones(5), "valid").argmax()
+    best = smoothed_best(scores, reach=2)
     return float(_CUTS[best]), round(float(scores[best]), 2)
+
+
+def smoothed_best(scores: NDArray[np.float64], reach: int) -> int:
+    """The place of the best score, when each is summed with `reach` neighbours on each side."""
+    sums = np.convolve(np.pad(scores, reach, "edge"), np.ones(2 * reach + 1), "valid")
+    return int(sums.argmax())

@@ -12,7 +12,9 @@ from ontokit.corpus import Document, Event
 from ontokit.errors import CorpusError, ModelError
 from ontokit.model.folder import SHIPPED, Model
 from ontokit.training import Settings
+from ontokit.training.as_examples import examples_win
 from ontokit.training.data.holdout import hold_out
+from ontokit.training.data.schema import Schema
 
 ONTOLOGY = """
 @prefix : <urn:example:kitchen#> .
@@ -86,9 +88,11 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
     # This labels one known type, and so is no evidence against the killing.
     text = "Officers collared the man who killed her."
     arrest = {"text": text, "events": [{"start": 9, "end": 17, "type": "Arrest"}]}
+    settings = Settings(epochs=2, as_examples=False)
     folder = ontokit.train(
-        [*RECORDS, arrest], output=tmp_path / "m", ontology=ontology, settings=Settings(epochs=2)
+        [*RECORDS, arrest], output=tmp_path / "m", ontology=ontology, settings=settings
     )
+    assert not (folder / "model-examples.jsonl").exists()
     old, new = ontokit.Populator(), ontokit.Populator(model=folder)
     cooked = new.extract(UNSEEN)
     assert found(cooked) == [("chopped", "Chop"), ("baked", "Bake")]
@@ -109,6 +113,67 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
         ("patient", "the town"),
     }
     assert Model(folder).config.training["started_from"] == Model().digest
+    for name in ("maven", "news"):
+        assert found(ontokit.Populator(name, folder).extract(news)) == found(
+            ontokit.Populator(name).extract(news)
+        )
+    lexicon, shipped = Model(folder).lexicon(), Model().lexicon()
+    assert (lexicon.keys == shipped.keys).all()
+    assert (lexicon.counts == shipped.counts).all()
+
+
+def test_few_records_teach_types_as_examples_and_links_by_training(tmp_path):
+    ontology = kitchen(tmp_path, "ontoevent")
+    records = [d | {"events": [e | {"arguments": None} for e in d["events"]]} for d in RECORDS]
+    folder = ontokit.train(
+        records, output=tmp_path / "m", ontology=ontology, settings=Settings(epochs=1)
+    )
+    trained, rival = ontokit.Populator(model=folder), ontokit.Populator(ontology, examples=records)
+    text = f"{UNSEEN} Rebels attacked the town."
+    ours, theirs = trained.extract(text), rival.extract(text)
+    assert found(ours) == found(theirs)
+    assert [each.confidence for each in ours.events] == pytest.approx(
+        [each.confidence for each in theirs.events], abs=0.002
+    )
+    assert ("chopped", "subEventOf", "baked") in links(ours) - links(theirs)
+    assert [each.arguments for each in ours.events] == [each.arguments for each in theirs.events]
+
+
+def test_a_model_holds_no_more_of_its_examples_than_teaches_types(tmp_path, caplog):
+    private = {"title": "Hush-hush", "url": "https://example.org/hush-hush", "author": "Hush-hush"}
+    records = [
+        private | {"id": f"hush-hush-{n}", "text": each["text"], "events": [each["events"][1]]}
+        for n, each in enumerate(RECORDS)
+    ]
+    ontology = kitchen(tmp_path)
+    expected = ontokit.Populator(ontology, examples=records).extract(UNSEEN)
+    ontokit.train(records, output=tmp_path / "m", ontology=ontology)
+    assert "examples.jsonl holds their text" in caplog.text
+    ontology.unlink()
+    folder = (tmp_path / "m").rename(tmp_path / "moved")
+    assert not any(b"hush-hush" in each.read_bytes().lower() for each in folder.iterdir())
+    assert ontokit.Populator(model=folder).extract(UNSEEN) == expected
+    news = "Rebels attacked the town."
+    served, shipped = (ontokit.Populator("news", model).extract(news) for model in (folder, None))
+    assert served == shipped
+
+    chop = {"text": "We chopped wood.", "events": [{"start": 3, "end": 10, "type": "Chop"}]}
+    further = ontokit.train([chop], output=tmp_path / "further", model=folder)
+    assert len((further / "model-examples.jsonl").read_text().splitlines()) == len(records) + 1
+    assert ("baked", "Bake") in found(ontokit.Populator(model=further).extract(UNSEEN))
+    (further / "model-examples.jsonl").unlink()
+    with pytest.raises(ModelError, match=r"lacks its file model-examples\.jsonl"):
+        ontokit.Populator(model=further)
+
+
+def test_examples_win_only_if_they_score_higher_on_dev(tmp_path):
+    ontologies = [ontokit.Ontology.load(kitchen(tmp_path))]
+    coined = json.loads(json.dumps(RECORDS).replace("chopped", "zorched"))
+    (records,) = Schema(ontologies).checked([coined])
+    # The shipped model stands for a trained one. It knows the two types by their names alone.
+    assert examples_win(SHIPPED, SHIPPED, ontologies, records[:8], dev=records[8:])
+    unchopped = [replace(each, events=each.events[1:], relations=()) for each in records[8:]]
+    assert not examples_win(SHIPPED, SHIPPED, ontologies, records[:8], dev=unchopped)
 
 
 def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, caplog):
@@ -146,7 +211,6 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, 
 
 
 def test_training_stops_when_dev_stops_improving(tmp_path, roberta, caplog):
-    from ontokit.training.data.schema import Schema
     from ontokit.training.trainer import Trainer
 
     caplog.set_level(logging.INFO, "ontokit")

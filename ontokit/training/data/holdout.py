@@ -34,10 +34,7 @@ def hold_out(
             taken.update(labels[n, m])
             size += len(sources[n][m].events)
     if size < _LEAST_EVENTS:
-        log.info(
-            "too few records to hold some out, so every epoch runs and no threshold is tuned; "
-            "with so few, `populate --examples` may find new types better"
-        )
+        log.info("too few records to hold some out, so no epoch or threshold is chosen by a score")
         return sources, []
     log.info("holding out %d of %d records to choose the epoch by", len(chosen), len(places))
     train, dev = (

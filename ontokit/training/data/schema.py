@@ -41,7 +41,11 @@ class Schema:
             self.names = new | self.names
 
     def read(self, sources: Sequence[Source]) -> list[list[Document]]:
-        """Each source in plain words, with the model's names for types. A fault stops training."""
+        """As `checked`, in plain words."""
+        return plain(self.checked(sources))
+
+    def checked(self, sources: Sequence[Source]) -> list[list[Document]]:
+        """Each source, with the model's names for types. A fault stops training."""
         faults: list[CorpusError] = []
         read = [list(read_corpus(s, on_error=faults.append, check=self._check)) for s in sources]
         if faults:
@@ -51,7 +55,7 @@ class Schema:
             shown = ", ".join(map(repr, unknown[:_FAULTS_SHOWN]))
             log.warning("%s lacks these roles, so they are not learned: %s", self.main.name, shown)
             self._unknown_roles.clear()
-        return [[PlainDocument(each).document for each in source] for source in read]
+        return read
 
     def config(self, documents: list[Document], encoder: "Encoder", all_types: bool) -> Config:
         events = [event for document in documents for event in document.events]
@@ -109,6 +113,10 @@ class Schema:
             if kinds and all(entailment[kind] & (said - same) for kind in kinds):
                 atoms = atoms - same | kinds
         return tuple(sorted({entailment.synonyms(atom)[0] for atom in atoms}))
+
+
+def plain(sources: list[list[Document]]) -> list[list[Document]]:
+    return [[PlainDocument(each).document for each in source] for source in sources]
 
 
 def _companions(
