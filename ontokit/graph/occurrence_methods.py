@@ -1,7 +1,7 @@
 """The methods of `EventGraph` that find, read and correct its occurrences."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from ontokit.graph import regrouping
@@ -13,7 +13,11 @@ from ontokit.graph.view import View
 
 
 class OccurrenceMethods(ABC):
-    """An occurrence is named by its IRI, by that of any of its mentions, or by itself."""
+    """An occurrence is named by its IRI, by that of any of its mentions, or by itself.
+
+    A merge, a split or an undo may give the IRIs of all the mentions that you have `seen` in its
+    occurrences. If they have others by now, nothing is decided, and `StaleError` is raised.
+    """
 
     _folder: Folder
     _steady_view: View | None = None  # It keeps the occurrences for the next call.
@@ -41,21 +45,25 @@ class OccurrenceMethods(ABC):
         with self._steady() as view:
             return list(view.occurrences.links)
 
-    def merge(self, *occurrences: str | Occurrence) -> Occurrence:
+    def merge(
+        self, *occurrences: str | Occurrence, seen: Collection[str] | None = None
+    ) -> Occurrence:
         """Decide that some occurrences are one. A mention's IRI stands for its occurrence."""
-        with self._steady() as view:
+        with self._regrouping(occurrences, seen) as view:
             mention = regrouping.merge(view, occurrences)
         return self.occurrence(mention)
 
-    def split(self, *mentions: str) -> Occurrence:
+    def split(self, *mentions: str, seen: Collection[str] | None = None) -> Occurrence:
         """Take some mentions out of their occurrence, to be one of their own."""
-        with self._steady() as view:
+        with self._regrouping(mentions, seen) as view:
             mention = regrouping.split(view, mentions)
         return self.occurrence(mention)
 
-    def undo_regrouping(self, occurrence: str | Occurrence) -> Regrouping:
+    def undo_regrouping(
+        self, occurrence: str | Occurrence, *, seen: Collection[str] | None = None
+    ) -> Regrouping:
         """Take back the last merge or split of an occurrence, or of a mention's occurrence."""
-        with self._steady() as view:
+        with self._regrouping([occurrence], seen) as view:
             return regrouping.undo(view, occurrence)
 
     def regroupings(self) -> list[Regrouping]:
@@ -65,6 +73,14 @@ class OccurrenceMethods(ABC):
     @abstractmethod
     def _look(self) -> View:
         """The graph now."""
+
+    @contextmanager
+    def _regrouping(
+        self, names: Sequence[str | Occurrence], seen: Collection[str] | None
+    ) -> Iterator[View]:
+        with self._folder.deciding("regrouping"), self._steady() as view:
+            regrouping.check(view, names, seen)
+            yield view
 
     @contextmanager
     def _steady(self) -> Iterator[View]:

@@ -1,15 +1,27 @@
 """Records a user's merges and splits of occurrences."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
-from ontokit.errors import GraphError
+from ontokit.errors import GraphError, StaleError
 from ontokit.graph.derived.occurrences.constraints import Regrouping, pins, regroupings
 from ontokit.graph.derived.occurrences.lookup import mention_named, occurrence_named
 from ontokit.graph.derived.occurrences.records import Occurrence
 from ontokit.graph.rdf.iris import owner
 from ontokit.graph.store.regroupings import Pin
 from ontokit.graph.view import View
+
+
+def check(view: View, names: Iterable[str | Occurrence], seen: Collection[str] | None) -> None:
+    """Refuse a decision on some occurrences unless their mentions are those that were `seen`."""
+    if seen is None:
+        return
+    with suppress(GraphError):  # One of them has gone.
+        now = {mention for name in names for mention in occurrence_named(view, name).mentions}
+        if now == {mention_named(view, each) for each in seen}:
+            return
+    raise StaleError("nothing was decided: these mentions have been regrouped or changed since")
 
 
 def merge(view: View, names: Sequence[str | Occurrence]) -> str:

@@ -14,9 +14,9 @@ from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from ontokit.errors import OntokitError
+from ontokit.errors import OntokitError, StaleError
 from ontokit.graph import EventGraph
-from ontokit.web import api, deciding, protocol
+from ontokit.web import api, deciding, protocol, regrouping, teaching
 from ontokit.web.guard import Guard
 from ontokit.web.pool import Limits, Pool
 from ontokit.web.trial import Trial
@@ -39,6 +39,8 @@ def create_app(graph: EventGraph, trial: Trial, limits: Limits, names: set[str])
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.include_router(api.routes(graph, browser, trial, pool), prefix="/api")
     app.include_router(deciding.routes(graph, browser), prefix="/api")
+    app.include_router(regrouping.routes(graph, browser), prefix="/api")
+    app.include_router(teaching.routes(graph), prefix="/api")
     app.include_router(protocol.routes(pool))
     app.mount("/ace", StaticFiles(directory=_ACE))
     app.mount("/", StaticFiles(packages=[("ontokit.web", "static")], html=True))
@@ -86,6 +88,8 @@ def _explain(_: Request, error: Exception) -> Response:
         status, text = error.status_code, error.detail
     elif isinstance(error, RequestValidationError):
         status, text = 400, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors())
+    elif isinstance(error, StaleError):
+        status, text = 409, str(error)
     else:
         status, text = 500 if isinstance(error, OSError) else 400, str(error)
     return PlainTextResponse(f"{text}\n".encode(errors="replace"), status)

@@ -23,7 +23,7 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
-POLICY = re.compile("Security.Policy")
+FAULT = re.compile("Security.Policy|^Script fault")
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 
 
@@ -104,6 +104,11 @@ def serving(graph, *options):
             process.terminate()
 
 
+@pytest.fixture(scope="session", name="serving")
+def serving_fixture():
+    return serving
+
+
 @pytest.fixture(scope="session")
 def shared_site(tmp_path_factory):
     with serving(write(tmp_path_factory.mktemp("web") / "kg", DOCUMENTS)) as site:
@@ -169,8 +174,7 @@ def new_page(launch, browser_name):
 
     def opened():
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: POLICY.search(line.text) and faults.append(line.text))
+        page.on("console", lambda line: FAULT.search(line.text) and faults.append(line.text))
         page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
         return page
 

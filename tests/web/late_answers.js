@@ -17,6 +17,14 @@
     return response;
   };
 
+  // Firefox reports a rejection even if the page has dealt with it, so faults are told here.
+  for (const type of ["error", "unhandledrejection"]) {
+    addEventListener(type, (event) => {
+      const tell = () => console.error(`Script fault: ${event.reason ?? event.message}`);
+      setTimeout(() => event.defaultPrevented || tell());
+    });
+  }
+
   window.answers = {
     hold(route) {
       holds.set(route, { answered: Promise.withResolvers(), released: Promise.withResolvers() });

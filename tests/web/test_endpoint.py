@@ -232,14 +232,17 @@ def test_requests_for_or_from_another_site_are_refused(site, header):
     assert site.graph.decisions() == []
 
 
-def test_a_page_of_another_origin_can_neither_read_nor_change(chromium, site):
+def test_a_page_of_another_origin_can_neither_read_nor_change(launch, site):
     class Blank(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Blank) as other, chromium.new_page() as page:
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), Blank) as other,
+        launch("chromium").new_page() as page,
+    ):
         threading.Thread(target=other.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{other.server_port}/")
         other.shutdown()

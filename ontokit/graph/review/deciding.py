@@ -89,7 +89,7 @@ class Review:
         return self._keep(types)
 
     def add(self, name: str) -> Decision:
-        """A span that is a mention already gains the type."""
+        """A span that is a mention already gains the type. It is the decision's last."""
         if (trigger := self._trigger) != trigger.strip():
             raise GraphError(f"the trigger {trigger!r} begins or ends with white space")
         if not self._is_checked and not self._mention:
@@ -97,7 +97,8 @@ class Review:
                 checked_words(self._document.text, self._span, "", "trigger")
             except ValueError as error:
                 raise GraphError(f"in {self._entry.id!r}, {error}") from None
-        return self._keep((*self._types, *self._known([name])))
+        [new] = self._known([name])
+        return self._keep([*(each for each in self._types if each != new), new])
 
     def correct(self, request: Request) -> Decision:
         """Who, where and when matter only if it is an event, so an undecided one is accepted."""

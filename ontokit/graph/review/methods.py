@@ -63,7 +63,7 @@ class ReviewMethods(ABC):
         stamp: str | None = None,
     ) -> Decision:
         """Add an event on a span of a document."""
-        with self._deciding():
+        with self._folder.deciding("review"):
             return Review(self._look(), (document, start, end), trigger, stamp).add(type)
 
     def correct(
@@ -103,7 +103,7 @@ class ReviewMethods(ABC):
 
     def discard(self, decision: Decision) -> None:
         """Take back a lapsed decision, so that it does not return with its sentence."""
-        with self._deciding():
+        with self._folder.deciding("review"):
             view = self._look()
             if decision not in listing.lapsed_decisions(view, view.entries_of([decision.document])):
                 raise StaleError("nothing was discarded: that is no longer a lapsed decision")
@@ -121,13 +121,5 @@ class ReviewMethods(ABC):
 
     @contextmanager
     def _review(self, mention: str, trigger: str | None, stamp: str | None) -> Iterator[Review]:
-        with self._deciding():
+        with self._folder.deciding("review"):
             yield Review(self._look(), span_named(mention), trigger, stamp).of_mention()
-
-    @contextmanager
-    def _deciding(self) -> Iterator[None]:
-        """Keep other reviewers out between a look at the graph and the decision."""
-        self._folder.manifest()
-        self._folder.prepare()
-        with self._folder.lock("review", "another decision on"):
-            yield

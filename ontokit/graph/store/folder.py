@@ -62,6 +62,12 @@ class Folder:
         self.manifest()
         return self.lock("export", "a writer to erase old records in", shared=True)
 
+    def deciding(self, what: str) -> AbstractContextManager[None]:
+        """Keep other reviewers out between a look at the graph and a decision of this kind."""
+        self.manifest()
+        self.prepare()
+        return self.lock(what, "another decision on")
+
     def prepare(self) -> None:
         """Make a graph's subfolders. Refuses a folder of other files, or a newer format."""
         if self.exists():

@@ -1,58 +1,92 @@
-// The controls that correct the graph. Each calls `done` once its decision is stored.
+// The controls and the keys that decide an event.
 
-import { button, fill, form, h } from "./dom.js";
+import { isStale } from "./decider.js";
+import { button, form, h } from "./dom.js";
 import { typeInput } from "./graph.js";
-import { post } from "./server.js";
 
-export function decisionButtons(mention, done) {
-  const box = h("fieldset.actions");
-  const send = (action, types) =>
-    store(box, "decide", { mention: mention.iri, action, types }, done);
-  const control = (label, key, action) => {
-    const element = button(label, action, `.${label.toLowerCase()}`);
-    return Object.assign(element, { ariaKeyShortcuts: key });
-  };
-  const retype = () => {
-    fill(
-      box,
-      typeForm("Retype", ({ type }) => send("retype", [type]), offer),
-    );
-    box.querySelector("input").focus();
-  };
-  const offer = () =>
-    fill(
-      box,
-      !mention.verdict && control("Accept", "a", () => send("accept")),
-      !mention.verdict && control("Reject", "r", () => send("reject")),
-      mention.verdict !== "rejected" && control("Retype", "t", retype),
-      mention.verdict && control("Undo", "u", () => send("undo")),
-    );
-  return offer();
+export const KEYS = { a: "accept", r: "reject", t: "retype", u: "undo", j: "next", k: "previous" };
+
+/** The keys work wherever the focus is, except in a form. `actions` has one for each of them. */
+export function listenForKeys(root, actions) {
+  addEventListener("keydown", (event) => {
+    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+    const isTyping = target.closest?.("form, input, textarea");
+    const name = KEYS[key.toLowerCase()];
+    if (!name || !root.isConnected || isTyping || ctrlKey || metaKey || altKey) return;
+    event.preventDefault();
+    // A key that is held down must not decide a whole page.
+    if (!repeat || name === "next" || name === "previous") actions[name]();
+  });
 }
 
-export function addition(document, { start, end }, done, cancel) {
-  const box = h("fieldset.actions");
-  const send = ({ type }) => store(box, "add", { document, start, end, type }, done);
-  return fill(box, typeForm("Add event", send, cancel));
-}
-
-function typeForm(label, send, cancel) {
-  const onkeydown = (event) => event.key === "Escape" && cancel();
-  const named = { placeholder: "Event type", "aria-label": "Event type" };
-  return form(
-    ".actions",
-    send,
-    typeInput({ ...named, list: "label-names", required: true, onkeydown }),
-    h("button.primary", label),
-    button("Cancel", cancel),
+export const keyHelp = () =>
+  h(
+    "span.keys",
+    Object.entries(KEYS).map(([key, name]) => h("span", h("kbd", key), name)),
   );
+
+/** A button for each of `actions` that would change a mention with this verdict. */
+export function decisionButtons({ verdict }, actions) {
+  const isRejected = verdict === "rejected";
+  const offered = {
+    accept: !verdict || isRejected,
+    reject: !isRejected,
+    retype: !isRejected,
+    undo: verdict,
+  };
+  const buttons = Object.entries(KEYS).map(([key, name]) => {
+    const label = name[0].toUpperCase() + name.slice(1);
+    const control = offered[name] && button(label, () => actions[name](), `.${name}`);
+    return control && Object.assign(control, { ariaKeyShortcuts: key });
+  });
+  return h("div.actions", buttons);
 }
 
-async function store(box, path, body, done) {
-  box.disabled = true;
-  try {
-    await done((await post(path, body)).decision);
-  } finally {
-    box.disabled = false;
-  }
+/** A form that Escape and a button cancel. */
+export function cancellable(submit, cancel, ...controls) {
+  const element = form(".actions", submit, controls, button("Cancel", cancel));
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    cancel();
+  });
+  return element;
+}
+
+/**
+ * Asks for a type, and gives it to `send`. Unless that fails, it calls `close(true)`: at once for
+ * a label that the page knows, so that the next key need not wait. Cancel calls `close(false)`.
+ * Nothing else may close it, or the rest of the word being typed would be taken for keys.
+ */
+export function typeForm(label, send, close) {
+  const named = { placeholder: "Event type", "aria-label": "Event type" };
+  const input = typeInput({ ...named, list: "label-names", required: true });
+  const submit = async ({ type }) => {
+    const name = type.trim();
+    const isKnown = [...input.list.options].some(
+      (x) => x.value.toLowerCase() === name.toLowerCase(),
+    );
+    const answer = send(name);
+    try {
+      if (!isKnown) await answer;
+    } catch (error) {
+      if (isStale(error) && element.isConnected) close(false);
+      throw error;
+    }
+    if (element.isConnected) close(true);
+  };
+  const element = cancellable(submit, () => close(false), input, h("button.primary", label));
+  return element;
+}
+
+/** Have the next keys go to the field in `element`. Copying there still copies the `span`. */
+export function focusField(element, span) {
+  const input = element.querySelector("input");
+  if (span?.tentative) return;
+  input.focus({ preventScroll: true });
+  input.addEventListener("copy", (event) => {
+    if (!span || input.value) return;
+    event.clipboardData.setData("text/plain", span.trigger);
+    event.preventDefault();
+  });
 }

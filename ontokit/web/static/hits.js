@@ -1,21 +1,25 @@
 // Events in their sentences, and lists that come a page at a time.
 
 import { button, empty, h, number } from "./dom.js";
-import { chip, colour } from "./graph.js";
+import { caption, chip, colour } from "./graph.js";
+import { pieces } from "./marking.js";
 import { changed, go, link } from "./place.js";
-import { circumstances, cutAtArguments, markArguments } from "./roles.js";
+import { circumstances, markArguments } from "./roles.js";
 
 const PAGE = 25;
 
 export const spanOf = (mention) => `${mention.start}-${mention.end}`;
 
-export function sentence({ left, mention, right }) {
-  const look = { ...colour(mention.types[0]), "data-verdict": mention.verdict };
+/** A mention in its sentence. Any `others` there are marked more faintly. */
+export function sentence({ left, mention, right, others = [] }) {
+  const look = (each) => ({ ...colour(each.types[0]), "data-verdict": each.verdict });
+  const faint = (each, words) =>
+    h("span.other.tinted", { ...look(each), "data-types": caption(each) }, words);
   const [before, after, found] = [Array.from(left), Array.from(right), mention.arguments ?? []];
   const words = [
-    cutAtArguments(before, mention.start - before.length, found),
-    h("mark.tinted", look, mention.trigger),
-    cutAtArguments(after, mention.end, found),
+    pieces(before, mention.start - before.length, others, found, faint),
+    h("mark.tinted", look(mention), mention.trigger),
+    pieces(after, mention.end, others, found, faint),
   ];
   return markArguments(h("p.sentence", { dir: "auto" }, words), mention);
 }

@@ -25,6 +25,6 @@ export async function request(url, options) {
     if (error.name === "AbortError") throw error;
     throw new Fault("The server does not answer. Is ontokit serve still running?");
   });
-  if (!response.ok) throw new Fault((await response.text()).trim());
-  return response;
+  if (response.ok) return response;
+  throw Object.assign(new Fault((await response.text()).trim()), { status: response.status });
 }

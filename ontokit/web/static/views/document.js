@@ -1,91 +1,208 @@
 // One document: its text, its events in their inferred order, and the proof of any link.
 
-import { addition, decisionButtons } from "../deciding.js";
+import { roleButtons, roleEditor } from "../correcting.js";
+import { decider, subjectOf } from "../decider.js";
+import { decisionButtons, focusField, listenForKeys, typeForm } from "../deciding.js";
 import { button, fill, h, localName, plural } from "../dom.js";
 import { highlight } from "../drawing.js";
+import { graph } from "../graph.js";
 import { labels, score, spanOf } from "../hits.js";
 import { inspectorPanel } from "../inspector.js";
-import { markedText, onSelect } from "../marking.js";
+import { markedText } from "../marking.js";
 import { orderOfEvents } from "../order.js";
-import { changed, go } from "../place.js";
+import { changed, link } from "../place.js";
 import { proof, statement } from "../proof.js";
 import { circumstances, markArguments } from "../roles.js";
+import { onSelect } from "../selecting.js";
 import { get } from "../server.js";
+import { inTurn, isSame, watch } from "../watching.js";
 
 export default function documentView(root) {
   const inspector = inspectorPanel(
     () => choose(null),
-    "Click a link for its proof, or an event to see all its links and review it. " +
+    "Click a link for its proof, or an event to see who, where and when, and to correct it. " +
       "Select words in the text to add an event.",
   );
-  const order = orderOfEvents(choose);
-  let reading, chosen;
+  const [article, order] = [h("article.card"), orderOfEvents(choose)];
+  const refresh = inTurn(async () => {
+    const old = reading;
+    const now = await get("document", { id: old.id });
+    if (reading === old && !isSame(old, now)) await show(now, counterpart(chosen, old, now));
+  });
+  const { decide, undo, last } = decider(refresh);
+  let reading, chosen, isCorrecting;
+  let isFresh; // Whether nothing has been chosen or begun since the last decision.
 
   const mentionOf = (iri) => reading.mentions.find((each) => each.iri === iri);
   const words = ({ head, relation, tail }) =>
     statement([mentionOf(head).trigger, localName(relation), mentionOf(tail).trigger]);
-  const reload = (decision) => go(changed({ at: spanOf(decision) }), true);
 
-  async function choose(item) {
+  async function show(now, item) {
+    const focused = document.activeElement.dataset.iri;
+    reading = now;
+    const text = onSelect(markedText(reading, choose), 0, offer);
+    const hadFocus = article.contains(document.activeElement);
+    fill(article, heading(reading), text);
+    const marks = hadFocus ? [...text.querySelectorAll("mark")] : [];
+    marks.find((each) => each.dataset.iri === focused)?.focus({ preventScroll: true });
+    const drawn = order.show(reading, item);
+    // What is being typed is left alone. If it has gone stale, the server will say so.
+    if (inspector.panel.querySelector("form:not(:disabled *)")) mark(item);
+    else await inspect(item);
+    await drawn;
+  }
+
+  function mark(item) {
     chosen = item;
     order.mark(item);
     highlight(root, item);
-    markArguments(root, item);
-    if (!item) {
-      inspector.clear();
-    } else if (item.iri) {
-      const own = reading.edges.filter(({ head, tail }) => [head, tail].includes(item.iri));
-      inspector.show(
-        `“${item.trigger}”`,
-        h("div.facts", labels(item), decisionButtons(item, reload)),
-        circumstances(item),
-        own.length > 0 &&
-          h(
-            "div.links",
-            own.map((edge) =>
-              button(words(edge), () => choose(edge), edge.inferred ? ".inferred" : ""),
-            ),
-          ),
-      );
-      // On a wide screen the text is beside the drawing, and can follow it.
-      if (innerWidth > 860) root.querySelector("mark.chosen")?.scrollIntoView({ block: "nearest" });
-    } else {
-      const steps = await proof(item);
-      const title = item.inferred ? "Why this link is inferred" : "Where this link comes from";
-      if (chosen === item)
-        inspector.show([title, item.confidence !== null && score(item.confidence)], steps);
+    markArguments(article, item);
+    if (root.isConnected && !item?.head) {
+      history.replaceState(history.state, "", changed({ at: item && spanOf(item) }));
     }
   }
 
-  function offerToAdd(span) {
-    order.mark((chosen = null));
-    highlight(root, null);
-    markArguments(root, null);
+  function choose(item) {
+    isFresh = false;
+    const inspected = inspect(item);
+    // On a wide screen the text is beside the drawing, and can follow it.
+    if (item?.iri && innerWidth > 860) reveal("nearest");
+    return inspected;
+  }
+  const reveal = (block) => article.querySelector("mark.chosen")?.scrollIntoView({ block });
+
+  async function inspect(item) {
+    mark(item);
+    if (!item) return inspector.clear();
+    if (item.iri) return inspectEvent(item);
+    const steps = await proof(item);
+    const title = item.inferred ? "Why this link is inferred" : "Where this link comes from";
+    if (chosen === item)
+      inspector.show([title, item.confidence !== null && score(item.confidence)], steps);
+  }
+
+  function inspectEvent(item, controls = decisionButtons(item, actions)) {
+    const own = reading.edges.filter(({ head, tail }) => [head, tail].includes(item.iri));
+    const toggle = () => {
+      isCorrecting = !isCorrecting;
+      inspect(item);
+    };
+    const reset = (role) => undo(item, [role]);
+    const occurrence = link("occurrence", { id: item.iri });
     inspector.show(
-      `Add “${span.trigger}”`,
-      addition(reading.id, span, reload, () => choose(null)),
+      `“${item.trigger}”`,
+      h("div.facts", labels(item), controls),
+      item.verdict !== "rejected" && [
+        isCorrecting ? roleEditor(item, sender(item), reset) : circumstances(item),
+        h(
+          "div.links",
+          button(isCorrecting ? "Done" : "Correct who, where and when", toggle, ".plain"),
+          graph.info.occurrences_inferred && h("a", { href: occurrence }, "Its occurrence"),
+        ),
+      ],
+      own.length > 0 &&
+        h(
+          "div.links",
+          own.map((edge) =>
+            button(words(edge), () => choose(edge), edge.inferred ? ".inferred" : ""),
+          ),
+        ),
     );
   }
 
-  root.addEventListener("shown", () => {
-    root.querySelector("mark.chosen")?.scrollIntoView({ block: "center" });
+  const sender = (subject) => (route, fields, role) => {
+    isFresh = true;
+    return decide(route, subject, fields, role);
+  };
+
+  /** Selected words may become an event, or an argument of the chosen one. */
+  function offer(span) {
+    const event = chosen?.iri && chosen.verdict !== "rejected" ? chosen : null;
+    const subject = subjectOf(reading.id, span, reading.mentions, reading.stamp);
+    const add = async (type) => {
+      await sender(subject)("add", { type });
+      if (isFresh) inspect(mentionOf(subject.iri));
+    };
+    const markAs = (...given) => {
+      inspect(chosen);
+      return sender(event)(...given);
+    };
+    isFresh = false;
+    mark(event);
+    inspector.show(
+      `“${span.trigger}”`,
+      typeForm("Add event", add, (isAdded) => inspect(isAdded ? mentionOf(subject.iri) : chosen)),
+      event &&
+        h("div.offer", `Or, for “${event.trigger}”, it is the`, roleButtons(event, span, markAs)),
+    );
+    focusField(inspector.panel, span);
+  }
+
+  function step(by) {
+    const at = reading.mentions.indexOf(chosen);
+    const next = at < 0 ? reading.mentions[0] : reading.mentions[at + by];
+    if (next) choose(next).then(() => reveal("nearest"));
+  }
+
+  const actions = {
+    accept: () => chosen?.iri && sender(chosen)("decide", { action: "accept" }),
+    reject: () => chosen?.iri && sender(chosen)("decide", { action: "reject" }),
+    retype() {
+      if (!chosen?.iri) return;
+      isFresh = false;
+      const send = sender(chosen);
+      const retype = (name) => send("decide", { action: "retype", names: [name] });
+      inspectEvent(
+        chosen,
+        typeForm("Retype", retype, () => inspect(chosen)),
+      );
+      focusField(inspector.panel);
+    },
+    undo: () => chosen?.iri && undo(chosen),
+    next: () => step(1),
+    previous: () => step(-1),
+  };
+  listenForKeys(root, {
+    ...actions,
+    undo() {
+      const { subject, roles } = last() ?? {};
+      if (chosen?.verdict && !(isFresh && subject)) undo(chosen);
+      else if (subject) undo(subject, roles);
+    },
   });
+  watch(root, refresh);
+  root.addEventListener("shown", () => reveal("center"));
+  fill(root, h("div.stack", article, inspector.panel), order.panel);
 
   return async ({ id = "", at }) => {
-    reading = await get("document", { id });
-    chosen = reading.mentions.find((each) => spanOf(each) === at);
-    order.show(reading, chosen);
-    const text = onSelect(markedText(reading, choose), 0, offerToAdd);
-    const article = h("article.card", heading(reading), text);
-    fill(root, h("div.stack", article, inspector.panel), order.panel);
-    await choose(chosen);
+    const now = await get("document", { id });
+    inspector.clear();
+    await show(
+      now,
+      now.mentions.find((each) => spanOf(each) === at),
+    );
   };
 }
 
-function heading({ id, title, date, url, mentions }) {
+/** The same event or link in the document as it is now. In a revised text, it is the nearest. */
+function counterpart(item, old, now) {
+  if (!item) return null;
+  if (item.head) return old.stamp === now.stamp ? now.edges.find((x) => isSame(x, item)) : null;
+  if (old.stamp === now.stamp) return now.mentions.find((each) => each.iri === item.iri);
+  const distance = ({ start }) => Math.abs(start - item.start);
+  const namesakes = now.mentions.filter((each) => each.trigger === item.trigger);
+  return namesakes.sort((a, b) => distance(a) - distance(b))[0];
+}
+
+function heading({ id, title, date, url, mentions, lapsed }) {
   const events = mentions.filter((each) => each.verdict !== "rejected").length;
   const facts = [title && id, date, plural(events, "event")].filter(Boolean).join(" · ");
   // Any other scheme could run a script.
   const address = /^https?:\/\//i.test(url) && h("a", { href: url, rel: "noreferrer" }, "Source");
-  return [h("h1", { dir: "auto" }, title || id), h("p.quiet", facts, address && [" · ", address])];
+  const href = link("review", { show: "lapsed" });
+  const lost = lapsed > 0 && [" · ", h("a.lapsed", { href }, plural(lapsed, "lapsed decision"))];
+  return [
+    h("h1", { dir: "auto" }, title || id),
+    h("p.quiet", facts, address && [" · ", address], lost),
+  ];
 }

@@ -1,15 +1,17 @@
 // The events that the model was least sure of, to accept, reject or retype, by mouse or by key.
 
-import { addition, decisionButtons } from "../deciding.js";
-import { card, empty, fill, form, h, number } from "../dom.js";
-import { graph, typeInput } from "../graph.js";
-import { labels, noDocuments, pager, sentence, source } from "../hits.js";
-import { onSelect } from "../marking.js";
-import { changed, go } from "../place.js";
-import { circumstances } from "../roles.js";
-import { get } from "../server.js";
+import { keyHelp } from "../deciding.js";
+import { button, card, empty, fill, form, h, number } from "../dom.js";
+import { chip, graph, typeInput } from "../graph.js";
+import { noDocuments, pager } from "../hits.js";
+import { changed, go, link } from "../place.js";
+import { reviewQueue } from "../queue.js";
+import { get, post } from "../server.js";
+import { lessonPanel } from "../teaching.js";
+import { inTurn, isSame, watch } from "../watching.js";
 
-const KEYS = { a: "accept", r: "reject", t: "retype", u: "undo", j: "next", k: "previous" };
+const TABS = { open: "To review", decided: "Decided", lapsed: "Lapsed" };
+const ORDERS = { open: "Least confident first. ", decided: "Latest first. " };
 
 export default function review(root) {
   const type = typeInput({
@@ -19,59 +21,99 @@ export default function review(root) {
   });
   const filter = form("", (fields) => go(changed(fields)), type);
   type.addEventListener("change", () => filter.requestSubmit());
-  const [tabs, list] = [h("span.tabs"), h("div")];
   const records = { href: "api/reviewed.jsonl", download: "reviewed.jsonl" };
   const download = h(
     "a.button",
     { ...records, title: "For --examples and train" },
     "Export records",
   );
-  const keys = Object.entries(KEYS).map(([key, action]) => h("span", h("kbd", key), action));
-  const focus = () => list.querySelector("li")?.focus({ preventScroll: true });
-  root.classList.add("column");
-  root.addEventListener("shown", focus);
-  fill(root, card(tabs, h("div.actions", filter, download), list));
+  const [tabs, results] = [h("span.tabs"), h("div.results")];
+  let wanted, latest; // The page that is on show, and the last one that was asked for.
+  let show, lapsed;
+  let totals = { open: 0, decided: 0 };
+
+  const refresh = inTurn(async () => {
+    const [asked, [mentions, update]] = [wanted, queue.seen()];
+    const rows = mentions.map(({ iri, trigger, stamp }) => ({ iri, trigger, stamp }));
+    const now = await post("review", { ...asked, rows });
+    if (asked !== latest) return;
+    if (show !== "lapsed" && !queue.list.isConnected) return list(now);
+    update(now.rows);
+    count(now.totals);
+  });
+  const findLapsed = inTurn(async () => {
+    const { decisions } = await get("lapsed");
+    if (isSame(decisions, lapsed)) return;
+    lapsed = decisions;
+    count(totals);
+    if (show === "lapsed") listLapsed();
+  });
+  const queue = reviewQueue(root, refresh);
+  const lesson = lessonPanel(root, () => go(changed({}), true));
+
+  function count(now) {
+    totals = { ...now, lapsed: lapsed?.length ?? 0 };
+    const tab = ([name, label]) =>
+      (name !== "lapsed" || totals.lapsed > 0 || show === name) &&
+      h(
+        `a.${name}`,
+        { href: changed({ show: name }), "aria-current": name === show },
+        label,
+        h("span.tag", number(totals[name])),
+      );
+    fill(tabs, Object.entries(TABS).map(tab));
+  }
+
+  function list({ totals: now, rows }) {
+    count(now);
+    if (!rows.length) {
+      fill(
+        results,
+        graph.info.documents ? nothing(show) : noDocuments(),
+        pager(wanted.start, now[show]),
+      );
+    } else {
+      // A row that has left this list makes room on this page for one from the next.
+      const stays = ({ verdict }) => Boolean(verdict) === (show === "decided");
+      const turner = pager(wanted.start, now[show], () => queue.seen()[0].filter(stays).length);
+      const hint = h("p.hint", ORDERS[show], "Select words to add an event.", keyHelp());
+      fill(results, hint, queue.list, turner);
+    }
+    queue.show(rows);
+  }
+
+  function listLapsed() {
+    const why =
+      "These documents no longer have the sentence that was decided. " +
+      "A decision takes effect again if its sentence returns.";
+    const rows = lapsed.map((each) => lapse(each, findLapsed));
+    if (rows.length) fill(results, h("p.hint", why), h("ul.list.queue", rows));
+    else fill(results, empty("No decision has lapsed", "Each is about a sentence that is there."));
+  }
+
+  root.classList.add("column", "stack");
+  root.addEventListener("shown", queue.focus);
+  watch(root, () => Promise.all([refresh(), findLapsed()]));
+  const tools = h("div.actions", filter, download, lesson.opener);
+  fill(root, lesson.panel, card(tabs, tools, results));
 
   return async (settings) => {
-    const { show = "open", start = 0 } = settings;
     type.value = settings.type ?? "";
-    const ask = (review) =>
-      get("events", { type: type.value, review, start: review === show ? start : 0 });
-    const [open, decided] = await Promise.all([ask("open"), ask("decided")]);
-    const found = show === "open" ? open : decided;
-    let settled = 0; // On this page, since it was shown. Taking a decision back counts as -1.
-    const count = (change) => {
-      settled += change;
-      const tab = (name, label, total) =>
-        h(
-          "a",
-          { href: changed({ show: name }), "aria-current": name === show },
-          label,
-          h("span.tag", number(total)),
-        );
-      fill(
-        tabs,
-        tab("open", "To review", open.total - settled),
-        tab("decided", "Decided", decided.total + settled),
-      );
-    };
-    count(0);
-    if (!found.total) return fill(list, graph.info.documents ? nothing(show) : noDocuments());
-    fill(
-      list,
-      h(
-        "p.hint",
-        show === "open" ? "Least confident first. " : "Latest first. ",
-        "Select words in a sentence to add an event.",
-        h("span.keys", keys),
-      ),
-      h(
-        "ul.list",
-        found.hits.map((hit) => item(hit, count)),
-      ),
-      pager(Number(start), found.total, () => found.hits.length - Math.abs(settled)),
-    );
-    focus();
+    const tab = settings.show ?? "open";
+    const asked = { type: settings.type, start: Number(settings.start ?? 0) };
+    if (tab !== "lapsed") asked.show = tab;
+    queue.leave();
+    const now = await post("review", (latest = asked));
+    if (asked !== latest) return;
+    [wanted, show] = [asked, tab];
+    if (show !== "lapsed") {
+      list(now);
+      findLapsed().catch(() => {}); // It reads every revised document that has a decision.
+    } else {
+      await findLapsed();
+      count(now.totals);
+      listLapsed();
+    }
   };
 }
 
@@ -80,50 +122,25 @@ const nothing = (show) =>
     ? empty("Nothing to review", "No undecided event has a confidence from a model.")
     : empty("No decisions yet", "Events that you accept, reject, retype or add are listed here.");
 
-function item(hit, count) {
-  const row = h("li", { tabindex: 0, onkeydown });
-  const extra = h("div.facts.adding");
-
-  async function decided() {
-    const [now] = (await get("mentions", { iri: hit.mention.iri })).hits;
-    count(Boolean(now?.mention.verdict) - Boolean(hit.mention.verdict));
-    const next = (now?.mention.verdict && row.nextElementSibling) || row;
-    // Undoing an addition leaves no mention.
-    if (!now) return row.remove();
-    show((hit = now));
-    next.focus();
-  }
-
-  function offerToAdd(span) {
-    const added = ({ types }) => fill(extra, `Added “${span.trigger}” as ${types.at(-1)[0]}.`);
-    fill(
-      extra,
-      h("strong", `“${span.trigger}”`),
-      addition(hit.document, span, added, () => fill(extra)),
-    );
-  }
-
-  function show({ left, mention }) {
-    const offset = mention.start - Array.from(left).length;
-    return fill(
-      row,
+function lapse(
+  { document, sentence, sentence_start: first, start, end, verdict, types, time },
+  done,
+) {
+  const words = (from, to) => Array.from(sentence).slice(from, to).join("");
+  const trigger = h("mark.tinted", { "data-verdict": verdict }, words(start - first, end - first));
+  const discard = () => post("discard", { document, time }).finally(done);
+  return h(
+    "li",
+    h(
+      "div",
+      h("p.sentence", { dir: "auto" }, words(0, start - first), trigger, words(end - first)),
       h(
-        "div",
-        onSelect(sentence(hit), offset, offerToAdd),
-        h("div.facts", labels(mention), source(hit)),
-        circumstances(mention),
-        extra,
+        "div.facts",
+        types.map(([name]) => chip(name)),
+        h("span.tag", { "data-verdict": verdict }, verdict),
+        h("span.source", h("a", { href: link("document", { id: document }) }, document)),
       ),
-      decisionButtons(mention, decided),
-    );
-  }
-
-  function onkeydown(event) {
-    const { key, target, ctrlKey, metaKey, altKey } = event;
-    if (!KEYS[key] || target.matches("input") || ctrlKey || metaKey || altKey) return;
-    event.preventDefault();
-    ({ j: row.nextElementSibling, k: row.previousElementSibling })[key]?.focus();
-    row.querySelector(`[aria-keyshortcuts=${key}]`)?.click();
-  }
-  return show(hit);
+    ),
+    h("div", h("div.actions", button("Discard", discard))),
+  );
 }

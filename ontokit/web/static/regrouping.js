@@ -1,0 +1,73 @@
+// Merges an occurrence with another, or splits some of its mentions from it.
+
+import { button, fill, form, h, plural } from "./dom.js";
+import { hit } from "./hits.js";
+import { get, post } from "./server.js";
+import { inTurn } from "./watching.js";
+
+const UNDO = { merged: "Undo the last merge", split: "Undo the last split" };
+let staysOpen = false; // On the page that follows a decision, where it can be undone.
+
+/** For the occurrence of the mention `iri`. `done` gets the IRI of the one that results. */
+export function regrouping(iri, done) {
+  const hint = "Find by words of its sentence";
+  const words = h("input", { type: "search", placeholder: hint, "aria-label": hint });
+  const [members, others] = [h("div"), h("div")];
+  const load = inTurn(async () =>
+    show(await get("regrouping", { mention: iri, words: words.value })),
+  );
+  const merging = h("div.heading", h("h3", "The same event as another?"), form("", load, words));
+  const body = h("fieldset", members, merging, others);
+
+  /** The mentions that were `seen` go with it, so that a stale decision is refused. */
+  async function send(action, mentions, seen) {
+    body.disabled = true;
+    try {
+      const { occurrence } = await post("regroup", { action, mentions, seen });
+      staysOpen = true;
+      done(occurrence);
+    } catch (error) {
+      await load().catch(() => {});
+      throw error;
+    } finally {
+      body.disabled = false;
+    }
+  }
+
+  function show({ mentions, hits, others: suggested, last }) {
+    const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
+    const split = button("Split off the ticked", () => send("split", ticked(), mentions));
+    const onchange = () => (split.disabled = [0, boxes.length].includes(ticked().length));
+    const boxes = hits.map(({ mention: { iri: value, trigger }, document }) => {
+      const label = `“${trigger}” in ${document}`;
+      return h("input", { type: "checkbox", value, onchange, "aria-label": label });
+    });
+    onchange();
+    const undo = last && button(UNDO[last], () => send("undo", [iri], mentions));
+    const isSeveral = hits.length > 1;
+    const title = isSeveral ? "Not all one event?" : "It has one mention, so none can be split off";
+    fill(
+      members,
+      h("div.heading", h("h3", title), h("div.actions", isSeveral && split, undo)),
+      isSeveral &&
+        h(
+          "ul.list",
+          hits.map((each, n) => beside(each, boxes[n])),
+        ),
+    );
+    const candidate = (other) => {
+      const merge = () => send("merge", [iri, other.mentions[0]], [...mentions, ...other.mentions]);
+      const size = h("span.quiet", plural(other.mentions.length, "mention"));
+      return beside(other.hit, h("div.actions", size, button("Merge", merge)));
+    };
+    const none = words.value ? "No other has those words." : "No other has its type.";
+    fill(others, suggested.length ? h("ul.list", suggested.map(candidate)) : h("p.hint", none));
+  }
+
+  const ontoggle = ({ target }) => target.open && load();
+  const open = staysOpen;
+  staysOpen = false;
+  return h("details.card.regrouping", { open, ontoggle }, h("summary", "Merge or split"), body);
+}
+
+const beside = (found, control) => h("li", h("div", [...hit(found).childNodes]), control);
