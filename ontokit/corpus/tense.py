@@ -101,8 +101,11 @@ def lent_form(lower: str, noun: Event) -> Form:
 def _has_subject(lower: str, event: Event, previous: str) -> bool:
     """Whether a word that could be a noun is a verb: "rebels attack", but not "rebel attack"."""
     trigger = lower[event.start : event.end].partition(" ")[0]
-    if not previous or previous in ",;:.\n" or trigger.endswith(("ion", "ions", "ment", "ments")):
+    if not previous or previous in ";:.\n" or trigger.endswith(("ion", "ions", "ment", "ments")):
         return False
+    if previous == ",":  # "A bomb in Homs, Syria, kills eight"
+        has_object = any(each.start == event.end + 1 for each in event.arguments or ())
+        return trigger.endswith("s") and has_object
     if _OBJECT.match(lower, event.end):
         return True
     following = _WORD.search(lower, event.end, event.end + 30)

@@ -14,8 +14,9 @@ from ontokit.model.pieces import Floats, Pieces
 from ontokit.model.roles import Filler, Name, read_roles
 from ontokit.ontology import Ontology
 from ontokit.ontology.digest import digest_lines
-from ontokit.population.english.numbers import count_of
-from ontokit.population.names import Names
+from ontokit.population.english.boundaries import dateline_of, mended
+from ontokit.population.english.numbers import count_of, toll_in
+from ontokit.population.names import Names, whole_names
 
 Mentions = list[tuple[int, Event]]  # each event with the position of its main word
 
@@ -31,11 +32,8 @@ _ACTING_FOR = re.compile(
     r"(?:['’]s)? (?:militants?|fighters?|forces|troops|gunmen|rebels|insurgents|militias?"
     r"|militiamen|jihadists|guerrillas|agents|soldiers|warplanes)"
 )
-_NUMBER_START, _NUMBER_END = re.compile(r"(?:\d+[,.])+\d?$"), re.compile(r"\d(?:[,.]\d+)+")
-# The first words of a phrase whose rest the model was unsure of.
-_EMPTY = re.compile(r"(?:\W|\b(?:[Tt]he|[Aa]n?|[Aa]t|least|about|more|than|over|of|in|and|to)\b)*")
-_MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
-_EDGES = re.compile(rf"{_MARKS}(?:(?:in|on|at|of|by|and) )?(.*?)(?:['’]s)?{_MARKS}", re.S)
+# "Ann Lee, 16, died" tells of one person.
+_AGE = re.compile(r"(?:(?<=[a-z], )|(?<=aged ))\d\d?[,.](?!\d)|\d+-year")
 
 
 class ArgumentFinder:
@@ -73,6 +71,8 @@ class ArgumentFinder:
                 for each in phrases.arguments(roles[role], start, end, confidence):
                     if not any(_clash(each, other) for other in taken):
                         taken.append(each)
+        if PATIENT in roles and not any(each.count for each in taken):
+            taken += phrases.toll(roles[PATIENT], event)
         return replace(event, arguments=tuple(sorted(taken, key=attrgetter("start"))))
 
 
@@ -86,26 +86,35 @@ class Phrases:
     """Reads what the spans of one text say."""
 
     def __init__(self, text: str, names: Sequence[Name]) -> None:
-        self._text, self._names, self._resolver = text, names, Names(text, names)
+        self._text, self._dateline = text, dateline_of(text)
+        self._names = names = whole_names(text, names)
+        self._resolver = Names(text, names)
         self._starts, self._ends = [n.start for n in names], [n.end for n in names]
+
+    def toll(self, role: str, event: Event) -> Iterator[Argument]:
+        """The patient of "the death toll has risen to 31", which the model often misses."""
+        is_toll = self._text.startswith(" toll ", event.end)
+        if (
+            is_toll
+            and event.sentence
+            and (span := toll_in(self._text, event.end, event.sentence[1]))
+        ):
+            yield self._argument(role, *span, [], event.confidence or 1)
 
     def arguments(self, role: str, start: int, end: int, confidence: float) -> Iterator[Argument]:
         """One argument, or one for each name of a list, or none if the span names no one."""
         text = self._text
-        names = self._names[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
-        if role == TIME:
-            names = []
+        if self._dateline and self._dateline[0] <= start < self._dateline[1]:
+            start = self._dateline[1]
+        if start >= end:
+            return
+        names = [] if role == TIME else self._names_in(start, end)
         if names:  # A name is taken whole.
             start, end = min(start, names[0].start), max(end, names[-1].end)
-        # So is a number: the model reads "6,000" as three words.
-        if before := _NUMBER_START.search(text, max(0, start - 16), start + 1):
-            start = min(start, before.start())
-        if after := _NUMBER_END.match(text, end - 1):
-            end = after.end()
-        edges = _EDGES.fullmatch(text, start, end)
-        assert edges
-        start, end = edges.span(1)
-        if _EMPTY.fullmatch(edges[1]) or (role != TIME and self._is_nobody(start, names)):
+        if not (span := mended(text, start, end)):
+            return
+        start, end = span
+        if role != TIME and self._is_nobody(start, names):
             return
         gaps = [text[a.end : b.start] for a, b in pairwise(names)]
         is_list = gaps and all(map(_AND.fullmatch, gaps)) and gaps[-1] != ", "
@@ -114,11 +123,14 @@ class Phrases:
         else:
             yield self._argument(role, start, end, names, confidence)
 
+    def _names_in(self, start: int, end: int) -> Sequence[Name]:
+        return self._names[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
+
     def _argument(
         self, role: str, start: int, end: int, names: Sequence[Name], confidence: float
     ) -> Argument:
         text = self._text[start:end]
-        count = count_of(text) if role == PATIENT else None
+        count = count_of(text) if role == PATIENT and not _AGE.match(self._text, start) else None
         head = self._head(role, start, end, names)
         # "Five US Marines" are a number of people, and not the organisation.
         if not head or ((count or 0) > 1 and start < head.start):
@@ -140,9 +152,11 @@ class Phrases:
         if not names:
             return None
         text, last = self._text, names[-1]
-        if last.end < end and text[last.end : end] not in (".", ")"):
+        if last.end < end and text[last.end : end] not in (".", ")", ".)"):
             acts = role == AGENT and last.kind != PERSON and len(names) == 1
             return last if acts and _ACTING_FOR.fullmatch(text, last.end, end) else None
+        if last.kind == ORGANISATION and text.startswith(" of the ", last.end):
+            return None  # "The Office" is only a part of its name.
         # "Kano, Nigeria" is Kano, and "the World Bank (WB)" is the World Bank.
         while len(names) > 1 and text[names[-2].end : names[-1].start] in (", ", " ("):
             names = names[:-1]

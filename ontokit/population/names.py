@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ontokit.corpus.records import ORGANISATION, PERSON
+from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
 
 _LEGAL_FORM = re.compile(r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|[Pp]lc|PLC|AG|SA|SpA|GmbH)\.?$")
@@ -15,7 +15,43 @@ _RELATIVES = {
     "man": re.compile(r"\b(?:her husband|widower|(?:his|her) father)\b", re.I),
     "woman": re.compile(r"\b(?:his wife|widow|(?:his|her) mother)\b", re.I),
 }
+_COURTESY = re.compile(
+    r"(?:(?:Mr|Mrs|Ms|Miss|Dr|Prof|Sir|Rev|Cllr|Capt|Col|Gen|Lt|Maj|Sgt|Gov|Rep|Sen)\.?\s+)+"
+)
+_STORM = re.compile(r"\b(?:Hurricane|Typhoon|Cyclone|Storm) $")
+_TRIMMED = re.compile(r"\W*(\w.*?)[\s&-]*", re.DOTALL)
+# The tagger may take only a part of "U.S.", "Al-Qaeda" or "S&P".
+_CUT_INITIALS = re.compile(r"\b(?:[A-Z]\.)+[A-Z]$")
+_CUT_START = re.compile(r"\b(?!Anti-|Pro-|Ex-)(?:[A-Z]\w*|[ae]l)[-&]\w$")
+_CUT_END = re.compile(r"(?:[-&][A-Z]\w*)*")
+_LOOK_BACK = 20  # characters
 _GENERATION = frozenset({"jr", "jr.", "sr", "sr.", "ii", "iii"})
+
+
+def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
+    """The tagger's names in whole words, without titles, and without those of storms."""
+    storms = {text[start:end] for start, end, _ in found if _before(_STORM, text, start)}
+    names: list[Name] = []
+    for start, end, kind in found:
+        if text[start:end] in storms or not (trimmed := _TRIMMED.fullmatch(text, start, end)):
+            continue
+        start, end = trimmed.span(1)
+        cut = _before(_CUT_INITIALS, text, start + 1)
+        if kind != PLACE:  # "Israel-Gaza" is two places.
+            cut = cut or _before(_CUT_START, text, start + 1)
+            end = rest.end() if (rest := _CUT_END.match(text, end)) else end
+        start = cut.start() if cut else start
+        # With its title, "Ms Lee" would pass for a full name, and be shared between documents.
+        if kind == PERSON and (title := _COURTESY.match(text, start, end)):
+            start = title.end()
+        if names and start < names[-1].end:
+            start, _, kind = names.pop()
+        names.append(Name(start, end, kind))
+    return names
+
+
+def _before(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
+    return pattern.search(text, max(0, end - _LOOK_BACK), end)
 
 
 class Names:
@@ -34,6 +70,10 @@ class Names:
         for written, kind in self._kinds.items():
             for short in _short_forms(written, kind):
                 self._longer[short].add(written)
+        self._first_words = {written.split()[0] for written in kinds if " " in written}
+        for written, votes in kinds.items():
+            if votes[PERSON] and self._is_only_a_surname(written):
+                self._kinds[written] = PERSON  # The tagger guesses at a bare surname.
         for before, name in pairwise(found):
             # "Hay'at Tahrir al-Sham (HTS)" says what it stands for, whatever the initials.
             is_bracketed = text[before.end : name.start] + text[name.end : name.end + 1] == " ()"
@@ -54,6 +94,11 @@ class Names:
                 return full, self._kinds[full]
         return written, kind
 
+    def _is_only_a_surname(self, word: str) -> bool:
+        """Whether it ends a full name and begins none. "Ford" may be short for "Ford Motor"."""
+        ends_one = any(each.endswith(f" {word}") for each in self._longer.get(_key(word), ()))
+        return ends_one and word not in self._first_words
+
     def _may_be_kin(self, surname: str) -> bool:
         """Whether the surname may also be that of a relative whose full name is not given."""
         titles = self._titles[surname]
@@ -68,7 +113,7 @@ class Names:
         return _LEGAL_FORM.sub("", written) if name.kind == ORGANISATION else written
 
     def _title(self, name: Name) -> str | None:
-        title = _TITLE.search(self._text, max(0, name.start - 8), name.start)
+        title = _before(_TITLE, self._text, name.start)
         return title and title.lastgroup
 
 

@@ -8,7 +8,7 @@ from ontokit import Populator
 from ontokit.model.roles import Name
 from ontokit.population.arguments import Phrases
 from ontokit.population.english.numbers import count_of
-from ontokit.population.names import Names
+from ontokit.population.names import Names, whole_names
 
 GOMA = {"text": "Rebels killed 14 people in Goma on Tuesday.", "date": "2026-03-05"}
 
@@ -81,6 +81,63 @@ def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kin
     assert (found.count, found.entity, found.kind) == expected
 
 
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("It killed [at least 17 people].", [("at least 17 people", 17)]),
+        ("It killed at [least 17 people].", [("at least 17 people", 17)]),
+        ("It hit [the site of] the fair.", [("the site", None)]),
+        ("It hit [a ship (the Ada]).", [("a ship (the Ada)", 1)]),
+        ("It killed Ann Lee, [16], today.", [("16", None)]),
+        ("In Homs, [16] died.", [("16", 16)]),
+        ("KYIV, July 8 ([Reuters) - Two men] died.", [("Two men", 2)]),
+        ("Two die\n[PARIS], Texas — Two men died.", []),
+        ("[Ann Lee] - the mayor - died.", [("Ann Lee", None)]),
+    ],
+)
+def test_a_span_is_mended_and_kept_out_of_the_dateline(marked, expected):
+    phrases = Phrases(re.sub(r"[][]", "", marked), [])
+    found = phrases.arguments("patient", marked.index("["), marked.index("]") - 1, 0.9)
+    assert [(each.text, each.count) for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "kind", "expected"),
+    [
+        ("Gen[. Tod Lee] spoke", "person", ["Tod Lee"]),
+        ("[Ms Lee] spoke", "person", ["Lee"]),
+        ("U[.S]. forces", "place", ["U.S"]),
+        ("an Al-[Qaeda] cell", "organisation", ["Al-Qaeda"]),
+        ("an [Al]-Qaeda-led cell", "organisation", ["Al-Qaeda"]),
+        ("the Israel-[Gaza] border", "place", ["Gaza"]),
+        ("Hurricane [Dorian] hit", "person", []),
+        ("Capt[.] Lee", "person", []),
+    ],
+)
+def test_a_name_is_whole_and_has_no_title(marked, kind, expected):
+    text = re.sub(r"[][]", "", marked)
+    found = whole_names(text, [Name(marked.index("["), marked.index("]") - 1, kind)])
+    assert [text[each.start : each.end] for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("The death toll from Monday's attack in Kano has risen to 31 from 17.", [31]),
+        ("The death toll from the floods in Laos is expected to rise.", []),
+    ],
+)
+def test_a_toll_is_the_number_of_the_dead(populator, text, counts):
+    death = next(each for each in populator.extract(text).events if each.trigger == "death")
+    assert [each.count for each in death.arguments if each.count] == counts
+
+
+def test_a_verb_after_a_comma_tells_the_news(populator):
+    text = "A bombing at a market in Homs, Syria, kills at least eight people."
+    [document] = populator.read([{"text": text, "date": "2020-07-26"}])
+    assert document.events[-1].time == "2020-07-26"
+
+
 def test_a_new_type_has_roles_with_no_training(tmp_path):
     (ontology := tmp_path / "own.ttl").write_text(
         """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
@@ -129,6 +186,12 @@ def test_arguments_are_whole_spans_of_their_sentence(populator, words):
         ("between 10 and 20 people", 10),
         ("a man and two children", 3),
         ("14 people, including 3 children", 14),
+        ("five people, three men and two women", 5),
+        ("three homes, two barns and a shed", 6),
+        ("12 passengers and the driver", 13),
+        ("12 passengers and the crew", 12),
+        ("another publisher and two writers", 3),
+        ("a policeman and dozens of civilians", None),
         ("a family of five", 5),
         ("a 12-year-old boy", 1),
         ("a teacher, 34", 1),
@@ -160,6 +223,8 @@ def test_any_number_in_digits_is_read_and_no_text_fails(number, text):
         ("[Tom Lee] and his wife came. Mrs [Lee] left.", "Lee"),
         ("[Tom Lee] came. Mr [Lee] spoke. Ms [Lee] left.", "Lee"),
         ("[Bashar al-Assad] spoke. [Assad] left.", "Bashar al-Assad"),
+        ("[Ann Lee] came. {Lee} spoke. [Lee] ate. {Lee} left.", "Ann Lee"),
+        ("[Henry Ford] ran {Ford Motor}. [Ford] ate. {Ford} grew. {Ford} fell.", "Ford"),
         ("[Henry Ford] founded {Ford}.", "Ford"),
         (
             "The {Federal Bureau of Investigation} came. The {F.B.I}. left.",

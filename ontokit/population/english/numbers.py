@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from ontokit.corpus import Span
+
 _UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -41,6 +43,16 @@ _NOT_ONE = re.compile(
 _PARTS = re.compile(r"(?<!hundred)(?<!thousand),? and |, ")
 _RANGE = re.compile(rf"between ({_NUMBER}) and ")
 _DETAIL = re.compile(r",? (?:including|among them|(?<=, )\w+ of (?:them|whom))\b|\(")
+_UNCOUNTED = re.compile(r"\b(?:dozens|scores|hundreds|thousands|several|many|numerous)\b")
+# In a list, these are one each: "12 passengers and the driver".
+_ONE_MORE = re.compile(r"(?:the|his|her|its|their) \w+(?<!s)(?<!men)(?<!ren)(?<!ed)")
+_SEVERAL = re.compile(r"\b(?:people|police|crew|staff|family|rest|other|dead|personnel)$")
+# What follows only divides them: "five people, three men and two women".
+_TOTAL = re.compile(r"\b(?:people|persons|others|victims|hostages)(?=, )")
+_TOLL = re.compile(
+    r"\b(?:to|(?:stands|stood) at|(?:reach|pass|surpass|exceed|top+)(?:e?s|ed)?) "
+    rf"(?P<toll>(?:(?:{_HEDGE}) )*{_NUMBER})\b(?![%:-])"
+)
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 
 
@@ -49,14 +61,31 @@ def count_of(phrase: str) -> int | None:
     text = _DETAIL.split(" ".join(phrase.lower().split()), maxsplit=1)[0]
     first, *others = _PARTS.split(_RANGE.sub(r"\1 to ", text))
     # A bare number after a comma is an age: "a teacher, 34".
-    parts = [first, *(part for part in others if not part.strip(",").isdigit())]
-    counts = [count for part in parts if (count := _count(part)) is not None]
-    return sum(counts) if counts else None
+    others = [part for part in others if not part.strip(",").isdigit()]
+    total = _count(first)
+    if not others or (total and _TOTAL.search(text, 0, len(first) + 2)):
+        return total
+    counts = {part: _count(part) for part in (first, *others)}
+    if not any(counts.values()) or _UNCOUNTED.search(text):
+        return None
+    return sum(counts[part] or _is_one_more(part) for part in (first, *others))
+
+
+def toll_in(text: str, start: int, end: int) -> Span | None:
+    """The number in "has risen to at least 31", or in "stands at 31"."""
+    found = _TOLL.search(text, start, end)
+    return found.span("toll") if found and not _MEASURE.match(text, found.end()) else None
+
+
+def _is_one_more(part: str) -> bool:
+    return bool(_ONE_MORE.fullmatch(part)) and not _SEVERAL.search(part)
 
 
 def _count(part: str) -> int | None:
     if not (found := _COUNTED.fullmatch(part)):
-        return 1 if part.startswith(("a ", "an ")) and not _NOT_ONE.search(part) else None
+        return (
+            1 if part.startswith(("a ", "an ", "another ")) and not _NOT_ONE.search(part) else None
+        )
     number, rest = found["number"], found["rest"]
     is_year = _YEAR.fullmatch(number) and (found["hedge"] == "the " or not _is_plural(rest))
     if is_year or _MEASURE.match(rest):

@@ -1,0 +1,50 @@
+"""Mends the ends of the spans that the model gives, since it scores each word by itself."""
+
+import re
+
+from ontokit.corpus import Span
+
+# "KABUL, March 20 - " or "Kabul (AP) - ", perhaps after a headline.
+_DATELINE = re.compile(
+    r"(?:^|(?<=\n)|(?<=[.!?] ))"
+    r"(?:[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,30}){0,3}|(?:[A-Z][\w.,' -]{2,60})?\([A-Z][\w .]+\):?)"
+    r" ?(?:[—–]|--|- |(?<=\):)) *(?=[A-Z\d\"“])"
+)
+_DATELINE_WITHIN = 400  # characters
+
+_MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
+_TRIMMED = re.compile(
+    rf"(?:[.)](?!\w))?{_MARKS}(?:(?:in|on|at(?! least| most)|of|by|and|to(?= \d)) )?"
+    r"(?P<core>.*?)"
+    rf"(?: (?:of|in|to|for|with|and|such|the|an?))*(?:['’]s)?{_MARKS}",
+    re.DOTALL,
+)
+# The first words of a phrase whose rest the model was unsure of.
+_EMPTY = re.compile(
+    r"(?:\W|\b(?:[Tt]he|[Aa]n?|[Aa]t|least|about|more|than|over|up|of|in|and|to)\b)*"
+)
+# The model reads "6,000" as three words, and may begin "at least" at its second.
+_CUT_START = re.compile(r"(?:(?:\d+[,.])+\d?|\b[Aa]t l)$")
+_CUT_END = re.compile(r"\d(?:[,.]\d+)+")
+_LOOK_BACK = 16  # characters
+
+
+def dateline_of(text: str) -> Span | None:
+    """The place, date and agency before a wire story's first words, which fill no role."""
+    found = _DATELINE.search(text, 0, _DATELINE_WITHIN)
+    return found.span() if found else None
+
+
+def mended(text: str, start: int, end: int) -> Span | None:
+    """The span with whole numbers and no loose words at its ends, or None if nothing is left."""
+    if before := _CUT_START.search(text, max(0, start - _LOOK_BACK), start + 1):
+        start = min(start, before.start())
+    if after := _CUT_END.match(text, end - 1):
+        end = after.end()
+    trimmed = _TRIMMED.fullmatch(text, start, end)
+    if not trimmed or _EMPTY.fullmatch(trimmed["core"]):
+        return None
+    start, end = trimmed.span("core")
+    if text.startswith(")", end) and text.count("(", start, end) > text.count(")", start, end):
+        end += 1
+    return start, end
