@@ -14,7 +14,7 @@ from ontokit.population.places.spans import SURE, Found, place_of
 from ontokit.population.places.toponyms import find_toponyms
 from ontokit.stems import stems
 
-_VERSION = 1  # Raise it with any change that could give an event another place.
+_VERSION = 2  # Raise it with any change that could give an event another place.
 _ON_THE_SPOT = frozenset(stems(list(words.ON_THE_SPOT)))
 
 
@@ -26,27 +26,26 @@ class Places:
         return f"places-{_VERSION}-{edition()}"
 
     def apply(self, document: Document) -> Document:
-        spans = [_locating(event) for event in document.events]
         named = [each for event in document.events for each in event.arguments or () if each.entity]
-        wanted = [each for own in spans for each in own]
+        wanted = [each for event in document.events for each in _places(event) + _targets(event)]
         wanted += [each for each in named if each.kind == PLACE]
         if all(document.text[each.start : each.end].islower() for each in wanted):
-            return document
+            return document  # There is no name to look up, so the gazetteer stays closed.
         reader = _Reader(document, wanted, named)
-        events = (reader.located(*pair) for pair in zip(document.events, spans, strict=True))
-        return replace(document, events=tuple(events))
+        return replace(document, events=tuple(map(reader.located, document.events)))
 
 
-def _locating(event: Event) -> list[Argument]:
-    """The arguments that say where an event is. "Rebels captured Goma" has only its patient."""
-    arguments = event.arguments or ()
-    if places := [each for each in arguments if each.role == PLACE]:
-        return places
-    patients = [each for each in arguments if each.role == PATIENT and each.kind in (PLACE, None)]
-    patients = [each for each in patients if each.count is None]
-    if patients and not _ON_THE_SPOT.isdisjoint(stems(event.trigger.split())):
-        return patients
-    return []
+def _places(event: Event) -> list[Argument]:
+    return [each for each in event.arguments or () if each.role == PLACE]
+
+
+def _targets(event: Event) -> list[Argument]:
+    """The patients that say where an event is, as in "Rebels captured Goma"."""
+    patients = [each for each in event.arguments or () if each.role == PATIENT]
+    patients = [each for each in patients if each.kind in (PLACE, None) and each.count is None]
+    if not patients or _ON_THE_SPOT.isdisjoint(stems(event.trigger.split())):
+        return []
+    return patients
 
 
 def _other_bearers(named: list[Argument]) -> set[str]:
@@ -73,9 +72,9 @@ class _Reader:
         self.found = list(map(Found, toponyms, resolve(self.text, toponyms)))
         self.starts = [each.start for each in toponyms]
 
-    def located(self, event: Event, spans: list[Argument]) -> Event:
+    def located(self, event: Event) -> Event:
         place = event.place
-        if place is None and (row := self._place(spans)) is not None:
+        if place is None and (row := self._locate(event)) is not None:
             place = gazetteer().place(row)
         arguments = event.arguments and tuple(map(self._with_entity, event.arguments))
         if place is event.place and arguments == event.arguments:
@@ -85,17 +84,28 @@ class _Reader:
     def _within(self, span: Argument) -> list[Found]:
         return self.found[bisect_left(self.starts, span.start) : bisect_left(self.starts, span.end)]
 
+    def _locate(self, event: Event) -> int | None:
+        """In "captured Tadef in Aleppo province", the patient narrows the place."""
+        target = self._place(_targets(event))
+        if not (places := _places(event)):
+            return target
+        place = self._place(places)
+        if place is None or target is None:
+            return place
+        return target if gazetteer().narrower(target, place) == target else place
+
     def _place(self, spans: list[Argument]) -> int | None:
-        rows = (place_of(self.text, each, self._within(each)) for each in spans)
-        place = None
-        for row in rows:
-            if row is None:
+        """The innermost of their places, or else what encloses them all."""
+        known, place = gazetteer(), None
+        for span in spans:
+            if (row := place_of(self.text, span, self._within(span))) is None:
                 continue
-            if place is not None and (inner := gazetteer().narrower(place, row)) is not None:
-                row = inner
-            elif place is not None and (row := gazetteer().enclosing(place, row)) is None:
-                return None
-            place = row
+            if place is None or known.narrower(row, place) == row:
+                place = row
+            elif known.narrower(row, place) is None:
+                place = known.enclosing(place, row)
+                if place is None:
+                    return None
         return place
 
     def _with_entity(self, argument: Argument) -> Argument:
@@ -103,7 +113,10 @@ class _Reader:
         if argument.kind != PLACE or not argument.entity or argument.confidence is None:
             return argument
         meant = {each.row for each in senses(argument.entity)}
-        for toponym, reading in self._within(argument):
+        found = self._within(argument)
+        if not (meant or found or argument.role == PLACE or " of " in argument.text):
+            return replace(argument, kind=None)  # The tagger takes many a foreign name for a place.
+        for toponym, reading in found:
             if not reading or reading.belief < SURE or reading.sense.form == Form.PART:
                 continue
             row, written = reading.sense.row, self.text[toponym.start : toponym.end]

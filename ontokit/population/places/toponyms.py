@@ -59,7 +59,7 @@ def find_toponyms(
         each
         for each in found
         if each.cue >= Cue.LOCATIVE
-        or not (each.name in surnames or next_word(text, each.end) in words.SPEECH)
+        or not (each.name in surnames or _next_word(text, each.end) in words.SPEECH)
     ]
 
 
@@ -79,7 +79,7 @@ def words_before(text: str, at: int, first: int = 0) -> list[str]:
     return [*(word for word in reversed(before) if word != "the"), "", ""]
 
 
-def next_word(text: str, at: int) -> str:
+def _next_word(text: str, at: int) -> str:
     """The word in lower case that directly follows an offset, or nothing."""
     match = _NEXT_WORD.match(text, at)
     return match[1] if match else ""
@@ -89,7 +89,7 @@ def _in_context(text: str, offset: int, name: Name) -> Toponym:
     start, end = offset + name.start, offset + name.end
     last, second, *_ = words_before(text, start)
     kind = name.kind or (KINDS.get(second) if last == "of" else None)
-    if (following := next_word(text, end)) in KINDS and not kind and not name.modifier:
+    if (following := _next_word(text, end)) in KINDS and not kind and not name.modifier:
         kind = KINDS[following]
     if start < _DATELINE_WITHIN and _is_dateline(text, start, end):
         cue = Cue.DATELINE

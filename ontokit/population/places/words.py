@@ -1,18 +1,15 @@
 """The English words around a name that say whether it is a place, and what happens there."""
 
+from ontokit.corpus.language import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-PROVINCES = _words("emirate governorate krai oblast prefecture province state voivodeship")
-DIVISIONS = PROVINCES | _words("""
+PROVINCES = word_set("emirate governorate krai oblast prefecture province state voivodeship")
+DIVISIONS = PROVINCES | word_set("""
     borough canton county department district division municipality parish raion regency region
     republic territory
 """)
-SETTLEMENTS = _words("city hamlet town village")
+SETTLEMENTS = word_set("city hamlet town village")
 
-COMPASS = _words("""
+COMPASS = word_set("""
     north south east west northeast northwest southeast southwest
     north-east north-west south-east south-west
 """)
@@ -20,14 +17,14 @@ COMPASS = _words("""
 PARTS = (
     COMPASS
     | {f"{each}ern" for each in COMPASS}
-    | _words("central coastal downtown greater mainland metro rural suburban upstate")
+    | word_set("central coastal downtown greater mainland metro rural suburban upstate")
 )
 
 # An adjective says where these are: "an Afghan village", but not "a Chinese restaurant".
 TERRITORY = (
     SETTLEMENTS
     | DIVISIONS
-    | _words("""
+    | word_set("""
     airport airspace alps area areas beach capital cities coast counties countryside court desert
     districts enclave governorates heartland island islands jail mainland mine mountains outskirts
     parliament part parts peninsula port ports prison provinces regions resort side soil states
@@ -35,31 +32,31 @@ TERRITORY = (
     """)
 )
 # These are not in the place that they are named for: "the U.S. embassy", "the Syrian border".
-ELSEWHERE = _words("""
+ELSEWHERE = word_set("""
     aircraft airliner base bases boat border borders bound checkpoint consulate convoy embassies
     embassy ferry flight frontier mission plane ship style tanker train vessel
 """)
 # These usually are: "Kabul University", but not "Memphis Street" or "the Houston Rockets".
-FACILITIES = _words("""
+FACILITIES = word_set("""
     airport cathedral college council court courthouse department fire harbor harbour hall hospital
     jail library office police port prison school schools station university valley zoo
 """)
 
 # A capital letter on these says nothing about a name.
-GRAMMAR = _words("""
+GRAMMAR = word_set("""
     a about across after against also although an and around as at because before between both but
     by during for from he her his however i if in inside into it its last meanwhile near neither
     no now of off on or our outside over she since so some that the their then there these they this
     those throughout to today under until we what when where while who with within yesterday you
     monday tuesday wednesday thursday friday saturday sunday
 """)
-TITLES = _words("""
+TITLES = word_set("""
     ambassador capt chief col coach detective dr gen general gov governor judge king lord lt mayor
     minister miss mr mrs ms officer president prime prince princess prof professor queen rep rev
     secretary sen senator sgt sheriff sir
 """)
 # Some small town has each of these names, which news nearly always uses for something else.
-NOT_TOWNS = PARTS | _words("""
+NOT_TOWNS = PARTS | word_set("""
     january february march april may june july august september october november december
     alps amazon andes arab arctic atlantic baltic caribbean caucasus christian christmas congress
     danube earth euphrates everest gulf himalaya himalayas islam jupiter kashmir korea kremlin
@@ -69,13 +66,13 @@ NOT_TOWNS |= {f"{each} coast" for each in (*COMPASS, "gulf")}
 NOT_TOWNS |= {f"{each} sea" for each in ("black", "dead", "north", "red")} | {"middle east"}
 
 # What follows these is a place, whatever else bears its name.
-LOCATIVE = PARTS | _words("across around in inside near outside throughout within")
-SPEECH = _words("added argued asked replied said says testified told wrote")
+LOCATIVE = PARTS | word_set("across around in inside near outside throughout within")
+SPEECH = word_set("added argued asked replied said says testified told wrote")
 
 # What is done to a place on the spot. One that is "accused" may be far away.
-ON_THE_SPOT = _words("""
+ON_THE_SPOT = word_set("""
     annex attack batter besiege blockade bomb bombard capture conquer destroy devastate encircle
     engulf enter evacuate flood hit inundate invade invasion lash liberate occupation occupy overrun
     pound raid ravage reach recapture retake retook rock seize shake shell siege storm strike
-    surround sweep visit
+    surround sweep target visit
 """)

@@ -261,3 +261,25 @@ def test_any_span_of_any_text_changes_only_the_place_and_only_once(pieces, data)
     assert Places().apply(once) == once
     if place := once.events[0].place:
         assert {each.country for each in place.within} <= {place.country}
+
+
+@pytest.mark.parametrize(("town", "expected"), [("Kano", "Kano"), ("Paris", "Nigeria")])
+def test_what_is_captured_narrows_the_place_only_if_it_lies_there(town, expected):
+    document = marked(f"Rebels captured [{town}] in [Nigeria].", trigger="captured")
+    [event] = document.events
+    target, place = event.arguments
+    event = replace(event, arguments=(replace(target, role="patient"), place))
+    assert Places().apply(replace(document, events=(event,))).events[0].place.name == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "kind"),
+    [
+        ("Qasem Soleimani", "Qasem Soleimani", None),
+        ("Goma", "Goma", "place"),
+        ("the village of Xqzab", "Xqzab", "place"),
+    ],
+)
+def test_a_bare_name_that_no_place_has_is_of_unknown_kind(words, name, kind):
+    [found] = located(f"It hit [{words}].", role="patient", entity=name, kind="place").arguments
+    assert (found.entity, found.kind) == (name, kind)
