@@ -16,7 +16,7 @@ from ontokit.population.detector import Stage
 from ontokit.population.english.numbers import count_of
 from ontokit.population.places import Places
 from ontokit.population.times import Times
-from ontokit.population.times.stated import STATED
+from ontokit.population.times.dating import STATED
 
 _ARTICLE = re.compile(r"\A[Tt]he ")
 

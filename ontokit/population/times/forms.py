@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontokit.corpus.dates import iso_date
 from ontokit.population.times import words
 from ontokit.population.times.meanings import Clock, Meaning, Named, Range, Shift, Weekday, Weekend
-from ontokit.population.times.pieces import (
+from ontokit.population.times.patterns import (
     COUNT,
     DAY,
     DAY_PART,

@@ -4,14 +4,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ontokit.corpus.clauses import REPORTING, is_quoted, subordinator
+from ontokit.corpus.clauses import REPORTING, is_quoted, sentence_around, subordinator
 from ontokit.corpus.records import AGENT, PATIENT
 from ontokit.corpus.tense import Form, is_past
 from ontokit.population.times import genre
+from ontokit.population.times.dating import Dating
 from ontokit.population.times.periods import Period
-from ontokit.population.times.stated import Dating
-from ontokit.population.times.story import strays
-from ontokit.population.times.timeline import Timeline
+from ontokit.population.times.story import tells_another_time
+from ontokit.population.times.timeline import RECENT, Timeline
 from ontokit.population.times.usage import Time
 
 _FRESH = (Form.PRESENT, Form.PERFECT)
@@ -22,7 +22,6 @@ _AUXILIARY = re.compile(r"\b(?:was|were) (?:\w+ )?$")
 _PREPOSITION = re.compile(r" (?:by|of|for|with|in|from)\b")
 _INTRANSITIVE = re.compile(r"died|fell|rose|dropped|\w+ by (?:\d|about|over|more|nearly|almost)")
 _KNOWN = re.compile(r"(?:\b(?:the|for|over|after|since|following)|'s) (?!an? )(?:[\w-]+ ){0,3}$")
-_MEASURE = re.compile(r" of [\d.,]+ ?(?:%|per|points)")
 _NEARBY = 400  # Characters after the lead, or after an old date, in which they still count.
 
 
@@ -37,23 +36,28 @@ class News:
         self._looks_back = genre.looks_back(timeline.text, timeline.lower, self.lead_end)
         self._day = self._find_day()
 
-    def date_opening(self, namesakes: list[list[Dating]]) -> None:
-        """The main verbs of the headline and the lead tell the news itself."""
-        days: dict[str, Period | None] = {}
-        for group in namesakes:
-            recent = (each.period for each in group if self._timeline.is_recent(each.period))
-            days |= dict.fromkeys((each.word for each in group), next(recent, None))
-        # If the day is told only after the lead, the lead may well be about something older.
-        is_first = self._day == self._timeline.now or bool(self._timeline.within(0, self.lead_end))
+    def date_opening(self, repeated: list[list[Dating]]) -> None:
+        """The main verbs of the headline and the lead tell the news itself.
+
+        `repeated` groups the mentions of each word. One of them may state the date.
+        """
+        mentions = {each.word: group for group in repeated for each in group}
         for dating in self._opening:
-            if dating.form not in _FINITE or not self._is_main(dating, not self._looks_back):
+            # In the report of a trial, the simple past may well tell of the crime.
+            is_news = dating.form in _FRESH or (dating.form is Form.PAST and not self._looks_back)
+            if not (dating.is_open and is_news and self._is_main(dating, not self._looks_back)):
                 continue
-            day = days.get(dating.word) or self._day
-            in_lead = dating.event.start >= self._headline_end
-            is_safe = dating.form in _FRESH or not self._looks_back or (in_lead and is_first)
-            if is_safe and (dating.form is Form.PRESENT or not strays(self._timeline, dating, day)):
+            day = self._stated(dating.word, mentions.get(dating.word, [])) or self._day
+            if dating.form is Form.PRESENT or not tells_another_time(self._timeline, dating, day):
                 dating.take(day)
-            is_first = is_first and not in_lead
+
+    def _stated(self, word: str, mentions: list[Dating]) -> Period | None:
+        """A recent day that one of them has, or any date that the lead gives this very word."""
+        for each in mentions:
+            if each.period and each.period.days < RECENT and self._timeline.is_recent(each.period):
+                return each.period
+        in_opening = (each for each in mentions if each.event.start < self.lead_end)
+        return next((each.period for each in in_opening if each.period and each.word == word), None)
 
     def date_body(self) -> None:
         """Reports, and events that go on with the news, are on the day that the story is at."""
@@ -72,7 +76,9 @@ class News:
                 background.add(dating.event.type)
             if dating.word not in REPORTING and dating.form in (Form.PERFECT, Form.PLUPERFECT):
                 is_plain = False  # "The group has killed thousands" turns to the background.
-            if not dating.is_open or self._is_quoted(dating) or strays(timeline, dating, day):
+            if not dating.is_open or tells_another_time(timeline, dating, day):
+                continue
+            if is_quoted(timeline.lower, dating.sentence[0], dating.event.start):
                 continue
             is_own = dating.event.type in own_types and dating.event.type not in background
             if dating.word in REPORTING:
@@ -84,10 +90,9 @@ class News:
                 belongs = (is_own or goes_on) and self._is_main(dating)
             elif dating.form is Form.PRESENT:
                 belongs = is_bulletin and is_unbroken and self._is_main(dating)
-            elif dating.form is Form.GERUND:
-                belongs = is_own or (is_plain and is_unbroken and self._is_main(dating))
             else:
-                belongs = is_own and dating.form is Form.NOUN and self._is_measured(dating)
+                goes_on = is_plain and is_unbroken and self._is_main(dating)
+                belongs = dating.form is Form.GERUND and (is_own or goes_on)
             if belongs:
                 dating.take(day)
 
@@ -97,22 +102,31 @@ class News:
         A time holds for a few sentences, and an old one to the end of its paragraph at most.
         """
         timeline = self._timeline
-        usual = (
-            self._day if self._day and (self._day.days == 1 or self._day == timeline.now) else None
-        )
+        is_exact = self._day and (self._day.days == 1 or self._day == timeline.now)
+        usual = self._day if is_exact else None
         day, named_at, done = usual, self.lead_end, self.lead_end
         for dating in self._body:
             start = dating.event.start
-            for time in filter(_moves_the_story, timeline.within(done, start)):
-                period = time.period
-                if not (period and timeline.now and period.gap(timeline.now) > 0):
-                    is_day = period and period.days == 1 and timeline.is_recent(period)
-                    day, named_at = period if is_day else None, time.end
+            for time in filter(self._turns_to, timeline.within(done, start)):
+                day = time.period if self._is_recent_day(time.period) else None
+                named_at = time.end
             done = start
             if start - named_at > _NEARBY or (not day and "\n" in timeline.text[named_at:start]):
                 yield dating, usual, False
             else:
                 yield dating, day, True
+
+    def _turns_to(self, time: Time) -> bool:
+        """Whether the story goes on from a time. It does not from a plan or a side clause."""
+        lower, now = self._timeline.lower, self._timeline.now
+        if not time.is_date or (time.period and now and time.period.gap(now) > 0):
+            return False
+        if not self._timeline.is_recent(time.period):
+            return True
+        return not subordinator(lower, sentence_around(lower, time.start)[0], time.start)
+
+    def _is_recent_day(self, period: Period | None) -> bool:
+        return period is not None and period.days == 1 and self._timeline.is_recent(period)
 
     def _is_background(self, dating: Dating) -> bool:
         """Whether the opening mentions an event as one that its reader knows of already."""
@@ -126,19 +140,17 @@ class News:
     def _find_day(self) -> Period | None:
         """The recent day that the story opens with, or else the document's date if it is news."""
         timeline = self._timeline
-        told = (time.period for time in timeline.within(0, self.lead_end) if _moves_the_story(time))
+        told = (time.period for time in timeline.within(0, self.lead_end) if time.is_date)
         if recent := [period for period in told if period and timeline.is_recent(period)]:
             return min(recent, key=lambda period: period.days)
         for dating in self._opening:
-            is_past = dating.took_place and dating.form is Form.PAST
-            if is_past and dating.is_settled and self._is_main(dating):
+            has_own_time = dating.took_place and dating.form is Form.PAST and dating.is_settled
+            if has_own_time and self._is_main(dating):
                 return None
         near = timeline.within(self.lead_end, self.lead_end + _NEARBY)
-        days = [time.period for time in near if _moves_the_story(time)]
-        if days := [day for day in days if day and day.days == 1 and timeline.is_recent(day)]:
-            names_today = any(
-                _moves_the_story(time) and time.period == timeline.now for time in timeline.times
-            )
+        told = (time.period for time in near if time.is_date)
+        if days := [day for day in told if day and self._is_recent_day(day)]:
+            names_today = any(x.is_date and x.period == timeline.now for x in timeline.times)
             return timeline.now if names_today else max(days)
         is_news = (
             timeline.dateline_end
@@ -165,14 +177,3 @@ class News:
             return True
         has_subject = not parties or PATIENT in before
         return has_subject and not _PREPOSITION.match(lower, event.end)
-
-    def _is_measured(self, noun: Dating) -> bool:
-        """Whether it only restates its clause with a figure, as ", a drop of 9%" does."""
-        return bool(_MEASURE.match(self._timeline.lower, noun.event.end))
-
-    def _is_quoted(self, dating: Dating) -> bool:
-        return is_quoted(self._timeline.lower, dating.sentence[0], dating.event.start)
-
-
-def _moves_the_story(time: Time) -> bool:
-    return not (time.is_bound or time.is_aside)

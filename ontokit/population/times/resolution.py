@@ -39,18 +39,23 @@ def resolve(
             return _from(anchor, lambda day: _weekday(meaning, day, direction, from_story))
         if isinstance(meaning, Weekend):
             return _from(anchor, lambda day: _weekend(meaning, day, direction))
-        if isinstance(meaning.year, Shift):
+        if isinstance(meaning.year, Shift):  # "in March last year"
             year = resolve(meaning.year, now, story, direction, narrative)
             return year and _in_year(meaning, year.first.year)
-        if meaning.year is not None:
-            return _in_year(meaning, meaning.year)
-        if from_story and anchor and meaning.pointer in (None, "that"):
-            return _in_narrative(meaning, anchor)
-        if meaning.pointer in _STEPS and anchor and from_story and anchor.days > 360:
-            return _in_year(meaning, anchor.first.year + _STEPS[meaning.pointer])
-        return _from(anchor, lambda day: _nearest(meaning, day, direction))
+        return _named(meaning, anchor, direction, from_story)
     except (ValueError, OverflowError):  # February 30, or beyond the calendar's ends
         return None
+
+
+def _named(named: Named, anchor: Period | None, direction: int, from_story: bool) -> Period | None:
+    if isinstance(named.year, int):
+        return _in_year(named, named.year)
+    if from_story and anchor:
+        if named.pointer in (None, "that"):
+            return _in_narrative(named, anchor)
+        if named.pointer in _STEPS and anchor.days > 360:  # "in 1941 ... the following spring"
+            return _in_year(named, anchor.first.year + _STEPS[named.pointer])
+    return _from(anchor, lambda day: _nearest(named, day, direction))
 
 
 def _from(anchor: Period | None, value: Callable[[date], Period | None]) -> Period | None:
@@ -75,7 +80,8 @@ def _weekday(weekday: Weekday, day: date, direction: int, from_story: bool) -> P
     if pointer in ("last week", "next week"):
         ahead += 7 if pointer == "next week" else -7
     elif pointer in _STEPS:
-        ahead = _STEPS[pointer] * (_STEPS[pointer] * ahead % 7 or 7)
+        step = _STEPS[pointer]
+        ahead = step * (step * ahead % 7 or 7)  # On a Monday, "last Monday" is a week ago.
     elif from_story:
         return None
     elif direction > 0 or (pointer == "this" and direction == 0):
@@ -117,7 +123,7 @@ def _nearest(named: Named, day: date, direction: int) -> Period | None:
     elif named.pointer == "this":
         fitting = [gap for gap, each in gaps.items() if gap * direction >= 0 or abs(gap) < 90]
     else:
-        # A day's slack is for time zones, and the rest for a tense that was misread.
+        # A date may lie so many days on the wrong side, since its tense may be misread.
         slack = 14 if direction < 0 else 45
         fitting = [gap for gap in gaps if gap * direction >= -slack]
     return gaps[min(fitting, key=abs)] if fitting else None
@@ -141,9 +147,8 @@ def _range(ends: Range, value: Callable[[Meaning], Period | None]) -> Period | N
             earlier = [each for each in _around(opening, last.first.year) if each <= last]
             first = earlier[-1] if earlier else None
         elif first and closing.year is None:
-            last = next(
-                (each for each in _around(closing, first.first.year) if each >= first), None
-            )
-    elif first and last and last < first:
+            later = [each for each in _around(closing, first.first.year) if each >= first]
+            last = later[0] if later else None
+    elif first and last and last < first:  # "from Friday to Monday"
         first = periods.shifted(first.first, "day", -7)
     return first.through(last) if first and last and first.first <= last.last else None

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from ontokit.corpus import Document, Event, mentions_of
+from ontokit.corpus.records import TIME
 from ontokit.ontology import Ontology
+from ontokit.population.times.dating import STORY, Dating
 from ontokit.population.times.news import News
-from ontokit.population.times.stated import STORY, Dating, stated_datings
-from ontokit.population.times.story import along_clauses, between_namesakes, namesakes
+from ontokit.population.times.stated import stated_datings
+from ontokit.population.times.story import along_clauses, between_mentions, repetitions
 from ontokit.population.times.timeline import Timeline
 from ontokit.population.times.veto import Bounds, temporal_orders
 
@@ -15,9 +17,10 @@ class Times:
     """Gives events their `time`, and drops the links that stated dates contradict.
 
     `ontology` says which relations order events in time. A time that an event has already is kept.
+    A time argument that the model lent to the wrong noun is dropped.
     """
 
-    id = "times-1"
+    id = "times-2"  # Raise it with any change that could give an event another time.
 
     def __init__(self, ontology: Ontology) -> None:
         self._orders = temporal_orders(ontology)
@@ -42,16 +45,19 @@ def _date_from_story(timeline: Timeline, datings: list[Dating]) -> None:
     along_clauses(timeline, datings)
     if timeline.is_history:
         return
-    news, groups = News(timeline, datings), namesakes(datings)
+    news, groups = News(timeline, datings), repetitions(datings)
     news.date_opening(groups)
     along_clauses(timeline, datings)
     for group in groups:
-        between_namesakes(timeline, group, news.lead_end)
+        between_mentions(timeline, group, news.lead_end)
     news.date_body()
     along_clauses(timeline, datings)
 
 
 def _dated(event: Event, dating: Dating) -> Event:
+    if dating.disowned and event.arguments:
+        own = (x for x in event.arguments if x.role != TIME or x.start not in dating.disowned)
+        event = replace(event, arguments=tuple(own))
     # A given time in another scheme, such as an ISO week, is among the user's own fields.
     if dating.period is None or event.time is not None or "time" in (event.extra or ()):
         return event

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from ontokit.corpus.clauses import REPORTING, clause_end, in_one_clause, subordinator
 from ontokit.corpus.tense import Form
+from ontokit.population.times.dating import STORY, Dating
 from ontokit.population.times.periods import Period
-from ontokit.population.times.stated import Dating
 from ontokit.population.times.timeline import Timeline
 from ontokit.stems import stems
 
@@ -18,7 +18,11 @@ _ELSEWHEN = re.compile(
     re.VERBOSE,
 )
 _JOINS = re.compile(r"\b(?:and|when|while|as|with|then)\b|, $")
-_SETTING = re.compile(r"\b(?:in|during|by|amid) (?:an?|two|three|separate) (?:[\w.-]+ ){0,3}$")
+# "Killed in a car bombing" or "in clashes", but not "in the war", which may be long.
+_SETTING = re.compile(
+    r"\b(?:in|during|by) (?:an? (?:series of )?)?"
+    r"(?:(?!(?:the|th[ei]se?|that|his|her|its|their|of|for|to|as|and)\b)[\w.-]+ ){0,3}$"
+)
 _INDEFINITE = re.compile(r"an? (?:[\w.-]+ ){0,3}")
 _DEFINITE = re.compile(r"(?:\bthe|\bthis|'s) (?:[\w.-]+ ){0,2}$")
 _REACH = 300  # characters
@@ -37,7 +41,9 @@ def along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
     ]
     pairs.sort(key=lambda pair: pair[1].event.start)
     for giver, taker in [*pairs, *((second, first) for first, second in reversed(pairs))]:
-        if giver.took_place:
+        # The date of a crime says nothing of the verdict that its sentence opens with.
+        is_backwards = giver.is_recalled and taker.event.start < giver.event.start
+        if giver.took_place and taker.is_open and not is_backwards:
             taker.take(giver.period)
 
 
@@ -49,7 +55,7 @@ def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
         return False
     owned = {time.start for time in (*first.times, *second.times)}
     for time in timeline.within(start, clause_end(lower, second.event.end)):
-        if not (time.start in owned or time.is_bound or time.is_aside):
+        if time.is_date and time.start not in owned:
             return False
     if _ELSEWHEN.search(lower, start, end):
         return False
@@ -61,13 +67,12 @@ def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
         return is_subject and (bool(is_new) or (bool(first.times) and end - start < 30))
     if second.form is Form.NOUN:
         return bool(_SETTING.search(lower, start, end))
-    fits = second.form in (first.form, Form.GERUND) or (
-        second.form is Form.PAST and end - start < 20
-    )
+    is_participle = second.form is Form.PAST and end - start < 20  # "has been shot and killed"
+    fits = is_participle or second.form in (first.form, Form.GERUND)
     return fits and bool(_JOINS.search(lower, start, end))
 
 
-def namesakes(datings: list[Dating]) -> list[list[Dating]]:
+def repetitions(datings: list[Dating]) -> list[list[Dating]]:
     """The events that took place, grouped by the stem of their trigger, in text order."""
     told = [each for each in datings if each.took_place and each.word not in REPORTING]
     groups = defaultdict(list)
@@ -76,17 +81,18 @@ def namesakes(datings: list[Dating]) -> list[list[Dating]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def between_namesakes(timeline: Timeline, group: list[Dating], lead_end: int) -> None:
+def between_mentions(timeline: Timeline, group: list[Dating], lead_end: int) -> None:
     """Gives "the bombing" the date of the document's other bombings, if they have only one."""
     dated = [each for each in group if each.period or each.is_settled]
-    if len({each.period for each in dated}) != 1:
+    # A date that was itself only inferred is passed on no further.
+    if len({each.period for each in dated}) != 1 or all(each.basis == STORY for each in dated):
         return
     source = dated[0]
     for dating in group:
         start = dating.event.start
-        if not dating.is_open or lead_end <= start < source.event.start:
+        if not dating.is_undated or lead_end <= start < source.event.start:
             continue
-        if strays(timeline, dating, source.period) or is_elsewhere(dating, source):
+        if tells_another_time(timeline, dating, source.period) or _is_elsewhere(dating, source):
             if start > source.event.start:
                 return  # From here on, the word may mean this other event.
         elif _is_same(timeline, dating, start < lead_end, timeline.is_recent(source.period)):
@@ -105,7 +111,7 @@ def _is_same(timeline: Timeline, dating: Dating, in_opening: bool, is_fresh: boo
     return is_fresh != bool(subordinator(lower, dating.sentence[0], start))
 
 
-def is_elsewhere(dating: Dating, source: Dating) -> bool:
+def _is_elsewhere(dating: Dating, source: Dating) -> bool:
     """Whether both have a place, and neither place is in the other."""
     here, there = dating.event.place, source.event.place
     if not (here and there):
@@ -116,17 +122,15 @@ def is_elsewhere(dating: Dating, source: Dating) -> bool:
     )
 
 
-def strays(timeline: Timeline, dating: Dating, period: Period | None) -> bool:
+def tells_another_time(timeline: Timeline, dating: Dating, period: Period | None) -> bool:
     """Whether the sentence, as far as the event's clause, speaks of a time other than `period`."""
     start = max(dating.sentence[0], dating.event.start - _REACH)
     end = min(dating.sentence[1], clause_end(timeline.lower, dating.event.end))
     for time in timeline.within(start, end):
         if time.is_aside or (time.is_bound and dating.form is Form.PAST):
             continue
-        if (
-            not (time.period and period)
-            or time.period.gap(period)
-            or time.period.days > period.days
-        ):
+        if not (time.period and period):
+            return True
+        if time.period.gap(period) or time.period.days > period.days:
             return True
     return bool(_ELSEWHEN.search(timeline.lower, start, end))

@@ -32,7 +32,7 @@ class Timeline:
         self.dateline_end = max((each.end for each in self.datelines), default=0)
         self._owners = _owners(document)
         self.times: list[Time] = []
-        self._story: Time | None = None
+        self._story: Time | None = None  # the last time that the story went on from
         for expression in expressions:
             self._add(expression)
         self._ends = [time.end for time in self.times]
@@ -89,6 +89,7 @@ class Timeline:
         return time.start - sentence_around(self.lower, time.start)[0] < 25
 
     def _value(self, expression: Expression) -> Period | None:
+        """A history counts from the last date that it told, and news from the day of writing."""
         start, _, meaning = expression
         story = self._story and self._story.period
         if isinstance(meaning, Clock):
@@ -132,6 +133,7 @@ class Timeline:
         return is_old and is_near and "\n" not in self.text[story.end : expression.start]
 
     def _direction(self, expression: Expression) -> int:
+        """-1 if it looks back, 1 if ahead, and 0 if unclear. Its event's tense counts first."""
         start, end, meaning = expression
         event = self._owners.get(end)
         form = event and form_of(self.lower, event)

@@ -31,6 +31,13 @@ class Time(NamedTuple):
     is_aside: bool  # It says nothing of the day: "at noon", "the lowest since 1997".
     is_modifier: bool  # It dates the noun after it: "the 1998 bombing", "Monday's vote".
 
+    @property
+    def is_date(self) -> bool:
+        return not (self.is_bound or self.is_aside)
+
+    def as_date(self) -> "Time":
+        return self._replace(is_bound=False, is_aside=False)
+
 
 def in_context(lower: str, expression: Expression, period: Period | None) -> Time:
     start, end, meaning = expression

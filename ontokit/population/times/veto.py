@@ -1,8 +1,9 @@
 """Drops the links that stated dates contradict, alone or in a chain."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from math import inf
 
 from ontokit.corpus import Relation
 from ontokit.ontology import Ontology
@@ -39,29 +40,39 @@ class Bounds:
         if not self._earliest or max(self._earliest.values()) <= min(self._latest.values()):
             return tuple(links)  # One day is in every period, so no order can be wrong.
         vetoed = set()
-        for link in sorted(links, key=lambda each: -(each.confidence or 2)):
+        for link in sorted(
+            links, key=lambda each: -inf if each.confidence is None else -each.confidence
+        ):
             ends = link.head, link.tail
             steps = [ends if forward else ends[::-1] for forward in orders.get(link.type, ())]
-            if all(
-                self._earliest.get(a, date.min) <= self._latest.get(b, date.max) for a, b in steps
-            ):
+            if all(self._may_precede(*step) for step in steps):
                 for first, second in steps:
                     self._add(first, second)
             elif link.confidence is not None:
                 vetoed.add(link)
-        return tuple(link for link in links if link not in vetoed) if vetoed else tuple(links)
+        return tuple(link for link in links if link not in vetoed)
+
+    def _may_precede(self, first: str, second: str) -> bool:
+        return self._earliest.get(first, date.min) <= self._latest.get(second, date.max)
 
     def _add(self, first: str, second: str) -> None:
         self._later[first].append(second)
         self._earlier[second].append(first)
-        for start, bounds, steps, tighter in (
-            (first, self._earliest, self._later, max),
-            (second, self._latest, self._earlier, min),
-        ):
-            waiting = [start] if start in bounds else []
-            while waiting:
-                bound = bounds[event := waiting.pop()]
-                for other in steps[event]:
-                    if other not in bounds or tighter(bound, bounds[other]) != bounds[other]:
-                        bounds[other] = bound
-                        waiting.append(other)
+        _spread(first, self._earliest, self._later, max)
+        _spread(second, self._latest, self._earlier, min)
+
+
+def _spread(
+    start: str,
+    bounds: dict[str, date],
+    steps: dict[str, list[str]],
+    tighter: Callable[[date, date], date],
+) -> None:
+    """Passes the bound of `start` along `steps`, as far as it tightens the others'."""
+    waiting = [start] if start in bounds else []
+    while waiting:
+        event = waiting.pop()
+        for other in steps[event]:
+            if other not in bounds or tighter(bounds[event], bounds[other]) != bounds[other]:
+                bounds[other] = bounds[event]
+                waiting.append(other)

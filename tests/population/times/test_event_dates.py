@@ -33,7 +33,7 @@ def marked(source, date=TODAY):
             if trigger:
                 triggers.append((span, part, "other" if doubt else "actual"))
             else:
-                times.append((int(owner), Argument("time", *span, part)))
+                times.append((int(owner), Argument("time", *span, part, confidence=0.9)))
         text += part
     sentences = split_sentences(text)
     events = tuple(
@@ -89,6 +89,16 @@ def dates(document):
         ("It was [bombed] in {01998}, he said today. The [bombing] failed.", ["1998", "~1998"]),
         ("Rebels [attacked] on {0Tuesday}. They may [?return].", [TUESDAY, None]),
         ("Rebels [attacked] on {0Tuesday}. Nobody was [?hurt].", [TUESDAY, None]),
+        ("Ten were [killed] in [clashes] on Tuesday.", [f"~{TUESDAY}", TUESDAY]),
+        ("Ten were [killed] on {0Tuesday} in [clashes].", [TUESDAY, f"~{TUESDAY}"]),
+        ("Ten were [killed] on {0Tuesday} in the [war].", [TUESDAY, None]),
+        ("He was held for the {01998} [bombing] that [killed] 200.", ["1998", "~1998"]),
+        ("It heard [shots] at {02130 (BST)}.", [None]),
+        ("He was convicted of [stabbing] a man in {01999}.", ["1999"]),
+        (
+            "Rebels [attacked] on {0Tuesday} after a man died on Friday. They [burned] a school.",
+            [TUESDAY, f"~{TUESDAY}"],
+        ),
         ("The army [attacked] the town. The rebels [fled].", [None, None]),
         ("Orm is a town in Norway. It has [grown], and its port is [rebuilt].", [None, None]),
     ],
@@ -122,11 +132,35 @@ def test_a_limit_is_not_the_time_of_the_event(stage, limit):
         "The man who [shot] him was freed on {0Tuesday}. He [killed] him at home.",
         "Jean Bemba died on Tuesday. His men [attacked] Bangui.",
         "Gunmen raided it on Tuesday. The group has [killed] many. It [kidnapped] 276 girls.",
+        "He was charged {0Tuesday} with [murder].",
+        "He was held on {0Tuesday} on suspicion of kidnapping and [murder].",
+        "He was jailed in {02010} for the [bombing].",
+        "She resigned on {0Tuesday} following the [collapse] of a bridge.",
+        "A guard was [shot] in the yard, a court heard.",
         "Prosecutors said on {0Tuesday} that he [bombed] the embassy.",
     ],
 )
 def test_a_recalled_event_never_gets_the_date_of_the_news(stage, recalled):
     assert set(dates(stage.apply(marked(recalled)))) == {None}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "He was [held] on {0Tuesday} for the [homicide].",
+        "He was [convicted] of [arson] in {02005}.",
+    ],
+)
+def test_a_crime_loses_the_time_words_of_the_arrest_unless_they_are_a_label(stage, source):
+    document = marked(source)
+    verb, crime = document.events
+
+    def crime_with(confidence):
+        lent = replace(crime, arguments=(replace(verb.arguments[0], confidence=confidence),))
+        return stage.apply(replace(document, events=(verb, lent))).events[1]
+
+    assert (crime_with(0.9).time, crime_with(0.9).arguments) == (None, ())
+    assert crime_with(None).time == stage.apply(document).events[0].time
 
 
 def test_two_events_of_one_kind_do_not_share_a_date(stage):

@@ -1,4 +1,4 @@
-"""The pieces that the patterns of time expressions share, and what reads each."""
+"""The parts that the patterns of time expressions share, and what reads each."""
 
 import re
 
@@ -17,7 +17,7 @@ DAY, UNTIL = rf"(?P<day>[0-3]?\d){_NTH}", rf"(?P<until>[0-3]?\d){_NTH}"
 TO = r"(?: ?(?:--|[-–—/]) ?| (?:to|and|through|until) (?:the )?)"
 _ANY_WEEKDAY = rf"(?:{WEEKDAY}|(?:mon|tue|wed|thu|fri|sat|sun)\.?)"
 ON = rf"(?:{_ANY_WEEKDAY}(?: (?:{DAY_PART}))?,? [(\[]?(?:the )?)?"
-YEAR = r"(?P<year>1\d{3}|2[01]\d\d)\b(?![.,]\d{3}| ?(?:gmt|utc|bce?)\b)"
+YEAR = r"(?P<year>1\d{3}|2[01]\d\d)\b(?![.,]\d{3}| ?\(?(?:gmt|utc|bst|bce?)\b)"
 # After a month, and where no noun follows, three digits are a year too.
 _LATE_YEAR = YEAR.replace("<year>", r"<year>[1-9]\d\d(?=[,.;)] )|")
 OF_YEAR = rf"(?:,? ?(?:of |in )?(?:{_LATE_YEAR}|(?P<which>{any_of(words.POINTERS)}) year\b))?"
