@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ontokit import EventGraph, Populator
+from ontokit import EventGraph, OntokitError, Populator
 from ontokit.population.lesson import Lesson
 
 ONTOLOGY = """
@@ -72,3 +72,27 @@ def test_a_lesson_does_what_its_preview_says_and_is_remembered(taught):
     assert not any(b"thief on" in path.read_bytes() for path in graph.path.glob("examples/*"))
     graph.reading_settings.keep_examples([], None)
     assert graph.reading_settings.examples() == ([], None)
+
+
+@pytest.mark.parametrize("others", [[], ["Attack"]])
+def test_a_reviewed_type_that_the_ontology_has_lost_is_one_warning(tmp_path, caplog, others):
+    (ontology := tmp_path / "plant.ttl").write_text(ONTOLOGY)
+    graph = EventGraph(tmp_path / "kg")
+    graph.load([{"id": k, "text": v, "events": []} for k, v in TEXTS.items()], ontology=ontology)
+    graph.add("a", 7, 15, "Code7")
+    graph.add("b", 9, 17, "Code7")
+    graph.reject("mention:b_9-17")
+    for name in others:
+        graph.add("c", 48, 56, name)
+    graph.export(reviewed := tmp_path / "reviewed.jsonl", reviewed=True)
+    ontology.write_text(ONTOLOGY.replace(":Code7", ":Arrest"))
+    found = Populator(ontology, examples=reviewed, links=False).extract(TEXTS["c"])
+    assert "Attack" in [each.type for each in found.events]
+    assert caplog.text.count("no longer has the type Code7") == 1
+    # In a record of the user's own, it may be a misprint.
+    own = {
+        **example("They stormed the fort."),
+        "events": [{"start": 5, "end": 12, "type": "Code7"}],
+    }
+    with pytest.raises(OntokitError, match="Code7"):
+        Populator(ontology, examples=[own])

@@ -1,18 +1,15 @@
 """The sentences with decisions, as records to learn from."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from ontokit.corpus import Document, Event, Span
 from ontokit.corpus.records import PLACE, TIME
-from ontokit.errors import OntologyError
+from ontokit.graph.review.lost_types import LostTypes
 from ontokit.graph.store.decisions import Decision
 from ontokit.graph.store.snapshot import Batch, Entry
 from ontokit.graph.view import View
-
-log = logging.getLogger(__name__)
 
 
 class ReviewedSentences(View):
@@ -21,7 +18,8 @@ class ReviewedSentences(View):
     def documents(self, entries: Iterable[Entry]) -> Iterator[tuple[Document, Batch]]:
         for document, batch, decided in self.reviewed(e for e in entries if e.decisions):
             for span in sorted({decision.sentence_span for decision in decided.values()}):
-                record = self.selection.apply(self._record(document, span, decided), batch.types)
+                record = self._lost.dropped_from(self._record(document, span, decided))
+                record = self.selection.apply(record, batch.types)
                 if record.events or record.complete:
                     yield record, batch
 
@@ -40,7 +38,7 @@ class ReviewedSentences(View):
         for event in document.events:
             decision = decided.get((event.start, event.end))
             if start <= event.start and event.end <= end and (decision or complete):
-                name = self._label(event.type) if decision else None
+                name = event.type if decision else None
                 label = replace(_judged(event, decision, span), type=name)
                 events[event.start, event.end, name] = label.shifted(-start)
         spans = [
@@ -63,24 +61,11 @@ class ReviewedSentences(View):
         """A type that only made way for one of its subtypes was not wrong."""
         kept = () if decision.verdict == "rejected" else decision.types
         above = {x for name, _ in kept for x in self.ontology.ancestors(name)}
-        names = (self._label(name) for name, _ in decision.wrong_types)
-        return [name for name in names if name and name not in above]
-
-    def _label(self, name: str | None) -> str | None:
-        """`name`, unless the ontology has since lost it as a label. No learner would take that."""
-        if not name or name in self._lost:
-            return None
-        try:
-            self.ontology.mention_type(name)
-        except OntologyError:
-            self._lost.add(name)
-            log.warning("the ontology no longer has the type %s, so nothing is taught of it", name)
-            return None
-        return name
+        return [name for name, _ in decision.wrong_types if name not in above]
 
     @cached_property
-    def _lost(self) -> set[str]:
-        return set()
+    def _lost(self) -> LostTypes:
+        return LostTypes(self.ontology)
 
 
 def _judged(event: Event, decision: Decision | None, sentence: Span) -> Event:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ontokit.corpus import Document, Event, Source, read_corpus
 from ontokit.errors import CorpusError
+from ontokit.graph.review.lost_types import LostTypes, is_reviewed
 from ontokit.ontology import Ontology, type_key
 
 log = logging.getLogger(__name__)
@@ -29,17 +30,22 @@ def labelled_types(document: Document) -> set[str]:
 
 def read_labelled(source: Source, ontology: Ontology) -> Iterator[Document]:
     """The records, with the ontology's names for their types."""
+    lost = LostTypes(ontology)
 
     def named(event: Event) -> Event:
         return replace(event, type=event.type and ontology.mention_type(event.type).name)
 
-    return read_corpus(source, check=lambda d: replace(d, events=tuple(map(named, d.events))))
+    def checked(record: Document) -> Document:
+        record = lost.dropped_from(record)
+        return replace(record, events=tuple(map(named, record.events)))
+
+    return read_corpus(source, check=checked)
 
 
 def read_examples(source: Source, ontology: Ontology) -> list[Document]:
     """As `read_labelled`, for records that are few and name some type."""
     documents = within_limit(read_labelled(source, ontology))
-    if not any(map(labelled_types, documents)):
+    if not any(labelled_types(each) or is_reviewed(each) for each in documents):
         raise CorpusError('no record among the examples has an event with a "type"')
     return documents
 
