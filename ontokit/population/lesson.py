@@ -12,7 +12,7 @@ from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.view import View
 from ontokit.population.populator import Populator, Summary
 
-_CONTEXT = 120  # Characters of a sentence to quote on each side of a trigger.
+_CONTEXT = 400  # Characters of a sentence to quote on each side of a trigger.
 
 # Is told how many documents have been read so far.
 Progress = Callable[[int], object]
@@ -23,6 +23,8 @@ class Change:
     """A span that has the types `before`, and would have those `after`. Either may be none."""
 
     document: str
+    title: str | None
+    date: str | None
     start: int
     end: int
     left: str
@@ -43,6 +45,11 @@ class Lesson:
         self._folder = Folder(self._graph.path)
         self.records = self._graph.reviewed_records()
         self.documents = len(_to_read(View(self._folder)))
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has nothing to teach, and no earlier lesson to take back."""
+        return not (self.records or self._graph.reading_settings.lesson())
 
     @property
     def stamp(self) -> str:
@@ -106,7 +113,7 @@ def _changes(old: Document, decided: set[Span], new: Document) -> Iterator[Chang
         had, has = (tuple(sorted(x[span].types)) if span in x else () for x in (before, after))
         if had != has:
             event = (after.get(span) or before[span]).merged
-            yield Change(old.id, *span, *_quoted(event, old.text), had, has)
+            yield Change(old.id, old.title, old.date, *span, *_quoted(event, old.text), had, has)
 
 
 def _quoted(event: Event, text: str) -> tuple[str, str, str]:

@@ -91,6 +91,10 @@ def routes(graph: EventGraph, browser: Browser) -> APIRouter:
         more = names if action in ("retype", "undo") else ()
         return decided(mention, lambda: getattr(graph, action)(mention, *more, stamp=stamp))
 
+    @router.post("/restore")
+    def restore(mention: Text, earlier: Text, stamp: Stamp = None) -> Response:
+        return decided(mention, lambda: graph.restore(mention, earlier, stamp=stamp))
+
     @router.post("/add")
     def add(mention: Text, type: Text, stamp: Stamp = None) -> Response:
         return decided(mention, lambda: graph.add(*span_named(mention), type, stamp=stamp))

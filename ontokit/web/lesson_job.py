@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from dataclasses import asdict
 
-from ontokit.errors import OntokitError, StaleError
+from ontokit.errors import GraphError, OntokitError, StaleError
 from ontokit.population.lesson import Lesson
 
 _SHOWN = 100  # Changes. The rest are only counted.
@@ -44,6 +44,8 @@ class _Report(logging.Handler):
 
 def _work(graph: str, stamp: str, report: _Report) -> None:
     lesson = Lesson(graph)
+    if lesson.is_empty:
+        raise GraphError("there is nothing to learn from yet; decide some events first")
     report.send(sentences=len(lesson.records), documents=lesson.documents, stamp=lesson.stamp)
     if not stamp:
         for change in lesson.changes(report.progress):
@@ -55,7 +57,7 @@ def _work(graph: str, stamp: str, report: _Report) -> None:
     elif stamp == lesson.stamp:
         report.send(summary=str(lesson.apply(report.progress)))
     else:
-        raise StaleError("nothing was applied: the review has changed since this preview")
+        raise StaleError("nothing was applied: the review has changed, so preview it again")
     report.send(status="done", read=lesson.documents)
 
 

@@ -63,6 +63,12 @@ class _Teacher:
         if self._job:
             self._job.stop()
 
+    def close(self) -> None:
+        """Until then a report stays, since a large graph's preview takes minutes."""
+        with self._lock:
+            if (report := self.report) and report["status"] != "running":
+                self._job = None
+
 
 def routes(graph: EventGraph) -> APIRouter:
     teacher = _Teacher(graph.path)
@@ -91,6 +97,11 @@ def routes(graph: EventGraph) -> APIRouter:
     @router.post("/lesson/stop")
     def stop() -> Response:
         teacher.stop()
+        return report()
+
+    @router.post("/lesson/close")
+    def close() -> Response:
+        teacher.close()
         return report()
 
     return router

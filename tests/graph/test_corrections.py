@@ -147,3 +147,17 @@ def test_a_place_is_found_among_its_namesakes():
     assert find_places("paris")[0].country == "FR"
     assert {each.within[0].name for each in find_places("Paris, Texas")} == {"Texas"}
     assert find_places("") == find_places("Paris, Qwertz") == []
+
+
+def test_restoring_takes_back_only_what_came_after_a_stamp(graph):
+    undecided = graph.stamp(KILLED)
+    first = graph.correct(KILLED, {"agent": [span("Rebels")]})
+    corrected, before = graph.stamp(KILLED), event(graph)
+    graph.retype(KILLED, "Die")
+    graph.reject(KILLED)
+    again = graph.restore(KILLED, corrected)
+    assert (event(graph), replace(again, time=first.time)) == (before, first)
+    with pytest.raises(OntokitError, match="text has changed"):
+        graph.restore(KILLED, "another text")
+    graph.restore(KILLED, undecided)
+    assert (event(graph), graph.decisions()) == (EVENT, [])

@@ -123,6 +123,19 @@ class Review:
             raise GraphError(f"this mention's {others[0]} has not been corrected")
         return self._record(last.verdict, last.types, last.corrections.without(names))
 
+    def restore(self, earlier: str) -> Decision:
+        """Put back the decision that the span had when its stamp was `earlier`, if it had one."""
+        text = self._document.text
+        for each in self._entry.decisions:
+            found = each.located(text) if stamp(text, decision=each) == earlier else None
+            if found and (found.start, found.end) == self._span:
+                last = self._last or found  # A revision has the anchor of what it revises.
+                where = {x: getattr(last, x) for x in ("anchor", "sentence", "sentence_start")}
+                return record(self._view, replace(found, **where))
+        if not earlier.startswith(stamp(text)):
+            raise _stale("the document's text has changed")
+        return self.undo()
+
     @property
     def _trigger(self) -> str:
         return self._document.text[slice(*self._span)]

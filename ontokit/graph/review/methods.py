@@ -91,6 +91,11 @@ class ReviewMethods(ABC):
         with self._review(mention, trigger, stamp) as review:
             return review.undo(roles)
 
+    def restore(self, mention: str, earlier: str, *, stamp: str | None = None) -> Decision:
+        """Take back only what has been decided of a mention since its stamp was `earlier`."""
+        with self._review(mention, None, stamp) as review:
+            return review.restore(earlier)
+
     def decisions(self) -> list[Decision]:
         """The decisions in force, oldest first."""
         return listing.decisions(self._look())

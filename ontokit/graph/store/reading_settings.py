@@ -46,7 +46,7 @@ class ReadingSettings:
     def examples(self, lesson: list[Document] | None = None) -> tuple[list[Document], Path | None]:
         """The user's examples with `lesson`, or the graph's own, and their file if one has all."""
         own, file = self._own_examples()
-        if not (lesson := self._kept_lesson() if lesson is None else lesson):
+        if not (lesson := self.lesson() if lesson is None else lesson):
             return own, file
         # The user's own may be an earlier export of the same review.
         reviewed = {(each.id, each.text) for each in lesson}
@@ -111,10 +111,11 @@ class ReadingSettings:
 
     def erase_from_lesson(self, documents: Container[str]) -> None:
         """Drop the sentences of some documents. A record's id is its document's, `_` and a span."""
-        records = self._kept_lesson()
+        records = self.lesson()
         self.keep_lesson([x for x in records if x.id.rpartition("_")[0] not in documents])
 
-    def _kept_lesson(self) -> list[Document]:
+    def lesson(self) -> list[Document]:
+        """The records of the review that was last applied."""
         return _records_in(self._lesson) if self._lesson.is_file() else []
 
     def _noted(self, name: str) -> dict[str, Any] | None:

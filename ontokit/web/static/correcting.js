@@ -1,5 +1,5 @@
 // The controls that correct who took part in an event, where and when.
-// They are given `send(route, fields, role)` and `reset(role)`, for the one mention.
+// They are given `send(route, fields)`, which decides the one mention.
 
 import { cancellable, focusField } from "./deciding.js";
 import { button, fill, h } from "./dom.js";
@@ -15,7 +15,7 @@ const named = (control, ariaLabel) => Object.assign(control, { ariaLabel, title:
 /** Buttons that make the selected `span` an argument: in place of a role's own, or beside them. */
 export function roleButtons(mention, span, send) {
   const buttons = [...byRole(mention)].map(([role, own]) => {
-    const mark = (beside) => send("mark", { role, spans: spans([span]), beside }, role);
+    const mark = (beside) => send("mark", { role, spans: spans([span]), beside });
     return h(
       "span.role",
       { "data-role": role },
@@ -31,32 +31,31 @@ export function roleButtons(mention, span, send) {
 }
 
 /** A row for each role, with its words to edit or remove, and its place or date to change. */
-export function roleEditor(mention, send, reset) {
+export function roleEditor(mention, send) {
   // A second change must start from the answer to the first.
   const editor = h("fieldset.editor");
-  const once =
-    (action) =>
-    async (...given) => {
-      editor.disabled = true;
-      try {
-        await action(...given);
-      } finally {
-        editor.disabled = false;
-      }
-    };
-  const rows = [...byRole(mention)].map((each) => row(mention, ...each, once(send), once(reset)));
+  async function once(route, fields) {
+    editor.disabled = true;
+    try {
+      await send(route, fields);
+    } finally {
+      editor.disabled = false;
+    }
+  }
+  const rows = [...byRole(mention)].map((each) => row(mention, ...each, once));
   return fill(editor, rows, h("p.quiet", "Select words in the text to give them a role."));
 }
 
-function row(mention, role, own, send, reset) {
+function row(mention, role, own, send) {
   const cell = h("div.actions");
-  const correct = (fields) => send("correct", fields, role);
+  const correct = (fields) => send("correct", fields);
+  const reset = () => send("decide", { action: "undo", names: [role] });
   const open = (editing) => focusField(fill(cell, editing));
 
   const words = (each) => {
     const others = own.filter((other) => other !== each);
     const save = (edited) => correct({ arguments: { [role]: [...others, edited] } });
-    const remove = () => send("mark", { role, spans: spans(others) }, role);
+    const remove = () => send("mark", { role, spans: spans(others) });
     const edit = () => open(argumentForm(each, save, show));
     return h(
       "span.filler",
@@ -70,7 +69,7 @@ function row(mention, role, own, send, reset) {
     const shown = resolved(mention, role) || h("span.quiet", "unknown");
     return h(
       "span.filler",
-      h("span", shown),
+      h("span", own.length > 0 && "→ ", shown),
       named(button("Change", change), `Change the ${role}`),
     );
   };
@@ -80,10 +79,7 @@ function row(mention, role, own, send, reset) {
       own.map(words),
       VALUE_FORMS[role] ? value() : !own.length && h("span.quiet", "none"),
       mention.corrected.includes(role) &&
-        named(
-          button("Reset", () => reset(role), ".reset"),
-          `Reset the ${role}`,
-        ),
+        named(button("Reset", reset, ".reset"), `Reset the ${role}`),
     );
   return [h("span.name", { "data-role": role }, role), show()];
 }

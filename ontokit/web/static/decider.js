@@ -18,48 +18,58 @@ export function subjectOf(document, { start, end }, mentions, stamp) {
 
 /** `refresh` shows the graph as it is now. It is called after every answer, even a refusal. */
 export function decider(refresh) {
-  // A key may come before the last answer does. It then waits for the stamp that that brings.
-  const [decided, stamps] = [new WeakSet(), new Map()];
-  let history = [];
+  const decided = new WeakSet();
+  const latest = new Map(); // By IRI: the stamp that its last answer brings, and if that is shown.
+  let steps = []; // The decisions made here, each with the stamp that its subject had before.
+
+  /** A key may come before the page shows the last answer. It then goes on from that answer. */
+  async function stampOf(subject) {
+    const { stamp, isShown } = latest.get(subject.iri) ?? {};
+    return ((decided.has(subject) || !isShown) && (await stamp)) || subject.stamp;
+  }
 
   async function send(route, subject, fields) {
-    const { iri } = subject;
-    const earlier = Promise.resolve(decided.has(subject) ? stamps.get(iri) : null);
-    const answer = earlier.then((stamp) =>
-      post(route, { mention: iri, stamp: stamp ?? subject.stamp, ...fields }),
+    const seen = stampOf(subject);
+    const answer = Promise.all([seen, fields]).then(([stamp, more]) =>
+      post(route, { mention: subject.iri, stamp, ...more }),
     );
-    const failed = (error) => (isStale(error) ? null : earlier);
+    const failed = (error) => (isStale(error) ? null : seen);
+    const own = { stamp: answer.then(({ stamp }) => stamp, failed) };
     decided.add(subject);
-    stamps.set(
-      iri,
-      answer.then(({ stamp }) => stamp, failed),
-    );
+    latest.set(subject.iri, own);
     unanswered++;
     try {
       return await answer;
     } finally {
       unanswered--;
       await refresh().catch(() => {});
+      own.isShown = true;
     }
   }
 
-  /** `role` is the one that a correction is about. */
-  function decide(route, subject, fields, role) {
-    // If the mention was decided before, an undo must not take that back with the correction.
-    const step = { subject, roles: role && subject.verdict ? [role] : [] };
-    history.push(step);
-    return send(route, subject, fields).catch((error) => {
-      history = history.filter((each) => each !== step);
-      throw error;
-    });
-  }
+  const drop = (step) => (steps = steps.filter((each) => each !== step));
+  const lastOn = (subject) => steps.findLast((step) => step.subject.iri === subject?.iri);
 
-  function undo(subject, roles = []) {
-    const isUndone = (step) => !roles.length || roles.includes(step.roles[0]);
-    history = history.filter((step) => step.subject.iri !== subject.iri || !isUndone(step));
-    return send("decide", subject, { action: "undo", names: roles });
-  }
-
-  /** `last` is the latest decision made here that can be undone, as `{ subject, roles }`. */
-  return { decide, undo, last: () => history.at(-1) };
+  return {
+    decide(route, subject, fields) {
+      const step = { subject, before: stampOf(subject) };
+      steps.push(step);
+      return send(route, subject, fields).catch((error) => {
+        drop(step);
+        throw error;
+      });
+    },
+    /** Take back the last decision made here on `subject`, or if there is none, all of them. */
+    undo(subject) {
+      const step = lastOn(subject);
+      if (!step) return send("decide", subject, { action: "undo" });
+      drop(step);
+      const fields = step.before.then((earlier) => ({ earlier }));
+      return send("restore", subject, fields);
+    },
+    /** What the undo key is about: the last decision, unless the reviewer has `movedTo` another. */
+    undoable: (movedTo) => (lastOn(movedTo) || movedTo?.verdict ? movedTo : steps.at(-1)?.subject),
+    /** No key may undo what is no longer on show. */
+    forget: () => (steps = []),
+  };
 }

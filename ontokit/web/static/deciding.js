@@ -6,14 +6,20 @@ import { typeInput } from "./graph.js";
 
 export const KEYS = { a: "accept", r: "reject", t: "retype", u: "undo", j: "next", k: "previous" };
 
-/** The keys work wherever the focus is, except in a form. `actions` has one for each of them. */
-export function listenForKeys(root, actions) {
+export const isTyping = () => Boolean(document.activeElement?.closest("form, input, textarea"));
+
+/**
+ * The keys work wherever the focus is, except in a form or under a dialog. `actions` has one for
+ * each of them, and `before` is called ahead of any.
+ */
+export function listenForKeys(root, actions, before) {
   addEventListener("keydown", (event) => {
-    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
-    const isTyping = target.closest?.("form, input, textarea");
+    const { key = "", repeat, ctrlKey, metaKey, altKey } = event; // Autofill sends no key.
     const name = KEYS[key.toLowerCase()];
-    if (!name || !root.isConnected || isTyping || ctrlKey || metaKey || altKey) return;
+    const isFree = root.isConnected && !isTyping() && !root.querySelector("dialog");
+    if (!name || !isFree || ctrlKey || metaKey || altKey) return;
     event.preventDefault();
+    before?.();
     // A key that is held down must not decide a whole page.
     if (!repeat || name === "next" || name === "previous") actions[name]();
   });
@@ -37,7 +43,7 @@ export function decisionButtons({ verdict }, actions) {
   const buttons = Object.entries(KEYS).map(([key, name]) => {
     const label = name[0].toUpperCase() + name.slice(1);
     const control = offered[name] && button(label, () => actions[name](), `.${name}`);
-    return control && Object.assign(control, { ariaKeyShortcuts: key });
+    return control && Object.assign(control, { ariaKeyShortcuts: key, title: `Key: ${key}` });
   });
   return h("div.actions", buttons);
 }
@@ -82,6 +88,7 @@ export function typeForm(label, send, close) {
 /** Have the next keys go to the field in `element`. Copying there still copies the `span`. */
 export function focusField(element, span) {
   const input = element.querySelector("input");
+  if (span) element.querySelector("form").classList.add("selecting");
   if (span?.tentative) return;
   input.focus({ preventScroll: true });
   input.addEventListener("copy", (event) => {

@@ -23,7 +23,8 @@ export function inspectorPanel(close, hint) {
 
   addEventListener("keydown", ({ key, defaultPrevented }) => {
     const isOpen = panel.isConnected && panel.querySelector(".close");
-    if (key === "Escape" && isOpen && !defaultPrevented) close();
+    const isCovered = document.querySelector("dialog[open]");
+    if (key === "Escape" && isOpen && !isCovered && !defaultPrevented) close();
   });
   return { panel, show, clear };
 }

@@ -2,7 +2,7 @@
 // Only the reviewer moves from row to row. An answer never does, however late it comes.
 
 import { decider, subjectOf } from "./decider.js";
-import { decisionButtons, focusField, listenForKeys, typeForm } from "./deciding.js";
+import { decisionButtons, focusField, isTyping, listenForKeys, typeForm } from "./deciding.js";
 import { button, fill, h } from "./dom.js";
 import { labels, sentence, source } from "./hits.js";
 import { circumstances } from "./roles.js";
@@ -12,7 +12,7 @@ import { isSame } from "./watching.js";
 /** `refresh` is to fetch the rows that are `seen`, and to give them to `update`. */
 export function reviewQueue(root, refresh) {
   const list = h("ul.list.queue");
-  const { decide, undo, last } = decider(refresh);
+  const { decide, undo, undoable, forget } = decider(refresh);
   const homes = new WeakMap(); // The row in which each subject was decided.
   let rows = [];
   let current, isFresh; // Whether the reviewer has not moved since the last decision.
@@ -20,7 +20,7 @@ export function reviewQueue(root, refresh) {
   function select(row) {
     if (row !== current) isFresh = false;
     current?.element.removeAttribute("aria-current");
-    (current = row).element.ariaCurrent = true;
+    if ((current = row)) row.element.ariaCurrent = true;
   }
 
   function move(row, preventScroll = false) {
@@ -81,8 +81,15 @@ export function reviewQueue(root, refresh) {
       return awaited(decide(route, subject, fields));
     }
 
+    /** After the last row comes the next page's button, so that no key decides that row twice. */
     function goOn() {
-      move(beside(row, 1) ?? row);
+      const turner = !beside(row, 1) && root.querySelector(".pager button:last-of-type:enabled");
+      if (turner) {
+        select(null);
+        turner.focus();
+      } else {
+        move(beside(row, 1) ?? row);
+      }
       isFresh = true;
     }
 
@@ -117,15 +124,16 @@ export function reviewQueue(root, refresh) {
         isFresh = true;
         const { types } = await send("add", subject, { type });
         const back = button("Undo", () => takeBack(subject));
-        if (last()?.subject === subject)
-          fill(note, `Added “${span.trigger}” as ${types.at(-1)}.`, back);
+        if (undoable() === subject) fill(note, `Added “${span.trigger}” as ${types.at(-1)}.`, back);
       };
       const asking = typeForm("Add event", add, () => close(adding));
+      for (const other of list.querySelectorAll(".selecting")) fill(other.parentElement);
       focusField(fill(adding, h("strong", `“${span.trigger}”`), asking), span);
     }
 
     function takeBack(subject) {
       move(row);
+      isFresh = true;
       awaited(undo(subject));
     }
 
@@ -137,29 +145,39 @@ export function reviewQueue(root, refresh) {
     accept: () => current?.passage && current.accept(),
     reject: () => current?.passage && current.reject(),
     retype: () => current?.passage && current.retype(),
-    next: () => move(beside(current, 1)),
-    previous: () => move(beside(current, -1)),
+    next: () => current && move(beside(current, 1)),
+    previous: () => move(current ? beside(current, -1) : rows.at(-1)),
     undo() {
-      const [subject, own] = [last()?.subject, current?.passage?.mention];
-      const home = rows.find((row) => row === homes.get(subject));
-      if (own?.verdict && !(isFresh && home)) current.takeBack(own);
-      else home?.takeBack(subject);
+      const own = current?.passage?.mention;
+      const subject = (isFresh && undoable()) || undoable(own);
+      if (subject) (homes.get(subject) ?? current).takeBack(subject);
     },
   });
 
+  /** No key may decide a row of a list that is about to be replaced. */
+  function leave() {
+    select(null);
+    rows = [];
+    forget();
+  }
+
   return {
     list,
+    leave,
     focus: () => move(current, true),
-    /** No key may decide a row of a list that is about to be replaced. */
-    leave: () => ([rows, current] = [[], null]),
     show(passages) {
-      [rows, current] = [passages.map(newRow), null];
+      leave();
+      rows = passages.map(newRow);
       fill(
         list,
         rows.map((row) => row.element),
       );
-      move(rows[0], true);
+      if (isTyping()) select(rows[0]);
+      else move(rows[0], true);
     },
+    /** The mentions of the rows that await no answer. */
+    settled: () =>
+      rows.filter((x) => x.passage && x.element.ariaBusy !== "true").map((x) => x.passage.mention),
     /** The rows that have a mention, and a function that shows what has become of those. */
     seen() {
       const live = rows.filter((row) => row.passage);

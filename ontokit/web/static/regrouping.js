@@ -10,28 +10,56 @@ let staysOpen = false; // On the page that follows a decision, where it can be u
 
 /** For the occurrence of the mention `iri`. `done` gets the IRI of the one that results. */
 export function regrouping(iri, done) {
+  const { body, load } = controls(iri, (occurrence) => {
+    staysOpen = true;
+    return done(occurrence);
+  });
+  const ontoggle = ({ target }) => target.open && load();
+  const open = staysOpen;
+  staysOpen = false;
+  return h("details.card.regrouping", { open, ontoggle }, h("summary", "Merge or split"), body);
+}
+
+/** The same for a `mention`, in a dialog over `root`. */
+export function openRegrouping(root, { iri, trigger }) {
+  const { body, load } = controls(iri, () => load());
+  const close = () => dialog.close();
+  const cross = Object.assign(button("×", close, ".close"), { ariaLabel: "Close" });
+  const heading = h("div.heading", h("h2", `The occurrence of “${trigger}”`), cross);
+  const attributes = { "aria-label": "Merge or split", onclose: () => dialog.remove() };
+  const dialog = h("dialog.card.regrouping", attributes, heading, body);
+  addEventListener("hashchange", close, { once: true });
+  root.append(dialog);
+  dialog.showModal();
+  load();
+}
+
+function controls(iri, done) {
   const hint = "Find by words of its sentence";
   const words = h("input", { type: "search", placeholder: hint, "aria-label": hint });
-  const [members, others] = [h("div"), h("div")];
-  const load = inTurn(async () =>
-    show(await get("regrouping", { mention: iri, words: words.value })),
+  const [members, others] = [h("div", h("p.hint", "Looking…")), h("div")];
+  const status = h("div", { role: "status" });
+  const refused = (error) => fill(status, h("p.hint.refusal", error.message));
+  const load = inTurn(() =>
+    get("regrouping", { mention: iri, words: words.value }).then(show, refused),
   );
   const merging = h("div.heading", h("h3", "The same event as another?"), form("", load, words));
-  const body = h("fieldset", members, merging, others);
+  const body = h("fieldset", { tabindex: -1 }, status, members, merging, others);
 
   /** The mentions that were `seen` go with it, so that a stale decision is refused. */
   async function send(action, mentions, seen) {
     body.disabled = true;
+    fill(status, h("p.hint", "Regrouping…"));
     try {
       const { occurrence } = await post("regroup", { action, mentions, seen });
-      staysOpen = true;
-      done(occurrence);
+      fill(status);
+      await done(occurrence);
     } catch (error) {
-      await load().catch(() => {});
-      throw error;
-    } finally {
-      body.disabled = false;
+      refused(error);
+      await load();
     }
+    body.disabled = false;
+    if (document.activeElement === document.body) body.focus({ preventScroll: true });
   }
 
   function show({ mentions, hits, others: suggested, last }) {
@@ -46,14 +74,11 @@ export function regrouping(iri, done) {
     const undo = last && button(UNDO[last], () => send("undo", [iri], mentions));
     const isSeveral = hits.length > 1;
     const title = isSeveral ? "Not all one event?" : "It has one mention, so none can be split off";
+    const rows = hits.map((each, n) => beside(each, isSeveral && boxes[n]));
     fill(
       members,
       h("div.heading", h("h3", title), h("div.actions", isSeveral && split, undo)),
-      isSeveral &&
-        h(
-          "ul.list",
-          hits.map((each, n) => beside(each, boxes[n])),
-        ),
+      h("ul.list", rows),
     );
     const candidate = (other) => {
       const merge = () => send("merge", [iri, other.mentions[0]], [...mentions, ...other.mentions]);
@@ -64,10 +89,7 @@ export function regrouping(iri, done) {
     fill(others, suggested.length ? h("ul.list", suggested.map(candidate)) : h("p.hint", none));
   }
 
-  const ontoggle = ({ target }) => target.open && load();
-  const open = staysOpen;
-  staysOpen = false;
-  return h("details.card.regrouping", { open, ontoggle }, h("summary", "Merge or split"), body);
+  return { body, load };
 }
 
 const beside = (found, control) => h("li", h("div", [...hit(found).childNodes]), control);

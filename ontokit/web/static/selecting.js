@@ -12,12 +12,14 @@ export function onSelect(element, offset, action) {
   let isTouch = false;
   const report = () => {
     const span = selectedWords(element, offset);
-    if (span) action({ ...span, tentative: isTouch });
+    if (!span) return;
+    keepInSight(element, span.start - offset, span.end - offset);
+    action({ ...span, tentative: isTouch });
   };
   element.addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"));
-  // A drag may end anywhere. It is reported after the click that follows its end.
+  // A drag may end anywhere.
   element.addEventListener("mousedown", ({ button }) => {
-    if (!button) addEventListener("mouseup", () => setTimeout(report), { once: true });
+    if (!button) addEventListener("mouseup", () => afterClick(report), { once: true });
   });
   // Dragging words that are selected already would move them, and select nothing.
   element.addEventListener("dragstart", (event) => event.preventDefault());
@@ -26,6 +28,31 @@ export function onSelect(element, offset, action) {
     element.addEventListener(type, () => isTouch && setTimeout(report));
   }
   return element;
+}
+
+/** Call `action` after the click that ends a drag, but before any key: keys outrun timers. */
+function afterClick(action) {
+  const run = () => {
+    clearTimeout(timer);
+    removeEventListener("keydown", run, true);
+    action();
+  };
+  const timer = setTimeout(run);
+  addEventListener("keydown", run, true);
+}
+
+/** The selection ends when a field takes the focus. This stands for it while that form is open. */
+function keepInSight(element, start, end) {
+  const point = (characters) => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    let at = Array.from(element.textContent).slice(0, characters).join("").length;
+    while (at > texts.nextNode().length) at -= texts.currentNode.length;
+    return [texts.currentNode, at];
+  };
+  const range = new Range();
+  range.setStart(...point(start));
+  range.setEnd(...point(end));
+  CSS.highlights?.set("selected", new Highlight(range));
 }
 
 function selectedWords(element, offset) {

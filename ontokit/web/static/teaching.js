@@ -9,7 +9,7 @@ import { inTurn, isSame } from "./watching.js";
 const GLANCE = 400; // Milliseconds between looks at a running job.
 const COUNTS = { new: "would be new", lost: "would go", retyped: "would change type" };
 
-/** The `opener` button starts a preview in the `panel`. `reload` is called as that closes. */
+/** The `opener` button starts a preview in the `panel`. `reload` is called after it is applied. */
 export function lessonPanel(root, reload) {
   const [status, controls] = [h("div.body", { role: "status" }), h("div.actions")];
   const changes = h("ul.list.changes");
@@ -18,21 +18,17 @@ export function lessonPanel(root, reload) {
 
   const look = inTurn(async () => {
     const [before, { job: now }] = [job, await get("lesson", {}, null)];
-    if (now?.status === "running") panel.hidden = false;
-    if (now) show((job = now), before ?? {});
+    panel.hidden = !(job = now);
+    if (now) show(now, before ?? {});
     clearTimeout(timer);
     if (now?.status === "running") timer = setTimeout(() => root.isConnected && look(), GLANCE);
   });
   const ask = (what, fields) => post(`lesson/${what}`, fields).finally(look);
 
-  async function preview() {
-    await ask("preview");
-    panel.hidden = false;
-  }
-
-  function close() {
-    panel.hidden = true;
-    reload();
+  async function close() {
+    const wasApplied = job.applying;
+    await ask("close");
+    if (wasApplied) reload();
   }
 
   /** Buttons and rows are made again only when they change, so that a click is never lost. */
@@ -54,7 +50,7 @@ export function lessonPanel(root, reload) {
   panel.classList.add("lesson");
   panel.hidden = true;
   root.addEventListener("shown", look);
-  const opener = button("Apply the review…", preview);
+  const opener = button("Apply the review…", () => ask("preview"));
   opener.title = "See what the model would change elsewhere, if it learned from the decisions";
   return { panel, opener };
 }
@@ -71,6 +67,9 @@ function report(job) {
     !job.applying &&
       read > 0 &&
       h("p", h("strong", found.join(", ") || "No undecided event would change"), "."),
+    !job.applying &&
+      total > 0 &&
+      h("p.quiet", "To prevent a change, open its document, decide the event, and preview again."),
     total > changes.length && h("p.quiet", `The first ${number(changes.length)} are shown.`),
     warnings.map((warning) => h("p.quiet", warning)),
   ];
@@ -81,18 +80,19 @@ function headline({ status, applying, read = 0, documents = 0, sentences, summar
   const lesson = sentences === undefined ? "the review" : plural(sentences, "reviewed sentence");
   if (status === "failed") return fault ?? "The job's process died. See the server's terminal.";
   if (status === "running" && !read) return `Learning from ${lesson}…`;
+  if (status === "stopped" && !applying && !read) return "Stopped. Nothing is stored.";
   if (!applying) return `Compared ${share}, after learning from ${lesson}. Nothing is stored yet.`;
   if (status === "running") return `Reading again: ${share}…`;
   if (status === "stopped") return "Stopped. The graph is whole; apply the review again to finish.";
   return `Applied: ${summary}. The graph remembers the lesson for new documents.`;
 }
 
-function change({ document, start, end, left, trigger, right, before, after }) {
+function change({ document, title, date, start, end, left, trigger, right, before, after }) {
   const mention = { start, end, trigger, types: after, verdict: after.length ? null : "rejected" };
   const types = (names) => (names.length ? names.map(chip) : h("span.tag", "no event"));
   return h(
     "li",
     sentence({ left, mention, right }),
-    h("div.facts", types(before), "→", types(after), source({ document, mention })),
+    h("div.facts", types(before), "→", types(after), source({ document, title, date, mention })),
   );
 }

@@ -41,8 +41,9 @@ def test_participants_places_and_times_are_marked_corrected_and_reset(page, site
     assert (event.time, event.place.country) == ("2026-02", "US")
     assert [(x.entity, x.count) for x in event.arguments[::3]] == [("M23", None), (None, 14)]
 
-    page.keyboard.press("u")
-    expect(text.locator("[data-role=time]")).to_have_count(0)
+    page.keyboard.type("ruu")  # Each undo takes back one step, and leaves the other corrections.
+    expect(inspector).to_contain_text("2026-03-03 (corrected)")
+    expect(page.locator("mark.chosen")).to_have_attribute("data-verdict", "accepted")
     press("Reset the agent")
     expect(text.locator("[data-role=agent]")).to_have_text("a crowd")
     expect(inspector).to_contain_text("Paris (Texas")
@@ -52,29 +53,26 @@ def test_occurrences_are_merged_and_split_unless_they_have_changed(page, site):
     site.populate("Thieves attacked a bank in Oslo.", "bank")
     graph, bank = site.graph, "urn:ontokit:mention:bank_8-16"
     graph.infer_occurrences()
-    page.goto(site.review)
-    page.locator(".queue").wait_for()
-    page.evaluate(
-        """async (iri) => {
-          const { regrouping } = await import("./regrouping.js");
-          const show = () => document.querySelector("main").replaceChildren(regrouping(iri, show));
-          show();
-        }""",
-        bank,
-    )
-    page.get_by_text("Merge or split").click()
-    page.get_by_role("button", name="Merge", exact=True).click()
-    expect(page.get_by_role("button", name="Undo the last merge")).to_be_visible()
+    page.goto(f"{site.url}#/document?id=bank&at=8-16")
+    page.get_by_role("button", name="Merge or split").click()
+    page.get_by_label("Find by words").press_sequentially("a crowd\n")
+    expect(page.get_by_role("button", name="Merge", exact=True)).to_have_count(2)
+    page.get_by_role("button", name="Merge", exact=True).first.click()
+    expect(page.get_by_role("button", name="Undo the last merge")).to_be_enabled()
+    page.keyboard.type("r")  # It is not for the document underneath.
     assert len(graph.occurrence(bank).mentions) == 2
     page.get_by_label("“attacked” in bank").check()
     graph.undo_regrouping(bank)
     page.get_by_role("button", name="Split off the ticked").click()
-    expect(page.get_by_role("alert")).to_contain_text("have been regrouped")
-    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("have been regrouped")
+    page.get_by_role("button", name="Merge", exact=True).first.click()
     page.get_by_label("“attacked” in bank").check()
     page.get_by_role("button", name="Split off the ticked").click()
     expect(page.get_by_role("button", name="Undo the last split")).to_be_visible()
-    assert graph.occurrence(bank).mentions == (bank,)
+    assert (graph.occurrence(bank).mentions, site.decided()) == ((bank,), [])
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("button", name="Merge or split")).to_be_focused()
 
 
 def test_a_review_is_previewed_stopped_and_applied(page, site):
@@ -89,9 +87,12 @@ def test_a_review_is_previewed_stopped_and_applied(page, site):
     expect(panel).to_contain_text("Nothing is stored")
     page.get_by_role("button", name="Apply the review…").click()
     expect(panel).to_contain_text("Compared 2 of 2 documents", timeout=120_000)
+    page.reload()  # The preview is kept.
     expect(panel.locator("li", has_text="detained")).to_contain_text("no event→Arrest")
     assert site.graph.info()["documents_by_model"] == {"model": 2}
     panel.get_by_role("button", name="Apply to 2 documents").click()
     expect(panel).to_contain_text("Applied: read 2 documents", timeout=120_000)
     assert [each.trigger for each in site.graph.document("other").events] == ["detained"]
     assert site.decided() == [("attacked", "accepted")]
+    panel.get_by_role("button", name="Close").click()
+    expect(panel).to_be_hidden()

@@ -2,7 +2,7 @@
 
 import { roleButtons, roleEditor } from "../correcting.js";
 import { decider, subjectOf } from "../decider.js";
-import { decisionButtons, focusField, listenForKeys, typeForm } from "../deciding.js";
+import { decisionButtons, focusField, keyHelp, listenForKeys, typeForm } from "../deciding.js";
 import { button, fill, h, localName, plural } from "../dom.js";
 import { highlight } from "../drawing.js";
 import { graph } from "../graph.js";
@@ -12,6 +12,7 @@ import { markedText } from "../marking.js";
 import { orderOfEvents } from "../order.js";
 import { changed, link } from "../place.js";
 import { proof, statement } from "../proof.js";
+import { openRegrouping } from "../regrouping.js";
 import { circumstances, markArguments } from "../roles.js";
 import { onSelect } from "../selecting.js";
 import { get } from "../server.js";
@@ -20,8 +21,11 @@ import { inTurn, isSame, watch } from "../watching.js";
 export default function documentView(root) {
   const inspector = inspectorPanel(
     () => choose(null),
-    "Click a link for its proof, or an event to see who, where and when, and to correct it. " +
+    [
+      "Click a link for its proof, or an event to see who, where and when, and to correct it. ",
       "Select words in the text to add an event.",
+      keyHelp(),
+    ],
   );
   const [article, order] = [h("article.card"), orderOfEvents(choose)];
   const refresh = inTurn(async () => {
@@ -29,9 +33,10 @@ export default function documentView(root) {
     const now = await get("document", { id: old.id });
     if (reading === old && !isSame(old, now)) await show(now, counterpart(chosen, old, now));
   });
-  const { decide, undo, last } = decider(refresh);
+  const { decide, undo, undoable, forget } = decider(refresh);
   let reading, chosen, isCorrecting;
   let isFresh; // Whether nothing has been chosen or begun since the last decision.
+  let tabbed; // The IRI of the event that Tab has reached, until something is chosen.
 
   const mentionOf = (iri) => reading.mentions.find((each) => each.iri === iri);
   const words = ({ head, relation, tail }) =>
@@ -40,7 +45,7 @@ export default function documentView(root) {
   async function show(now, item) {
     const focused = document.activeElement.dataset.iri;
     reading = now;
-    const text = onSelect(markedText(reading, choose), 0, offer);
+    const text = onSelect(markedText(reading, chooseInText), 0, offer);
     const hadFocus = article.contains(document.activeElement);
     fill(article, heading(reading), text);
     const marks = hadFocus ? [...text.querySelectorAll("mark")] : [];
@@ -63,11 +68,17 @@ export default function documentView(root) {
   }
 
   function choose(item) {
-    isFresh = false;
+    [isFresh, tabbed] = [false, null];
     const inspected = inspect(item);
     // On a wide screen the text is beside the drawing, and can follow it.
     if (item?.iri && innerWidth > 860) reveal("nearest");
     return inspected;
+  }
+
+  /** On a phone the inspector may rise over the word that was tapped. */
+  function chooseInText(item) {
+    choose(item);
+    reveal("nearest");
   }
   const reveal = (block) => article.querySelector("mark.chosen")?.scrollIntoView({ block });
 
@@ -87,17 +98,19 @@ export default function documentView(root) {
       isCorrecting = !isCorrecting;
       inspect(item);
     };
-    const reset = (role) => undo(item, [role]);
     const occurrence = link("occurrence", { id: item.iri });
     inspector.show(
       `“${item.trigger}”`,
       h("div.facts", labels(item), controls),
       item.verdict !== "rejected" && [
-        isCorrecting ? roleEditor(item, sender(item), reset) : circumstances(item),
+        isCorrecting ? roleEditor(item, sender(item)) : circumstances(item),
         h(
           "div.links",
           button(isCorrecting ? "Done" : "Correct who, where and when", toggle, ".plain"),
-          graph.info.occurrences_inferred && h("a", { href: occurrence }, "Its occurrence"),
+          graph.info.occurrences_inferred && [
+            button("Merge or split", () => openRegrouping(root, item), ".plain"),
+            h("a", { href: occurrence }, "Its occurrence"),
+          ],
         ),
       ],
       own.length > 0 &&
@@ -110,9 +123,9 @@ export default function documentView(root) {
     );
   }
 
-  const sender = (subject) => (route, fields, role) => {
+  const sender = (subject) => (route, fields) => {
     isFresh = true;
-    return decide(route, subject, fields, role);
+    return decide(route, subject, fields);
   };
 
   /** Selected words may become an event, or an argument of the chosen one. */
@@ -141,7 +154,14 @@ export default function documentView(root) {
   function step(by) {
     const at = reading.mentions.indexOf(chosen);
     const next = at < 0 ? reading.mentions[0] : reading.mentions[at + by];
-    if (next) choose(next).then(() => reveal("nearest"));
+    if (next) chooseInText(next);
+  }
+
+  function takeBack(subject) {
+    if (!subject) return;
+    isFresh = true;
+    if (subject.iri !== chosen?.iri) inspect(mentionOf(subject.iri)).then(() => reveal("nearest"));
+    undo(subject);
   }
 
   const actions = {
@@ -158,24 +178,27 @@ export default function documentView(root) {
       );
       focusField(inspector.panel);
     },
-    undo: () => chosen?.iri && undo(chosen),
+    undo: () => takeBack(chosen),
     next: () => step(1),
     previous: () => step(-1),
   };
-  listenForKeys(root, {
-    ...actions,
-    undo() {
-      const { subject, roles } = last() ?? {};
-      if (chosen?.verdict && !(isFresh && subject)) undo(chosen);
-      else if (subject) undo(subject, roles);
-    },
-  });
+  // A key is about the event that has the focus ring, if Tab has taken that to another.
+  root.addEventListener(
+    "keyup",
+    ({ key, target }) => key === "Tab" && (tabbed = target.dataset.iri),
+  );
+  const aim = () => {
+    if (tabbed && tabbed === document.activeElement.dataset.iri) choose(mentionOf(tabbed));
+  };
+  const undoKey = () => takeBack((isFresh && undoable()) || undoable(chosen));
+  listenForKeys(root, { ...actions, undo: undoKey }, aim);
   watch(root, refresh);
   root.addEventListener("shown", () => reveal("center"));
   fill(root, h("div.stack", article, inspector.panel), order.panel);
 
   return async ({ id = "", at }) => {
     const now = await get("document", { id });
+    if (now.id !== reading?.id) forget();
     inspector.clear();
     await show(
       now,

@@ -19,7 +19,11 @@ export default function review(root) {
     placeholder: "All types",
     "aria-label": "Only this type",
   });
-  const filter = form("", (fields) => go(changed(fields)), type);
+  const narrow = (fields) => {
+    type.blur(); // The keys are for the rows again.
+    go(changed(fields));
+  };
+  const filter = form("", narrow, type);
   type.addEventListener("change", () => filter.requestSubmit());
   const records = { href: "api/reviewed.jsonl", download: "reviewed.jsonl" };
   const download = h(
@@ -75,7 +79,7 @@ export default function review(root) {
     } else {
       // A row that has left this list makes room on this page for one from the next.
       const stays = ({ verdict }) => Boolean(verdict) === (show === "decided");
-      const turner = pager(wanted.start, now[show], () => queue.seen()[0].filter(stays).length);
+      const turner = pager(wanted.start, now[show], () => queue.settled().filter(stays).length);
       const hint = h("p.hint", ORDERS[show], "Select words to add an event.", keyHelp());
       fill(results, hint, queue.list, turner);
     }
