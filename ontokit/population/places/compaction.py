@@ -105,7 +105,9 @@ def _capitals(entries: Sequence[Entry], areas: Rows, table: Tensors) -> Rows:
         rows = table["rows"][table["hashes"] == hashed(name)] if name else []
         own = (row for row in rows if areas[row, Level.COUNTRY] == country)
         towns = [row for row in own if entries[row].level == Level.TOWN]
-        capitals[country] = max(towns, key=lambda row: entries[row].population, default=-1)
+        # Delhi is larger than New Delhi, and has its name as an alias.
+        ranked = ((entries[row].name == name, entries[row].population, row) for row in towns)
+        capitals[country] = max(ranked, default=(-1,))[-1]
     return capitals
 
 

@@ -13,8 +13,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ontokit.population.places.explained import narrow
-from ontokit.population.places.gazetteer import gazetteer
-from ontokit.population.places.names import Form
+from ontokit.population.places.gazetteer import gazetteer, kilometres
+from ontokit.population.places.names import Form, Level
 from ontokit.population.places.proper_names import is_ordinary
 from ontokit.population.places.senses import Sense, senses
 from ontokit.population.places.toponyms import Cue, Toponym
@@ -30,6 +30,7 @@ _WITHOUT_CUE, _ORDINARY_WORD = 75, 20  # Each multiplies it too.
 _FAR_AFIELD = 8  # So does each other name, since a small town far from them all is unlikely.
 _NEGLIGIBLE = 0.001
 _MOST_SENSES = 40
+_ADJOINING = 10  # km
 
 
 class Reading(NamedTuple):
@@ -79,19 +80,24 @@ def _unlisted(toponym: Toponym) -> float:
 
 
 def _best(name: _Name) -> Reading | None:
-    """A town and the region around it are no rivals: either is near enough."""
     if not name.senses:
         return None
     pairs = list(zip(name.senses, name.beliefs, strict=True))
     best, belief = max(pairs, key=itemgetter(1))
     if belief < 1 - _NEGLIGIBLE:
-        known = gazetteer()
         belief = sum(
-            share
-            for each, share in pairs
-            if share > _NEGLIGIBLE and known.narrower(each.row, best.row) is not None
+            share for each, share in pairs if share > _NEGLIGIBLE and _is_near_enough(each, best)
         )
     return Reading(best, belief)
+
+
+def _is_near_enough(one: Sense, other: Sense) -> bool:
+    """A town and its region are no rivals, nor are the halves of a town that a border divides."""
+    known = gazetteer()
+    if known.narrower(one.row, other.row) is not None:
+        return True
+    are_near = set(one.areas[Level.TOWN :]) & set(other.areas[Level.TOWN :]) - {-1}
+    return bool(are_near) and kilometres(known.place(one.row), known.place(other.row)) < _ADJOINING
 
 
 def _agree(names: Sequence[_Name]) -> None:

@@ -9,6 +9,7 @@ and which is under the GPL.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -142,7 +143,17 @@ def _towns(countries: dict[str, Entry], divisions: dict[str, Entry]) -> Iterator
             if others := aliases.get(town.geonames):
                 # Those in capitals are the codes of airports.
                 town.called(Form.ALIAS, *(each for each in others if not each.isupper()))
+                town.called(Form.MAIN, *_spelt_as_its_region(town, others))
             yield town
+
+
+def _spelt_as_its_region(town: Entry, aliases: list[str]) -> Iterator[str]:
+    """Zaporizhzhya's region has the usual "Zaporizhzhia". Pernambuco is no spelling of Recife."""
+    area = town.parent
+    while area and area.level > Level.REGION:
+        area = area.parent
+    if area and area.name in aliases and get_close_matches(area.name, [town.name], cutoff=0.8):
+        yield area.name
 
 
 def _add_own_names(entries: list[Entry]) -> None:
@@ -158,7 +169,9 @@ def _add_own_names(entries: list[Entry]) -> None:
             if names:  # The District of Columbia is not called Columbia.
                 entry.names = [each for each in entry.names if each[1] != Form.SHORT]
             entry.called(Form.USUAL, *names)
-            entry.called(Form.ADJECTIVE, *adjectives, *(f"{each}s" for each in adjectives))
+            # "Philippines" is the country, though it looks like the plural of its adjective.
+            people = (f"{each}s" for each in adjectives if f"{each}s" != entry.name)
+            entry.called(Form.ADJECTIVE, *adjectives, *people)
             entry.called(Form.PART, *parts)
 
 

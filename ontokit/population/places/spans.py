@@ -31,6 +31,9 @@ _LEAD = 90  # the characters before a name that may hold its distance
 _KM_IN_MILE = 1.609
 _NOUN_PHRASE = re.compile(r"(['’]s?)?((?:[ \xa0-][\w.]+){1,4})")
 _PARTICIPLE = re.compile(r"-[a-z]")  # "Russian-held", "London-bound"
+# These count outside the span too, since the model may mark only the name.
+_NOT_THERE = re.compile(r"\b(?:(?:border|frontier) with|\d block of|(?:embassy|consulate) of) $")
+_MISSION = re.compile(r" (?:[Ee]mbassy|[Cc]onsulate)\b")
 _LISTED = re.compile(r"\b(and|or|to)\b|[&/–]")
 
 
@@ -71,18 +74,20 @@ def _not_elsewhere(text: str, span: Argument, found: Sequence[Found]) -> Iterato
     """Without those in "a flight to Cairo, Egypt", "the embassy of Chad" or "300 km off Chile"."""
     skipped = None
     for each in found:
-        start = each.toponym.start
+        start, end = each.toponym.start, each.toponym.end
         last, second, *_ = words_before(text, start, span.start)
         if (distance := _distance(text, start)) is not None and distance > NEAR:
             continue  # What follows a comma still counts: "200 km from Kano, Nigeria".
-        if last == "of" and span.role == PLACE:
+        if _NOT_THERE.search(text, max(0, start - _LEAD), start) or _MISSION.match(text, end):
+            is_elsewhere = True
+        elif last == "of" and span.role == PLACE:
             is_elsewhere = second in words.ELSEWHERE
         elif last == "of":  # A patient may be "the king of Spain".
             is_elsewhere = second not in words.TERRITORY and second not in words.COMPASS
         else:
             is_elsewhere = last in _AWAY and distance is None and second != "close"
         if is_elsewhere or (skipped is not None and text[skipped:start] in (", ", " and ")):
-            skipped = each.toponym.end
+            skipped = end
         else:
             yield each
 
@@ -135,6 +140,8 @@ def _joined(text: str, places: Sequence[tuple[Toponym, int]]) -> int | None:
             if (both := known.enclosing(row, other)) is None:
                 return None
             row = both
+        elif text.startswith(("'s ", "’s "), previous.end):
+            continue  # "Pittsburgh's Allentown neighborhood" is not the city of Allentown.
         elif kilometres(known.place(row), known.place(other)) > NEAR:
             row = other  # In "Badya, Yemen", a Badya elsewhere is only a namesake.
     return row

@@ -14,7 +14,7 @@ from ontokit.population.places.spans import SURE, Found, place_of
 from ontokit.population.places.toponyms import find_toponyms
 from ontokit.stems import stems
 
-_VERSION = 2  # Raise it with any change that could give an event another place.
+_VERSION = 3  # Raise it with any change that could give an event another place.
 _ON_THE_SPOT = frozenset(stems(list(words.ON_THE_SPOT)))
 
 
