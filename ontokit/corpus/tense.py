@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ontokit.corpus.clauses import sentence_around
 from ontokit.corpus.language import word_set
-from ontokit.corpus.records import AGENT, PATIENT, Event
+from ontokit.corpus.records import AGENT, PATIENT, PERSON, Argument, Event
 from ontokit.stems import IRREGULAR
 
 
@@ -50,14 +50,20 @@ _LIGHT = re.compile(
     r"(?: out)? (?!the (?!\w+st ))"
     r"(?:(?!(?:of|in|on|at|to|and|for|by|with|from|was|is)\b)[\w.%-]+ ){0,3}$"
 )
+# "Leaves 13 dead", "was found dead"
+_RESULT = re.compile(
+    r"\b(leaves?|left|leaving|found|shot|shoots?|pronounced) (?:(?!and\b)[\w,-]+ ){0,5}$"
+)
 _OCCURS = re.compile(
     r" (?:has |have |had |will )?(occur(?:s|red)?|(?:happen|erupt|rock)(?:s|ed)|strikes|struck"
     r"|hits?|(?:takes?|took|taken)(?= place)|(?:breaks?|broken?)(?= out))\b"
 )
 _OBJECT = re.compile(r" (?:the|an?|their|its|his|her|that|\d[\d,]*)\b")
+_GOVERNED = re.compile(r"\b(?:from|by|during|to|for|with|in|on|over|following) $")
 _WORD = re.compile(r"[\w']+|[,;:.\n]")
 # "The trial starts Monday" tells of the future, and so does "is expected to open on Monday".
 _TIMETABLE = word_set("begins starts opens resumes expires upcoming")
+_IN_NAMES = word_set("allied armed associated limited united")
 _PLANNED = word_set(
     "scheduled expected planned slated due set plan plans expects intends hopes postponed delayed "
     "forecast predicted projected adjourned"
@@ -88,7 +94,8 @@ def form_of(lower: str, event: Event) -> Form:
 
 def lent_form(lower: str, noun: Event) -> Form:
     """The tense that a noun has from its verb: "suffered a heavy defeat", "a fire broke out"."""
-    verb = _OCCURS.match(lower, noun.end) or _LIGHT.search(
+    lender = _RESULT if lower[noun.start : noun.end] == "dead" else _LIGHT
+    verb = _OCCURS.match(lower, noun.end) or lender.search(
         lower, max(0, noun.start - 50), noun.start
     )
     if not verb:
@@ -103,21 +110,32 @@ def _has_subject(lower: str, event: Event, previous: str) -> bool:
     trigger = lower[event.start : event.end].partition(" ")[0]
     if not previous or previous in ";:.\n" or trigger.endswith(("ion", "ions", "ment", "ments")):
         return False
-    if previous == ",":  # "A bomb in Homs, Syria, kills eight"
-        has_object = any(each.start == event.end + 1 for each in event.arguments or ())
-        return trigger.endswith("s") and has_object
+    parties = [each for each in event.arguments or () if each.role in (AGENT, PATIENT)]
+    before = [each for each in parties if each.end <= event.start]
+    following = found[0] if (found := _WORD.search(lower, event.end, event.end + 30)) else ""
+    is_followed = any(each.start == event.end + 1 for each in event.arguments or ())
+    if previous == ",":  # "A bomb in Homs, Syria, kills eight", "Ann Lee, a poet, dies"
+        is_of_person = any(x.kind == PERSON for x in before) and following not in ("and", "or", ",")
+        return trigger.endswith("s") and (is_followed or is_of_person)
     if _OBJECT.match(lower, event.end):
         return True
-    following = _WORD.search(lower, event.end, event.end + 30)
-    if following and (following[0] in ("of", "was", "were", "is", "are") or is_past(following[0])):
+    if following in ("of", "was", "were", "is", "are") or is_past(following):
         return False
     if event.arguments is None:
         return trigger.endswith("s") != previous.endswith("s")
-    parties = [each for each in event.arguments if each.role in (AGENT, PATIENT)]
-    has_object = any(each.start >= event.end for each in parties)
+    has_object = len(before) < len(parties)
+    if before and has_object and is_followed and (trigger.endswith("s") or previous == "and"):
+        return True
     agrees = trigger.endswith("s") or previous.endswith(("s", "men", "people", "police"))
-    gaps = (lower[each.end : event.start] for each in parties if each.end <= event.start)
+    gaps = (lower[x.end : event.start] for x in before if not _is_modifier(lower, x))
     return (agrees or has_object) and any(gap.count(" ") < 4 or "," in gap for gap in gaps)
+
+
+def _is_modifier(lower: str, party: Argument) -> bool:
+    """As the agent is in "the toll from Israeli airstrikes"."""
+    if party.role != AGENT or lower.startswith(("a ", "an ", "the "), party.start):
+        return False
+    return bool(_GOVERNED.search(lower, max(0, party.start - 12), party.start))
 
 
 def direction_at(lower: str, start: int, end: int) -> int:
@@ -150,7 +168,10 @@ def _direction(words: list[str], at: int) -> int | None:
     if word in ("is", "are") and following == "to":
         return 1
     if is_past(word) and not is_noun:
-        return None if {"be", "remain"}.intersection(earlier[-2:]) or word == "united" else -1
+        # In "to be signed and ratified", the first participle decides.
+        is_joined = earlier[-1:] == ["and"] and len(earlier) > 1 and is_past(earlier[-2])
+        is_tenseless = {"be", "remain"}.intersection(earlier[-2:]) or word in _IN_NAMES
+        return None if is_joined or is_tenseless else -1
     return -1 if word in ("was", "were", "did") else None
 
 

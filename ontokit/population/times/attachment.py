@@ -6,6 +6,7 @@ for bombing the embassy", that would put an old event on the day of the news.
 
 import re
 
+from ontokit.corpus import Event
 from ontokit.corpus.clauses import REPORTING
 from ontokit.corpus.records import TIME
 from ontokit.corpus.tense import Form
@@ -28,6 +29,8 @@ _RELATIVE = re.compile(
     r"\b(?:(?:who|which|that)|(?:where|moment) (?:\w+ ){0,6}\w+) (?:(?:\w+ly|had|was|were|been) )*$"
 )
 _AFTER_REPORTING = re.compile(rf"\b({'|'.join(sorted(REPORTING))}) (?:on |late |early )?$")
+_REPORTED = re.compile(rf"\b(?:{'|'.join(sorted(REPORTING))}) that\b")
+_LIFESPAN = re.compile(r"\(\d{4} ?[-–] ?\d+\)")
 _OF_ANOTHER = re.compile(
     r"\b(?!(?:end|start|beginning|middle|half|hours|days?|weeks?|months?|morning|afternoon|evening"
     r"|night|course|rest|part|most|much|as) )\w+ of (?:the )?$"
@@ -75,10 +78,10 @@ def attached(timeline: Timeline, time: Time, dating: Dating) -> Time | None:
 def _breaks_tense(timeline: Timeline, time: Time, dating: Dating) -> bool:
     meaning = time.meaning
     is_ahead = isinstance(meaning, Shift) and meaning.steps > 0 and not meaning.from_story
+    is_ahead = is_ahead or timeline.is_ahead(time.period)
     if time.period and timeline.now and not timeline.is_history:
-        gap = time.period.gap(timeline.now)
-        is_ahead = is_ahead or gap > 1
-        if dating.form is Form.PERFECT and gap < -RECENT and not time.is_bound:
+        is_old = time.period.gap(timeline.now) < -RECENT
+        if dating.form is Form.PERFECT and is_old and not time.is_bound:
             return True  # "invaded in 2022, and thousands have died"
     # "announced job cuts over the next four years", but not "the trial starts on Monday"
     has_time = any(each.role == TIME for each in dating.event.arguments or ())
@@ -93,6 +96,8 @@ def _is_of_another(timeline: Timeline, time: Time, dating: Dating) -> bool:
         return True  # "was arrested on Monday for the murder"
     if is_verb and not is_recent and _after(_OF_ANOTHER, timeline, time.start):
         return True  # "a star of the 1950s has died"
+    if _LIFESPAN.match(lower, time.start - 1) and not _is_titled(timeline, event, time):
+        return True  # "pardoned Alberto Fujimori (1990-2000)"
     if time.start >= event.end:
         if is_verb and time.is_modifier and _after(_MATTER, timeline, time.start):
             return True  # "convicted of the 1998 bombing"
@@ -105,7 +110,16 @@ def _is_of_another(timeline: Timeline, time: Time, dating: Dating) -> bool:
         return True  # "on Monday arrested the man who bombed it"
     if time.is_modifier or dating.word in REPORTING or lower.startswith(", when", time.end):
         return False
+    opens_sentence = time.start - dating.sentence[0] <= len("on ")
+    if opens_sentence and _REPORTED.search(lower, time.end, min(event.start, time.end + _REACH)):
+        return True  # "On Monday, police said that rebels attacked"
     return _after(_AFTER_REPORTING, timeline, time.start)  # "said on Monday that rebels attacked"
+
+
+def _is_titled(timeline: Timeline, event: Event, time: Time) -> bool:
+    """Whether brackets follow the event's own name: "the Siege of Sarajevo (1992-1996)"."""
+    between = timeline.text[event.end : time.start - 1]
+    return event.end < time.start and (between == " " or event.trigger[0].isupper())
 
 
 def _after(pattern: re.Pattern[str], timeline: Timeline, offset: int, start: int = 0) -> bool:

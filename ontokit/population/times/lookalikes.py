@@ -22,7 +22,7 @@ _COUNTED = re.compile(
 )
 _SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
 _SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
-_NEWSPAPERS = word_set("Times Telegraph Mirror")
+_IN_TITLES = word_set("Times Telegraph Mirror Live Football")  # "Saturday Night Live"
 _NAMED_DAYS = word_set("black bloody good super cyber easter palm ash")
 
 
@@ -59,7 +59,7 @@ def is_lookalike(text: str, lower: str, expression: Expression, match: re.Match[
             return (
                 previous[:1].isupper() and previous.lower() not in ENGLISH and "." not in previous
             )
-        return previous.lower().strip("'") in _NAMED_DAYS or following in _NEWSPAPERS
+        return previous.lower().strip("'") in _NAMED_DAYS or following in _IN_TITLES
     return False
 
 

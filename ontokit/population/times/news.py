@@ -4,9 +4,15 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ontokit.corpus.clauses import REPORTING, is_quoted, sentence_around, subordinator
+from ontokit.corpus.clauses import (
+    REPORTING,
+    in_one_clause,
+    is_quoted,
+    sentence_around,
+    subordinator,
+)
 from ontokit.corpus.records import AGENT, PATIENT
-from ontokit.corpus.tense import Form, is_past
+from ontokit.corpus.tense import Form, direction_at, is_past
 from ontokit.population.times import genre
 from ontokit.population.times.dating import Dating
 from ontokit.population.times.periods import Period
@@ -45,11 +51,21 @@ class News:
         for dating in self._opening:
             # In the report of a trial, the simple past may well tell of the crime.
             is_news = dating.form in _FRESH or (dating.form is Form.PAST and not self._looks_back)
+            is_news = is_news or self._is_outcome(dating)
             if not (dating.is_open and is_news and self._is_main(dating, not self._looks_back)):
                 continue
             day = self._stated(dating.word, mentions.get(dating.word, [])) or self._day
             if dating.form is Form.PRESENT or not tells_another_time(self._timeline, dating, day):
                 dating.take(day)
+
+    def _is_outcome(self, dating: Dating) -> bool:
+        """Whether it follows from a main verb that is no trigger: "makes landfall, killing 11"."""
+        lower, start = self._timeline.lower, dating.event.start
+        if dating.form is not Form.GERUND or self._looks_back or not lower.endswith(", ", 0, start):
+            return False
+        earlier = (x for x in self._opening if dating.sentence[0] <= x.event.start < start)
+        is_first = all(each.form is Form.NOUN for each in earlier)
+        return is_first and in_one_clause(lower, dating.sentence[0], start)
 
     def _stated(self, word: str, mentions: list[Dating]) -> Period | None:
         """A recent day that one of them has, or any date that the lead gives this very word."""
@@ -155,9 +171,14 @@ class News:
         is_news = (
             timeline.dateline_end
             or genre.cites_sources(timeline.lower, self.lead_end + _NEARBY)
-            or any(each.form in _FRESH and each.took_place for each in self._opening)
+            or any(each.took_place and self._is_fresh(each) for each in self._opening)
         )
         return timeline.now if is_news else None
+
+    def _is_fresh(self, dating: Dating) -> bool:
+        if not self._is_outcome(dating):
+            return dating.form in _FRESH
+        return direction_at(self._timeline.lower, dating.event.start, dating.event.start) == 0
 
     def _is_main(self, dating: Dating, trusts_reports: bool = False) -> bool:
         """Whether a verb is neither in a subordinate clause nor a bare participle."""

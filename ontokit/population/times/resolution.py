@@ -84,8 +84,8 @@ def _weekday(weekday: Weekday, day: date, direction: int, from_story: bool) -> P
         ahead = step * (step * ahead % 7 or 7)  # On a Monday, "last Monday" is a week ago.
     elif from_story:
         return None
-    elif direction > 0 or (pointer == "this" and direction == 0):
-        ahead %= 7
+    elif direction > 0 or (direction == 0 and (pointer == "this" or ahead % 7 == 1)):
+        ahead %= 7  # With no tense to go by, tomorrow is likelier than six days ago.
     else:
         ahead = -(-ahead % 7)
     return periods.shifted(day, "day", ahead)

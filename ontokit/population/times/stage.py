@@ -20,7 +20,7 @@ class Times:
     A time argument that the model lent to the wrong noun is dropped.
     """
 
-    id = "times-2"  # Raise it with any change that could give an event another time.
+    id = "times-3"  # Raise it with any change that could give an event another time.
 
     def __init__(self, ontology: Ontology) -> None:
         self._orders = temporal_orders(ontology)

@@ -5,16 +5,21 @@ from collections import defaultdict
 from itertools import pairwise
 
 from ontokit.corpus.clauses import REPORTING, clause_end, in_one_clause, subordinator
+from ontokit.corpus.records import AGENT
 from ontokit.corpus.tense import Form
+from ontokit.population.english.numbers import NUMBER_WORDS
 from ontokit.population.times.dating import STORY, Dating
 from ontokit.population.times.periods import Period
 from ontokit.population.times.timeline import Timeline
 from ontokit.stems import stems
 
+_NUMBERS = "|".join(NUMBER_WORDS)
 _ELSEWHEN = re.compile(
-    r"""\b(?:previous(?:ly)?|earlier|former(?:ly)?|recent(?:ly)?|once|ago|originally|initially|past
-    |anniversary|similar|another|so\ far|to\ date|at\ the\ time|years|months|weeks|decades
-    |repeatedly|often|ever|never)\b(?!\ (?:president|minister|old))""",
+    rf"""\b(?:previous(?:ly)?|earlier|former(?:ly)?|recent(?:ly)?|once|ago|originally|initially|past
+    |anniversary|similar|so\ far|to\ date|at\ the\ time|years|months|weeks|decades
+    |repeatedly|often|ever|never)\b(?!\ (?:president|minister|old))
+    # "Another attack" is a second event, but "another five" are only more victims.
+    |\banother\ (?!$|\d|(?:{_NUMBERS}|is|was|in|at|\w+ed)\b)""",
     re.VERBOSE,
 )
 _JOINS = re.compile(r"\b(?:and|when|while|as|with|then)\b|, $")
@@ -43,7 +48,8 @@ def along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
     for giver, taker in [*pairs, *((second, first) for first, second in reversed(pairs))]:
         # The date of a crime says nothing of the verdict that its sentence opens with.
         is_backwards = giver.is_recalled and taker.event.start < giver.event.start
-        if giver.took_place and taker.is_open and not is_backwards:
+        is_too_late = taker.form is Form.PAST and timeline.is_ahead(giver.period)
+        if giver.took_place and taker.is_open and not (is_backwards or is_too_late):
             taker.take(giver.period)
 
 
@@ -63,13 +69,21 @@ def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:
         if second.form not in (Form.PAST, Form.PRESENT):
             return False
         is_new = _INDEFINITE.fullmatch(lower, first.sentence[0], first.event.start)
-        is_subject = in_one_clause(lower, start, end, verbless=True) and "," not in lower[start:end]
+        is_subject = _is_agent(first, second) or (
+            in_one_clause(lower, start, end, verbless=True) and "," not in lower[start:end]
+        )
         return is_subject and (bool(is_new) or (bool(first.times) and end - start < 30))
     if second.form is Form.NOUN:
         return bool(_SETTING.search(lower, start, end))
     is_participle = second.form is Form.PAST and end - start < 20  # "has been shot and killed"
     fits = is_participle or second.form in (first.form, Form.GERUND)
     return fits and bool(_JOINS.search(lower, start, end))
+
+
+def _is_agent(noun: Dating, verb: Dating) -> bool:
+    """As the explosion is in "An explosion in Tkibuli, Georgia, kills four"."""
+    agents = (each for each in verb.event.arguments or () if each.role == AGENT)
+    return any(each.start <= noun.event.start < each.end for each in agents)
 
 
 def repetitions(datings: list[Dating]) -> list[list[Dating]]:

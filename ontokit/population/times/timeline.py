@@ -9,7 +9,7 @@ from ontokit.corpus.tense import Form, direction_at, form_of
 from ontokit.population.times import genre, periods
 from ontokit.population.times.dateline import is_dateline
 from ontokit.population.times.expressions import find_expressions, plain
-from ontokit.population.times.meanings import Clock, Expression, Named, Range, Shift
+from ontokit.population.times.meanings import Clock, Expression, Named, Range, Shift, Weekday
 from ontokit.population.times.periods import Period
 from ontokit.population.times.resolution import resolve
 from ontokit.population.times.usage import Time, in_context
@@ -49,6 +49,10 @@ class Timeline:
         if not (period and self.now):
             return False
         return period.days <= RECENT and -RECENT < period.gap(self.now) <= 0
+
+    def is_ahead(self, period: Period | None) -> bool:
+        """Whether a period is still to come. A day's margin allows for time zones."""
+        return bool(period and self.now and not self.is_history and period.gap(self.now) > 1)
 
     def _now(self, given: Period | None) -> Period | None:
         """The record's date. A dateline stands in for a missing one, or narrows a month or year."""
@@ -146,7 +150,8 @@ class Timeline:
         if direction <= 0 and self.lower.endswith("until ", 0, start):
             # "It extended the truce until May 1" may look either way.
             return 0 if direction < 0 and isinstance(meaning, Named) else direction or 1
-        if direction == 0 and event and event.realis == "actual":
+        is_timetabled = form is Form.NOUN and isinstance(meaning, Weekday)
+        if direction == 0 and event and event.realis == "actual" and not is_timetabled:
             return -1
         return direction
 
