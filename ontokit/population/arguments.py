@@ -25,7 +25,10 @@ _AFTER_NO = re.compile(r"\b(?:no|not a single|not one|none of(?: the)?)[ -]$", r
 _BOUND = re.compile(r"no (?:fewer|less|more) than", re.I)
 _AND = re.compile(r"(?:,|,? and|,? &) (?:the )?")
 # What comes before a name that is not the argument's head: "the son of", "a market in".
-_RELATED = re.compile(r"\b(?:of|in|at|from|near|to|on|for|with|by|outside) (?:the )?$")
+_PREPOSITION = r"\b(?:of|in|at|from|near|to|on|for|with|by|outside|over|against|between|about) "
+_RELATED = re.compile(rf"{_PREPOSITION}(?:the )?$")
+# "Rebels in eastern Ukraine" are not Ukraine, but "the minister of defence Ann Lee" is Ann Lee.
+_LOCATED = re.compile(rf"{_PREPOSITION}(?:[a-z-]+ ){{0,3}}$")
 _NAMED_AS = re.compile(r"\b(?:city|town|village|state|province|region|island|capital|port) of $")
 # "Hamas militants" act for Hamas, whereas "Walmart shoppers" are not Walmart.
 _ACTING_FOR = re.compile(
@@ -161,7 +164,8 @@ class Phrases:
         while len(names) > 1 and text[names[-2].end : names[-1].start] in (", ", " ("):
             names = names[:-1]
         before = text[start : names[-1].start]
-        if _RELATED.search(before) and not _NAMED_AS.search(before):
+        related = _LOCATED if names[-1].kind == PLACE else _RELATED
+        if related.search(before) and not _NAMED_AS.search(before):
             return None
         is_coordinated = re.search(r"\band (?:the )?$", before) and names[-1].kind != ORGANISATION
         return None if is_coordinated else names[-1]

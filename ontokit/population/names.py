@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ontokit.corpus.institutions import BODIES, is_generic
+from ontokit.corpus.language import ENGLISH
 from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
 
@@ -19,12 +21,26 @@ _COURTESY = re.compile(
     r"(?:(?:Mr|Mrs|Ms|Miss|Dr|Prof|Sir|Rev|Cllr|Capt|Col|Gen|Lt|Maj|Sgt|Gov|Rep|Sen)\.?\s+)+"
 )
 _STORM = re.compile(r"\b(?:Hurricane|Typhoon|Cyclone|Storm) $")
-_TRIMMED = re.compile(r"\W*(\w.*?)[\s&-]*", re.DOTALL)
+_TRIMMED = re.compile(
+    r"\W*(?:(?:s|of|the|and|for) )*(\w.*?)(?:\s(?:of|the|and|for))*[\s&-]*", re.DOTALL
+)
+_GRAMMAR = "|".join(sorted(map(str.title, ENGLISH)))
+# What says whose an institution is: "Free Syrian Army", "Brazil's Senate", "U.S. Supreme Court".
+_OWNER = re.compile(
+    rf"(?:\b(?!(?:{_GRAMMAR}|\w+day) )[A-Z][a-z]+ ){{0,2}}"
+    r"(?:\b[A-Z]\w+(?:['’]s|(?<=s)['’]|an|ese|ish|ch|(?<=[ilnq])i)|\b(?:U\.?[SKN]\.?|EU)) $"
+)
+_INITIALS = {
+    "US": "United States",
+    "UK": "United Kingdom",
+    "UN": "United Nations",
+    "EU": "European Union",
+}
 # The tagger may take only a part of "U.S.", "Al-Qaeda" or "S&P".
 _CUT_INITIALS = re.compile(r"\b(?:[A-Z]\.)+[A-Z]$")
 _CUT_START = re.compile(r"\b(?!Anti-|Pro-|Ex-)(?:[A-Z]\w*|[ae]l)[-&]\w$")
 _CUT_END = re.compile(r"(?:[-&][A-Z]\w*)*")
-_LOOK_BACK = 20  # characters
+_LOOK_BACK = 40  # characters
 _GENERATION = frozenset({"jr", "jr.", "sr", "sr.", "ii", "iii"})
 
 
@@ -44,8 +60,13 @@ def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
         # With its title, "Ms Lee" would pass for a full name, and be shared between documents.
         if kind == PERSON and (title := _COURTESY.match(text, start, end)):
             start = title.end()
-        if names and start < names[-1].end:
-            start, _, kind = names.pop()
+        owner = _before(_OWNER, text, start) if is_generic(text[start:end]) else None
+        start = owner.start() if owner else start
+        while names and start < names[-1].end:
+            first, _, kind = names.pop()
+            start = min(start, first)
+        if owner or text[start:end].rpartition(" ")[2].lower() in BODIES:
+            kind = ORGANISATION
         names.append(Name(start, end, kind))
     return names
 
@@ -110,6 +131,9 @@ class Names:
         written = " ".join(self._text[name.start : name.end].split())
         if re.search(r"\.\w$", written) and self._text.startswith(".", name.end):
             written += "."  # "U.S."
+        first, _, rest = written.partition(" ")
+        if rest and (owner := _INITIALS.get(first.replace(".", ""))) and is_generic(rest):
+            return f"{owner} {rest}"
         return _LEGAL_FORM.sub("", written) if name.kind == ORGANISATION else written
 
     def _title(self, name: Name) -> str | None:
@@ -118,7 +142,7 @@ class Names:
 
 
 def _short_forms(name: str, kind: str) -> set[str]:
-    """A person's first name and surname, and the acronyms of anything else."""
+    """A person's first name and surname. For anything else, acronyms and "the Court"."""
     if len(words := name.split()) < 2:
         return set()
     if kind == PERSON:
@@ -128,7 +152,8 @@ def _short_forms(name: str, kind: str) -> set[str]:
         return set(map(_key, [words[0], *endings, re.sub(r"^[a-z]+-", "", words[-1])]))
     initials = "".join(word[0] for word in re.split(r"[ -]", name) if word)
     forms = initials.upper(), "".join(filter(str.isupper, initials))
-    return {form for form in forms if len(form) > 1}
+    parts = (" ".join(part) for n in range(1, len(words)) for part in (words[:n], words[n:]))
+    return {form for form in forms if len(form) > 1} | set(map(_key, filter(is_generic, parts)))
 
 
 def _key(short: str) -> str:

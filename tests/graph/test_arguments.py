@@ -105,6 +105,13 @@ def test_a_name_is_one_node_with_its_commonest_spelling_and_a_surname_is_not(gra
     assert graph.query(count) == from_export(graph, count)
 
 
+def test_an_institution_that_many_countries_have_is_not_shared(graph):
+    names = ("Supreme Court", "Supreme Court", "Iraqi Army", "Iraqi Army")
+    add(graph, *(report(f"n{number}", name) for number, name in enumerate(names)))
+    query = "SELECT ?name { ?entity a ok:Entity ; rdfs:label ?name } ORDER BY ?name"
+    assert column(graph, query) == ["Boko Haram", "Iraqi Army", "Supreme Court", "Supreme Court"]
+
+
 def test_the_closure_reaches_the_country_without_joining_the_documents(graph):
     add(
         graph,

@@ -72,6 +72,9 @@ def test_a_span_that_the_model_cut_short_gives_no_wrong_count(span, expected):
         ("patient", "the son of Ann Lee", "Ann Lee", "person", (None, None, None)),
         ("agent", "Hamas militants", "Hamas", "organisation", (None, "Hamas", "organisation")),
         ("agent", "Walmart shoppers", "Walmart", "organisation", (None, None, None)),
+        ("agent", "rebels in eastern Ukraine", "Ukraine", "place", (None, None, None)),
+        ("patient", "the victory over Ann Lee", "Ann Lee", "person", (None, None, None)),
+        ("agent", "Kent Police", "Kent Police", "place", (None, "Kent Police", "organisation")),
         ("place", "Leer", "Leer", "person", (None, "Leer", "place")),
     ],
 )
@@ -112,6 +115,10 @@ def test_a_span_is_mended_and_kept_out_of_the_dateline(marked, expected):
         ("the Israel-[Gaza] border", "place", ["Gaza"]),
         ("Hurricane [Dorian] hit", "person", []),
         ("Capt[.] Lee", "person", []),
+        ("[Armed Forces of] the north", "organisation", ["Armed Forces"]),
+        ("The Free Syrian [Army] fled", "organisation", ["Free Syrian Army"]),
+        ("On Monday Brazil's [Senate] met", "organisation", ["Brazil's Senate"]),
+        ("the Palestinian [Hamas] met", "organisation", ["Hamas"]),
     ],
 )
 def test_a_name_is_whole_and_has_no_title(marked, kind, expected):
@@ -132,8 +139,17 @@ def test_a_toll_is_the_number_of_the_dead(populator, text, counts):
     assert [each.count for each in death.arguments if each.count] == counts
 
 
-def test_a_verb_after_a_comma_tells_the_news(populator):
-    text = "A bombing at a market in Homs, Syria, kills at least eight people."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A bombing at a market in Homs, Syria, kills at least eight people.",
+        "A car bombing in the western part of Kabul kills at least 24 people.",
+        "Four policemen are killed and another seven wounded.",
+        "Ann Lee, a British actress, dies at the age of 104.",
+        "A storm makes landfall in Madagascar, killing eleven people.",
+    ],
+)
+def test_a_bulletin_tells_the_news_of_its_day(populator, text):
     [document] = populator.read([{"text": text, "date": "2020-07-26"}])
     assert document.events[-1].time == "2020-07-26"
 
@@ -193,6 +209,11 @@ def test_arguments_are_whole_spans_of_their_sentence(populator, words):
         ("another publisher and two writers", 3),
         ("a policeman and dozens of civilians", None),
         ("a family of five", 5),
+        ("the last 23 passengers", 23),
+        ("both drivers", 2),
+        ("both Iran and Iraq", None),
+        ("the 64-year-old mayor", 1),
+        ("the 12-year-old twins", None),
         ("a 12-year-old boy", 1),
         ("a teacher, 34", 1),
         ("2000 people", 2000),
@@ -226,6 +247,8 @@ def test_any_number_in_digits_is_read_and_no_text_fails(number, text):
         ("[Ann Lee] came. {Lee} spoke. [Lee] ate. {Lee} left.", "Ann Lee"),
         ("[Henry Ford] ran {Ford Motor}. [Ford] ate. {Ford} grew. {Ford} fell.", "Ford"),
         ("[Henry Ford] founded {Ford}.", "Ford"),
+        ("The {U.S. Supreme Court} met. The {Court} ruled.", "United States Supreme Court"),
+        ("The {High Court} and the {Supreme Court} met. The {Court} ruled.", "Court"),
         (
             "The {Federal Bureau of Investigation} came. The {F.B.I}. left.",
             "Federal Bureau of Investigation",

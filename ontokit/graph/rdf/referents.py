@@ -4,6 +4,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from ontokit.corpus import Argument, Place
+from ontokit.corpus.institutions import is_generic
 from ontokit.corpus.records import PERSON, TIME
 from ontokit.graph.rdf.iris import ENTITY, GEONAMES, LOCAL, PLACE, escaped
 from ontokit.graph.store.journal_files import digest
@@ -19,7 +20,7 @@ def entity_iri(argument: Argument, document_id: str, individuals: Individuals) -
         return iri
     if not name or not (slug := _slug(name)):
         return None
-    if argument.kind == PERSON and _is_surname(name):
+    if (argument.kind == PERSON and _is_surname(name)) or is_generic(name):
         # What follows the last `_` must be all that is not the document's id.
         return f"{LOCAL}{escaped(document_id)}_{slug.replace('_', '-')}"
     return ENTITY + slug

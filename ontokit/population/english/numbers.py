@@ -24,7 +24,7 @@ _HEDGE = (
     "at least|at most|more than|fewer than|less than|as many as|up to|close to|over|about|around"
     "|nearly|almost|some|roughly|approximately|an estimated|a further|an additional|a total of"
     "|a record|another|all|only|just|the|other|remaining|between|his|her|its|their|these|those"
-    r"|an? (?:\w+ )?(?:group|family|crew|gang|team|crowd) of"
+    r"|least|total of|last|first|an? (?:\w+ )?(?:group|family|crew|gang|team|crowd) of"
 )
 # Of a range, the lower end is the one that is sure.
 _COUNTED = re.compile(
@@ -36,6 +36,9 @@ _MEASURE = re.compile(
     r"|tonnes?|kg|kilo\w*|grams?|km|miles?|met(?:re|er)s?|feet|acres?|hectares?|barrels?"
     r"|lit(?:re|er)s?|gallons?|points?|years?|months?|weeks?|days?|hours?|minutes?|magnitude)\b"
 )
+# "A man", "another", "the 20-year-old driver"
+_ONE = re.compile(r"an? |another\b|(?:\S+ ){0,3}\w+[ -](?:year|month)[ -]old\b(?!.*(?:s|men|ren)$)")
+_BOTH = re.compile(r"both(?:$| (?:[\w-]+ )?\w+(?:s|men|ren|ple)$)")
 _NOT_ONE = re.compile(
     r"\b(?:of|few|several|couple|pair|family|group|crowd|crew|gang|team|convoy|patrol|unit|mob"
     r"|number|majority|third|quarter|dozen|hundred|thousand|million|further|total|estimated)\b"
@@ -50,7 +53,8 @@ _SEVERAL = re.compile(r"\b(?:people|police|crew|staff|family|rest|other|dead|per
 # What follows only divides them: "five people, three men and two women".
 _TOTAL = re.compile(r"\b(?:people|persons|others|victims|hostages)(?=, )")
 _TOLL = re.compile(
-    r"\b(?:to|(?:stands|stood) at|(?:reach|pass|surpass|exceed|top+)(?:e?s|ed)?) "
+    r"\b(?:to|(?:stands|stood) at|(?:is|was)(?: now)?(?: at)?"
+    r"|(?:reach|pass|surpass|exceed|top+)(?:e?s|ed)?) "
     rf"(?P<toll>(?:(?:{_HEDGE}) )*{_NUMBER})\b(?![%:-])"
 )
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
@@ -83,9 +87,9 @@ def _is_one_more(part: str) -> bool:
 
 def _count(part: str) -> int | None:
     if not (found := _COUNTED.fullmatch(part)):
-        return (
-            1 if part.startswith(("a ", "an ", "another ")) and not _NOT_ONE.search(part) else None
-        )
+        if _BOTH.match(part):
+            return 2
+        return 1 if _ONE.match(part) and not _NOT_ONE.search(part) else None
     number, rest = found["number"], found["rest"]
     is_year = _YEAR.fullmatch(number) and (found["hedge"] == "the " or not _is_plural(rest))
     if is_year or _MEASURE.match(rest):
