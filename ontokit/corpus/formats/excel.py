@@ -25,7 +25,7 @@ def read_excel(content: bytes, name: str, corpus: Corpus) -> Iterator[RawRecord]
 
 def _sheets(book: CalamineWorkbook, name: str, corpus: Corpus) -> Iterator[RawRecord]:
     passed: dict[str, list[str]] = {}
-    is_read = False
+    is_read = has_rows = False
     for about in book.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
@@ -40,6 +40,7 @@ def _sheets(book: CalamineWorkbook, name: str, corpus: Corpus) -> Iterator[RawRe
         is_read = True
         for number, cells in rows:
             if any(cell != "" for cell in cells) and cells != columns:
+                has_rows = True
                 place = f"{name}:sheet {about.name!r}, row {number}"
                 yield RawRecord(place, row_record(columns, cells, corpus))
     if passed and not is_read:
@@ -49,6 +50,8 @@ def _sheets(book: CalamineWorkbook, name: str, corpus: Corpus) -> Iterator[RawRe
         log.warning("%s: passed over sheets that are hidden or lack the text: %s", name, sheets)
     elif not is_read:
         log.warning("%s is empty", name)
+    elif not has_rows:
+        log.warning("%s has a header but no rows", name)
 
 
 def _header(rows: Iterator[tuple[int, list[Any]]], corpus: Corpus) -> tuple[list[str], bool]:
