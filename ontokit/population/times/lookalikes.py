@@ -90,6 +90,8 @@ def _is_no_year(number: int, previous: str, following: str) -> bool:
     if _COUNTED.match(following.lower()):
         return True
     word = previous.lower()
+    if word == "at" or (word in ("around", "about") and number >= 2100):
+        return not _is_content(following)  # "At 1930" is a time of day, but not "at 1930 prices".
     is_plural = _is_content(following) and following.islower() and following.endswith("s")
     if word in _DETERMINERS or word.endswith(("'s", "’s")):
         return is_plural and number % 100 == 0 and not following.endswith(("ions", "ings", "cks"))

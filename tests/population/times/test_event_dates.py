@@ -100,6 +100,8 @@ def dates(document):
         ("Ten were [killed] on {0Tuesday} in the [war].", [TUESDAY, None]),
         ("He was held for the {01998} [bombing] that [killed] 200.", ["1998", "~1998"]),
         ("It heard [shots] at {02130 (BST)}.", [None]),
+        ("It heard [shots] around {02130}.", [None]),
+        ("It heard [shots] at {01930} on the road.", [None]),
         ("He was convicted of [stabbing] a man in {01999}.", ["1999"]),
         (
             "Rebels [attacked] on {0Tuesday} after a man died on Friday. They [burned] a school.",
