@@ -13,12 +13,14 @@ from ontokit.corpus.markup import markup_edits
 from ontokit.corpus.records import Argument, Document, Event, Span
 
 # Raise it with any change here, or in hyphens or markup, that could change a result.
-VERSION = 1
+VERSION = 2
 
 # Ligatures, Unicode's own hyphens, the soft hyphen, and joiners and spaces that have no width.
 _TYPESET = re.compile("[\ufb00-\ufb06\u2010\u2011\xad\u200b\u2060\ufeff]")
 _LINE_END = re.compile(rf"[ \t]*[{BREAKS}]\s*")
-_LINE_BREAK = re.compile(rf"[{BREAKS}]\s*")
+_DECOMPOSED = re.compile(r"[^\W\d_][\u0300-\u036f]{1,4}")
+_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_BREAK = re.compile(rf"\r\n|[{BREAKS}]")
 
 
 class PlainText:
@@ -28,10 +30,9 @@ class PlainText:
         self.text = stored
         self._steps: list[Edited] = []
         self._edit(list(markup_edits(self.text)))
-        self._edit(list(character_edits(self.text)))
+        self._edit([*character_edits(self.text), *_accent_edits(self.text)])
         # Wrapping is told by the lines' lengths, which joining their words would change.
-        if (joins := list(hyphen_edits(self.text))) or self._steps:
-            self._edit([*joins, *_unwrapping(self.text)])
+        self._edit([*hyphen_edits(self.text), *_space_edits(self.text)])
 
     def plain_span(self, span: Span) -> Span:
         """Where a span of the stored text is in `text`."""
@@ -91,12 +92,27 @@ def character_edits(text: str) -> Iterator[Edit]:
         yield Edit(start, end, "-" if spelt == "\u2010" else spelt if spelt.isalpha() else "")
 
 
-def _unwrapping(text: str) -> Iterator[Edit]:
-    """A space for each line break inside a paragraph."""
-    for start, end in blocks(text):
-        for found in _LINE_BREAK.finditer(text, start, end):
-            if start < found.start() and found.end() < end:
-                yield Edit(*found.span(), " ")
+def _accent_edits(text: str) -> Iterator[Edit]:
+    """One character for a letter and its accents, which macOS may store apart."""
+    for found in () if unicodedata.is_normalized("NFC", text) else _DECOMPOSED.finditer(text):
+        yield Edit(*found.span(), unicodedata.normalize("NFC", found[0]))
+
+
+def _space_edits(text: str) -> Iterator[Edit]:
+    """One space between the words of a block, and bare line feeds between blocks."""
+    if not (runs := list(_ODD_SPACE.finditer(text))):
+        return
+    starts = {start for start, _ in blocks(text)}
+    for run in runs:
+        if run.start() == 0 or run.end() == len(text):
+            continue
+        breaks = list(_BREAK.finditer(text, *run.span()))
+        if breaks and breaks[-1].end() in starts:
+            plain = "\n" * len(breaks)
+        else:
+            plain = " " if breaks or "\t" not in run[0] else run[0]  # A tab may part two cells.
+        if plain != run[0]:
+            yield Edit(*run.span(), plain)
 
 
 def _moved(document: Document, text: str, move: Callable[[Span], Span]) -> Document:

@@ -21,7 +21,9 @@ from ontokit.corpus.plain_text import PlainDocument, PlainText
         ("A<script>if (a<b) kill()</script><!-- attack -->B", "A B"),
         ("AT&amp;T; Q&amp;amp;A&nbsp;&#39;&eacute;&lt;b&gt;", "AT&T; Q&A 'é<b>"),
         ("They [fled](https://a.org/War_(1)) **Goma**.", "They fled Goma."),
-        ("A <script> tag killed it.", "A   tag killed it."),
+        ("A <script> tag killed it.", "A tag killed it."),
+        ("On\xa05\u202fMay  in Malmo\u0308.", "On 5 May in Malmö."),
+        ("Storm \r\n\r\n  It fell on \r\n  the town.\r\n", "Storm\n\nIt fell on the town.\r\n"),
     ],
 )
 def test_typesetting_and_markup_are_undone(stored, plain):
@@ -33,8 +35,8 @@ def test_typesetting_and_markup_are_undone(stored, plain):
     [
         "If a<b and c>d, write to <ann@example.org> or <killed>.",
         "R&D; see ?a=1&copy=2, [sic](he said), f**k and s**t.",
-        "A long- and short-term plan- he said - was\nwrapped here.",
-        "Café\xa0ouvert: ½ km², 10-\n\nnext.",
+        "A long- and short-term plan- he said - was\tleft here.\n- A list",
+        "Café ouvert: ½ km², 10-\n\nnext.",
     ],
 )
 def test_plain_text_stays_as_it_is(text):
@@ -52,8 +54,11 @@ WORDS = {
     "ﬂed": "fled",
     "<b>w</b>a<i>r</i>": "war",
     "caf&eacute;": "café",
+    "cafe\u0301": "café",
 }
-GAPS = st.sampled_from([" ", "\n", "&nbsp;", "<br>", "</p><p>", " <!-- a --> ", "\xad "])
+GAPS = st.sampled_from(
+    [" ", "\n", "&nbsp;", "<br>", "</p><p>", " <!-- a --> ", "\xad ", "  ", " \r\n"]
+)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
