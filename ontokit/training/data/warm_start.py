@@ -93,4 +93,4 @@ def _freeze_lower_half(network: Network) -> None:
 
 def _freeze_rows(weight: Tensor, rows: Tensor) -> None:
     frozen = rows.nonzero()[:, 0]
-    weight.register_hook(lambda gradient: gradient.index_fill(0, frozen, 0))  # type: ignore[no-untyped-call]
+    weight.register_hook(lambda gradient: gradient.index_fill(0, frozen, 0))
