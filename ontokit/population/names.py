@@ -60,15 +60,23 @@ def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
         # With its title, "Ms Lee" would pass for a full name, and be shared between documents.
         if kind == PERSON and (title := _COURTESY.match(text, start, end)):
             start = title.end()
-        owner = _before(_OWNER, text, start) if is_generic(text[start:end]) else None
-        start = owner.start() if owner else start
-        while names and start < names[-1].end:
-            first, _, kind = names.pop()
-            start = min(start, first)
-        if owner or text[start:end].rpartition(" ")[2].lower() in BODIES:
-            kind = ORGANISATION
-        names.append(Name(start, end, kind))
+        if names and start < names[-1].end:
+            start, _, kind = names.pop()
+        name = _as_institution(text, Name(start, end, kind))
+        while names and name.start < names[-1].end:  # Its owner may have been a name too.
+            name = name._replace(start=min(name.start, names.pop().start))
+        names.append(name)
     return names
+
+
+def _as_institution(text: str, name: Name) -> Name:
+    """A bare "Army" is taken with its owner, and "Kent Police" is no place."""
+    if name.kind == PERSON:
+        return name
+    written = text[name.start : name.end]
+    if is_generic(written) and (owner := _before(_OWNER, text, name.start)):
+        return Name(owner.start(), name.end, ORGANISATION)
+    return name._replace(kind=ORGANISATION) if written.split()[-1].lower() in BODIES else name
 
 
 def _before(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:

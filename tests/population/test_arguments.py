@@ -75,6 +75,7 @@ def test_a_span_that_the_model_cut_short_gives_no_wrong_count(span, expected):
         ("agent", "rebels in eastern Ukraine", "Ukraine", "place", (None, None, None)),
         ("patient", "the victory over Ann Lee", "Ann Lee", "person", (None, None, None)),
         ("agent", "Kent Police", "Kent Police", "place", (None, "Kent Police", "organisation")),
+        ("agent", "Ann Court", "Ann Court", "person", (None, "Ann Court", "person")),
         ("place", "Leer", "Leer", "person", (None, "Leer", "place")),
     ],
 )
@@ -132,6 +133,7 @@ def test_a_name_is_whole_and_has_no_title(marked, kind, expected):
     [
         ("The death toll from Monday's attack in Kano has risen to 31 from 17.", [31]),
         ("The death toll from the floods in Laos is expected to rise.", []),
+        ("The death toll from the floods is one of the highest in Laos.", []),
     ],
 )
 def test_a_toll_is_the_number_of_the_dead(populator, text, counts):

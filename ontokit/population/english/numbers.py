@@ -55,7 +55,7 @@ _TOTAL = re.compile(r"\b(?:people|persons|others|victims|hostages)(?=, )")
 _TOLL = re.compile(
     r"\b(?:to|(?:stands|stood) at|(?:is|was)(?: now)?(?: at)?"
     r"|(?:reach|pass|surpass|exceed|top+)(?:e?s|ed)?) "
-    rf"(?P<toll>(?:(?:{_HEDGE}) )*{_NUMBER})\b(?![%:-])"
+    rf"(?P<toll>(?:(?:{_HEDGE}) )*{_NUMBER})\b(?![%:-]| of the )"
 )
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 
