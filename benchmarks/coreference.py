@@ -6,11 +6,14 @@ python benchmarks/coreference.py ../shared [--split dev]
 import argparse
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import spacy
 from scipy.cluster.hierarchy import DisjointSet
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
 
 from ontokit import Populator
 from ontokit.coreference import group, summarise
@@ -44,11 +47,17 @@ def grouped(documents):
     return {key: key for key in keyed(documents)} | {k: keys[0] for keys in clusters for k in keys}
 
 
+def tf_idf_cosines(texts):
+    """With the plain idf. scikit-learn's adds 1, which lets common words make any two alike."""
+    counts = CountVectorizer(token_pattern=r"\w+").fit_transform(texts).toarray()
+    present = counts > 0
+    idf = np.log(len(texts) / present.sum(axis=0))
+    return cosine_similarity(present * (1 + np.log(counts.clip(1))) * idf)
+
+
 def same_stem(documents, alike, parser):
     """Mentions whose head words share a stem, in documents with a tf-idf cosine of `alike`."""
-    texts = [document.text for document in documents]
-    vectors = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform(texts)
-    cosines, by_stem = (vectors @ vectors.T).toarray(), {}
+    cosines, by_stem = tf_idf_cosines([document.text for document in documents]), {}
     for number, document in enumerate(documents):
         parsed = parser(document.text)
         for key, event in keyed([document]).items():
@@ -123,7 +132,7 @@ def main():
     arguments.add_argument("--model", type=Path, help="its folder, if not the shipped one")
     options = arguments.parse_args()
     populator = Populator(model=options.model, links=False)
-    parser = spacy.load("en_core_web_sm", exclude=["ner"])
+    parser = cache(spacy.load("en_core_web_sm", exclude=["ner"]))
     for corpus, split in ("ecb-plus", options.split), ("gun-violence", "dev"):
         documents = list(read_corpus(options.shared / "data" / corpus / f"{split}.jsonl.gz"))
         bare = unlabelled(documents)

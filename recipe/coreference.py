@@ -5,7 +5,6 @@ Run it again after the shipped model changes, since it learns from that model's 
 
 import argparse
 import warnings
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,74 +18,57 @@ from coreference_data import (
     labels_of,
     triggers_only,
 )
-from safetensors.numpy import save_file
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from ontokit import Populator
 from ontokit.coreference import Key, group, summarise
-from ontokit.coreference.scorer import WEIGHTS, Scorer
-from ontokit.coreference.words import Floats
+from ontokit.coreference.follow_ups import ITEM, SHARE
+from ontokit.coreference.scorer import WEIGHTS, Network, Scorer
 from ontokit.corpus import Document, read_corpus
 from ontokit.evaluation.clusters import score_clusters
 
 SOURCES = ("ecb-plus", "meantime-coreference")
-_DATES = ("dated items", "lapse")  # The public corpora have too few dates to learn these from.
-_ITEM_SURENESS = 0.35  # the chance at which two items' mentions reach the threshold
-_NETWORKS, _UNITS, _EPOCHS, _DECAY = 8, 16, 4, 1.0
-# On dev, gun-violence is best with a lower one, and ecb-plus and our own labels with a higher.
-_THRESHOLD = 0.2
+# On dev, gun-violence is best with a lower one, and ecb-plus with a higher.
+_THRESHOLD = 0.25
+# The chance at which two items' mentions are joined. In a story of articles, many pairs dilute
+# each mean; two items have few, and a wrong join loses an event from every count.
+_ITEM_SURENESS = 0.7
+_MEMBERS, _UNITS = 8, 16
+_FOR_ARTICLES = {"alpha": 1.0, "batch_size": 512, "max_iter": 4}
+_FOR_ITEMS = {"alpha": 1.5, "batch_size": 128, "max_iter": 20}
 
 
-def fit(pairs: Iterable[Pairs]) -> Scorer:
+def fit(pairs: Pairs, settings: dict[str, float]) -> Network:
     """The mean of several small networks' logits, which is itself one network."""
-    names, inputs, labels, importance = _stacked(pairs)
-    used = np.isin(names, _DATES, invert=True)
-    inputs *= used
+    inputs = np.column_stack(list(pairs.features.values()))
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.1)
+    inputs = (inputs - mean) / spread
     hidden, output, bias = [], [], 0.0
-    for seed in range(_NETWORKS):
-        network = MLPClassifier(
-            (_UNITS,),
-            alpha=_DECAY,
-            batch_size=512,
-            learning_rate_init=0.003,
-            max_iter=_EPOCHS,
-            random_state=seed,
-        )
+    for seed in range(_MEMBERS):
+        member = MLPClassifier((_UNITS,), learning_rate_init=0.003, random_state=seed, **settings)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit((inputs - mean) / spread, labels, importance / importance.mean())
-        weights = network.coefs_[0] * (used / spread)[:, None]
-        hidden.append(np.vstack([weights, network.intercepts_[0] - mean @ weights]))
-        output.append(network.coefs_[1][:, 0])
-        bias += network.intercepts_[1][0]
-    last = np.hstack([*output, bias]) / _NETWORKS
-    return Scorer(names, np.hstack(hidden), last, np.zeros(len(names) + 2), 0.5)
+            member.fit(inputs, pairs.same, pairs.weights / pairs.weights.mean())
+        weights = member.coefs_[0] / spread[:, None]
+        hidden.append(np.vstack([weights, member.intercepts_[0] - mean @ weights]))
+        output.append(member.coefs_[1][:, 0])
+        bias += member.intercepts_[1][0]
+    return Network(list(pairs.features), np.hstack(hidden), np.hstack([*output, bias]) / _MEMBERS)
 
 
-def fit_items(scorer: Scorer, pairs: Iterable[Pairs]) -> Floats:
-    """Logistic regression on the pairs of short dated items."""
-    names, inputs, labels, _ = _stacked(pairs)
-    items = inputs[:, names.index("dated items")] > 0.5
-    inputs = np.column_stack([inputs, scorer.logits(inputs)])[items]
-    mean, spread = inputs.mean(axis=0), inputs.std(axis=0).clip(0.1)
-    model = LogisticRegression(C=0.01).fit((inputs - mean) / spread, labels[items])
-    weights = model.coef_[0] / spread
-    return np.append(weights, model.intercept_[0] - mean @ weights)
+def fit_both(public: list[Pairs], ours: list[Pairs]) -> tuple[Network, Network]:
+    """The network for articles, and that for items, of which the public corpora have none."""
+    general = Pairs.joined([*public, *(each.where(each.features[SHARE] < 0.5) for each in ours)])
+    features = {name: own for name, own in general.features.items() if not name.startswith(ITEM)}
+    items = Pairs.joined([each.where(each.features[SHARE] >= 0.5) for each in ours])
+    return fit(general._replace(features=features), _FOR_ARTICLES), fit(items, _FOR_ITEMS)
 
 
-def with_threshold(scorer: Scorer, for_items: Floats, threshold: float) -> Scorer:
-    """The threshold suits articles, whose many pairs dilute the mean; items get their own."""
-    bias = for_items[-1] + logit(threshold) - logit(_ITEM_SURENESS)
-    return replace(scorer, for_items=np.append(for_items[:-1], bias), threshold=threshold)
-
-
-def _stacked(pairs: Iterable[Pairs]) -> tuple[list[str], Floats, Floats, Floats]:
-    features, labels, weights = zip(*pairs, strict=True)
-    inputs = np.vstack([np.column_stack(list(each.values())) for each in features])
-    return list(features[0]), inputs, np.concatenate(labels), np.concatenate(weights)
+def scorer_of(articles: Network, items: Network, threshold: float, sureness: float) -> Scorer:
+    """One in which a pair of items reaches `threshold` when its chance is `sureness`."""
+    bias = items.output[-1] + logit(threshold) - logit(sureness)
+    return Scorer(articles, replace(items, output=np.append(items.output[:-1], bias)), threshold)
 
 
 def conll(scorer: Scorer, read: list[Document], labels: Labels) -> float:
@@ -108,21 +90,11 @@ def _grouped(scorer: Scorer, read: list[Document], labels: Labels) -> dict[Key, 
     return {key: (sample, found.get(key, key)) for key, (sample, _) in labels.items()}
 
 
-def save(scorer: Scorer) -> None:
-    arrays = {
-        "names": np.frombuffer("\n".join(scorer.names).encode(), np.uint8),
-        "hidden": np.ascontiguousarray(scorer.hidden, np.float32),
-        "output": scorer.output.astype(np.float32),
-        "for_items": scorer.for_items.astype(np.float32),
-        "threshold": np.array([scorer.threshold]),
-    }
-    save_file(arrays, WEIGHTS)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--model", type=Path, help="its folder, if it is not the shipped one")
+    parser.add_argument("--test", action="store_true", help="score the held-out items as well")
     options = parser.parse_args()
     data, populator = options.shared / "data", Populator(model=options.model, links=False)
 
@@ -135,17 +107,23 @@ def main() -> None:
         documents, labels = alike(data, split)
         return list(populator.read([each.to_record() for each in documents])), labels
 
-    scorer = fit(each for name in SOURCES for each in in_every_form(*public(f"{name}/train")))
-    for_items = fit_items(scorer, labelled_pairs(*ours("train")))
-    save(with_threshold(scorer, for_items, _THRESHOLD))
+    pairs = [each for name in SOURCES for each in in_every_form(*public(f"{name}/train"))]
+    networks = fit_both(pairs, list(labelled_pairs(*ours("train"))))
+    scorer = scorer_of(*networks, _THRESHOLD, _ITEM_SURENESS)
+    scorer.save(WEIGHTS)
+
     sets = {name: public(f"{name}/dev") for name in ("ecb-plus", "gun-violence")}
     sets["our own"] = ours("dev")
-    for threshold in _THRESHOLD - 0.05, _THRESHOLD, _THRESHOLD + 0.05:
-        trial = with_threshold(scorer, for_items, threshold)
+    for step in -1, 0, 1:
+        threshold, sureness = _THRESHOLD + step * 0.05, _ITEM_SURENESS + step * 0.1
+        trial = scorer_of(*networks, threshold, sureness)
         scores = ", ".join(f"{name} {conll(trial, *each):.1f}" for name, each in sets.items())
+        right, joined, gold = links(trial, *sets["our own"])
         print(f"CoNLL F1 on dev at {threshold:.2f}: {scores}")
-    right, joined, gold = links(with_threshold(scorer, for_items, _THRESHOLD), *sets["our own"])
-    print(f"Across our own items: {right} right of {joined} pairs joined, and of {gold} labelled")
+        print(f"Items at {sureness:.2f}: {right} right of {joined} joined, of {gold} labelled")
+    if options.test:
+        right, joined, gold = links(scorer, *ours("test"))
+        print(f"Held-out items: {right} right of {joined} joined, of {gold} labelled")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +20,26 @@ from ontokit.corpus import Document, Event, read_corpus
 
 ALIKE = Path(__file__).with_name("alike")
 
-# The features of each pair, whether it is one event, and its weight.
-Pairs = tuple[dict[str, Floats], Floats, Floats]
 # A labelled mention's sample and its cluster. Nothing is known of two from different samples.
 Labels = dict[Key, tuple[int, str]]
+
+
+class Pairs(NamedTuple):
+    """Labelled pairs of mentions."""
+
+    features: dict[str, Floats]
+    same: np.ndarray  # whether each is of one event
+    weights: Floats
+
+    def where(self, kept: np.ndarray) -> "Pairs":
+        features = {name: own[kept] for name, own in self.features.items()}
+        return Pairs(features, self.same[kept], self.weights[kept])
+
+    @classmethod
+    def joined(cls, parts: list["Pairs"]) -> "Pairs":
+        features, same, weights = zip(*parts, strict=True)
+        columns = {name: np.concatenate([each[name] for each in features]) for name in features[0]}
+        return cls(columns, np.concatenate(same), np.concatenate(weights))
 
 
 def triggers_only(document: Document) -> Document:
@@ -79,9 +96,8 @@ def labelled_pairs(documents: list[Document], labels: Labels) -> Iterator[Pairs]
         weights = (sizes[clusters[first]] * sizes[clusters[second]]) ** -0.125
         same = clusters[first] == clusters[second]
         for part, values in features:
-            kept = known[part]
-            columns = {name: own[kept].astype(np.float32) for name, own in values.items()}
-            yield columns, same[part][kept], weights[part][kept]
+            columns = {name: own.astype(np.float32) for name, own in values.items()}
+            yield Pairs(columns, same[part], weights[part]).where(known[part])
 
 
 def _sentences(documents: list[Document], labels: Labels) -> tuple[list[Document], Labels]:

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 from thesaurus import embed
 
-from ontokit.coreference.words import RAREST, WORD, WORDS, stem
+from ontokit.coreference.words import RAREST, WORD, WORDS, packed_lines, stem
 from ontokit.corpus import read_corpus
 
 SOURCES = ("current-events/train", "wikinews/train", "articles/corpus")
@@ -52,9 +52,9 @@ def main() -> None:
     }
     common = [form for form, _ in forms.most_common(_FORMS)]
     arrays = {
-        "forms": np.frombuffer("\n".join(common).encode(), np.uint8),
+        "forms": packed_lines(common),
         "vectors": vectors(common),
-        "stems": np.frombuffer("\n".join(weights).encode(), np.uint8),
+        "stems": packed_lines(weights),
         "weights": np.array([min(each, RAREST) for each in weights.values()], np.uint8),
         "capitalised": np.array([2 * capitals[own] > uses[own] for own in weights]),
     }

@@ -1,6 +1,7 @@
 """Operations on many ranges or pairs at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,8 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
 from ontokit.coreference.words import Floats, Ints
+
+Named = tuple[str, NDArray[Any]]  # a feature, and its value for each pair
 
 _AT_ONCE = 50_000
 
@@ -25,6 +28,32 @@ def numbered(values: Sequence[object]) -> Ints:
     return np.array([numbers.setdefault(each, len(numbers)) for each in values], np.int64)
 
 
+def agree(labels: Ints, first: Ints, second: Ints) -> NDArray[np.bool_]:
+    """For each pair, whether the two have the same label. 0 means that it is unknown."""
+    same: NDArray[np.bool_] = (labels[first] == labels[second]) & (labels[first] > 0)
+    return same
+
+
+def differ(labels: Ints, first: Ints, second: Ints) -> NDArray[np.bool_]:
+    """For each pair, whether both labels are known and they are not the same."""
+    ours, theirs = labels[first], labels[second]
+    other: NDArray[np.bool_] = (ours != theirs) & (ours > 0) & (theirs > 0)
+    return other
+
+
+def either(name: str, ours: NDArray[Any], theirs: NDArray[Any]) -> Iterator[Named]:
+    """A value of each side of a pair, as two features that do not depend on which is first."""
+    yield f"least {name}", np.minimum(ours, theirs)
+    yield f"most {name}", np.maximum(ours, theirs)
+
+
+def highest(groups: Ints, values: NDArray[Any]) -> Floats:
+    """For each value, the highest of its group, or 0 if that is higher."""
+    best = np.zeros(groups.max(initial=0) + 1)
+    np.maximum.at(best, groups, values.astype(np.float64))
+    return best[groups]
+
+
 def best_of_each(owners: Ints, scores: Floats, allowed: Ints) -> Ints:
     """The indexes of each owner's `allowed` highest scores. The earlier wins a tie."""
     order = np.lexsort((-scores, owners))
@@ -34,10 +63,12 @@ def best_of_each(owners: Ints, scores: Floats, allowed: Ints) -> Ints:
 
 
 def counted(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    """How often each cell is listed."""
     return csr_array((np.ones(len(rows)), (rows, columns)), shape)
 
 
 def unit(rows: csr_array) -> csr_array:
+    """Each row scaled to a length of 1, unless it is empty."""
     lengths = np.sqrt(rows.power(2).sum(axis=1)).clip(1e-9)
     scaled = csr_array(diags_array(1 / lengths) @ rows)
     scaled.sort_indices()

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.sparse import csr_array, eye_array
 
-from ontokit.coreference.arrays import cosines, numbered, ranges
+from ontokit.coreference.arrays import agree, cosines, numbered, ranges
 from ontokit.coreference.circumstances import NEWS_CYCLE, Setting, gap
 from ontokit.coreference.copies import copied_passages
 from ontokit.coreference.decisions import Sides
@@ -16,6 +16,7 @@ from ontokit.coreference.words import Floats, Ints, meanings, usages
 
 _RELATED = 0.25  # the least cosine of two triggers that are compared for no other reason
 _TRIED = 8  # earlier mentions in the same words
+_REST_OF_WEEK = 6  # days
 _AT_ONCE = 400_000  # pairs
 
 
@@ -79,8 +80,7 @@ class Batch:
                 *(cosines(v, first, second) for v in (self.meanings, self.usages))
             )
             closeness[self.heads[first] == self.heads[second]] = 1
-            alike = (self.types[first] == self.types[second]) & (self.types[first] > 0)
-            related = alike | (closeness >= _RELATED)
+            related = agree(self.types, first, second) | (closeness >= _RELATED)
             found.append((first[related], second[related], closeness[related]))
         first, second, closeness = map(np.concatenate, zip(*found, strict=True))
         return first, second, closeness
@@ -104,13 +104,14 @@ class Batch:
                 self._passages.append(passage)
 
     def _absorbs(self, mention: int, repeat: Profile, passage: int) -> bool:
-        """Has a mention stand for the same words in a copy, unless their circumstances differ."""
+        """Whether `mention` can stand for the same words in a copy. If so, it takes them in."""
         setting = self._settings[mention] = self.setting(mention)
         own, written = repeat.circumstances, self.parts[passage].summary.days
         if written and setting.reported and own.days and setting.period:
             # A reprint's "today", and a late one's "Tuesday", are read from the wrong day.
             lapse = gap(written, setting.reported)
-            if gap(own.days, setting.period) < lapse + 6 * (lapse > NEWS_CYCLE):
+            slack = lapse + _REST_OF_WEEK if lapse > NEWS_CYCLE else lapse
+            if gap(own.days, setting.period) < slack:
                 own = replace(own, days=None)
         theirs = Setting(own, written, self._vocabulary(passage))
         if setting.contradicts(theirs):

@@ -13,11 +13,15 @@ from ontokit.coreference.words import terms
 from ontokit.corpus import Event, Place
 from ontokit.corpus.periods import bounds
 from ontokit.corpus.records import PLACE
+from ontokit.stems import stems
 
 Days = tuple[int, int]  # the ordinals of the first and the last
 
 NEWS_CYCLE = 4  # the days for which reports of an event go on without saying when it was
-_SAME_TOWN = 5  # kilometres
+TOWN = 3  # the ids of a town: its own, its region's and its country's
+_SAME_TOWN, _SAME_COUNTY = 5, 40  # kilometres
+# The gazetteer gives such an area a point, and does not say which towns are in it.
+_AREAS = frozenset(stems(["county", "district", "parish", "municipality", "island"]))
 _DEGREE = 111.2  # kilometres
 
 
@@ -58,9 +62,9 @@ def circumstances_of(text: str, event: Event) -> Circumstances:
     spans = [text[each.start : each.end] for each in event.arguments or () if each.role == PLACE]
     name = tuple(each.stem for span in spans for each in terms(span) if each.is_name)
     site = _site(event.place) if event.place else Site(name) if name else None
-    stated = site is not None and bool(event.place)
-    if site and event.arguments is not None:
-        stated = stated and not set(site.name).isdisjoint(name)
+    # A place is stated if the mention's own words name it, or if it is a label without arguments.
+    is_named = site is not None and not set(site.name).isdisjoint(name)
+    stated = bool(event.place) and (is_named or event.arguments is None)
     return Circumstances(happened, when, bool(when) and event.time_basis != "story", site, stated)
 
 
@@ -81,11 +85,14 @@ def sites_differ(first: Site, second: Site) -> bool:
         return True
     if first.point and second.point:
         north, east = (a - b for a, b in zip(first.point, second.point, strict=True))
-        return _DEGREE * hypot(north, east * cos(radians(first.point[0]))) > _SAME_TOWN
+        is_area = [not _AREAS.isdisjoint(each.name) for each in (first, second)]
+        reach = _SAME_COUNTY if is_area[0] != is_area[1] else _SAME_TOWN
+        return _DEGREE * hypot(north, east * cos(radians(first.point[0]))) > reach
     if first.ids and second.ids:
         return True
-    # A name that no gazetteer knew may lie in any country or region.
-    return len(first.ids + second.ids) not in (1, 2) and set(first.name).isdisjoint(second.name)
+    # At least one is a name that no gazetteer knew, which may lie in any country or region.
+    is_wide = 0 < len(first.ids or second.ids) < TOWN
+    return not is_wide and set(first.name).isdisjoint(second.name)
 
 
 def _with_nights(own: Days) -> tuple[float, float]:
@@ -126,6 +133,7 @@ class Setting:
         return not (late.period and known and gap(late.period, known) <= NEWS_CYCLE)
 
     def absorb(self, other: "Setting") -> None:
+        """Keep the narrower period and the earlier report. A stated place ousts assumed ones."""
         if self.happened is None:
             self.happened = other.happened
         if (ours := self.period) and (theirs := other.period):

@@ -8,9 +8,16 @@ from scipy.sparse import csr_array
 from ontokit.coreference.arrays import cosines, counted, numbered, ranges, unit
 from ontokit.coreference.batch import Batch
 from ontokit.coreference.words import RAREST, Floats, Ints, meanings
-from ontokit.corpus.records import AGENT, PATIENT, ROLES
+from ontokit.corpus.records import AGENT, PATIENT, PLACE, ROLES
+from ontokit.corpus.tense import Form
 
 _NEAR, _NEXT = 4, 2  # terms from the trigger
+_TENSES = {
+    "past": (Form.PAST, Form.PERFECT, Form.PLUPERFECT),
+    "present": (Form.PRESENT,),
+    "future": (Form.FUTURE, Form.INFINITIVE),
+    "noun": (Form.NOUN,),
+}
 
 
 class Contexts:
@@ -37,9 +44,20 @@ class Contexts:
         # What opens a text says whom it is about.
         early = self._weights / RAREST / (1 + ranges(self.sizes * 0, self.sizes)[1] / _NEAR)
         self._numbers = np.array([each[:1].isdigit() for each in self.vocabulary])[self._terms]
+        first_names = np.zeros(len(rows))
+        at = np.flatnonzero(self._names)
+        first_names[at[np.unique(rows[at], return_index=True)[1]]] = 1
+        subjects = {
+            "first name": first_names,
+            "rare names": self._names * (self._weights / RAREST) ** 4,
+            "opening names": early * self._names,
+            "opening numbers": early * self._numbers,
+            "opening words": early,
+        }
+        # Each term's share of what a passage is about.
         self.subjects = {
-            name: unit(csr_array((early * own, (rows, self._terms)), shape)).power(2)
-            for name, own in (("names", self._names), ("numbers", self._numbers), ("words", 1))
+            name: unit(csr_array((own, (rows, self._terms)), shape)).power(2)
+            for name, own in subjects.items()
         }
 
         self.bags = self._sentence_bags() | self._argument_bags()
@@ -65,12 +83,22 @@ class Contexts:
             "listed": batch.meanings.any(axis=1),
             "named": np.append(self._names, 0)[self.start] * (words > 0),
             "confidence": np.array([each.confidence for each in profiles]),
-            "definite": np.array([each.article == 2 for each in profiles]),
-            "indefinite": np.array([each.article == 1 for each in profiles]),
-            "past": np.array([each.trigger.endswith("ed") for each in profiles]),
+            "definite": np.array([each.phrasing.definite is True for each in profiles]),
+            "indefinite": np.array([each.phrasing.definite is False for each in profiles]),
+            "happened": np.array([each.circumstances.happened is True for each in profiles]),
+            "unreal": np.array([each.circumstances.happened is False for each in profiles]),
             "plural": np.array([each.trigger.endswith("s") for each in profiles]),
             "gerund": np.array([each.trigger.endswith("ing") for each in profiles]),
+        } | {
+            name: np.array([each.phrasing.form in forms for each in profiles])
+            for name, forms in _TENSES.items()
         }
+
+    def following_names(self) -> Ints:
+        """The name that follows each trigger, as in "Hurricane Beryl", or 0."""
+        names = np.append(self._terms * self._names, 0)
+        following: Ints = names[self._end] * (self._end < self._close)
+        return following
 
     def _sentence_bags(self) -> dict[str, csr_array]:
         rows, at = ranges(self.opening, self._close)
@@ -93,7 +121,7 @@ class Contexts:
         listed = [(row, *each) for row, own in enumerate(profiles) for each in own.arguments]
         owners, roles, first, last = np.array(listed, np.int64).reshape(-1, 4).T
         index, at = ranges(first + self._shifts[owners], last + self._shifts[owners])
-        shares = {name: roles[index] == number for number, name in enumerate(ROLES)}
+        shares = {name: roles[index] == ROLES.index(name) for name in (AGENT, PATIENT, PLACE)}
         shares["participants"] = shares[AGENT] | shares[PATIENT]
         return {name: self._bag(owners[index], at, own) for name, own in shares.items()}
 

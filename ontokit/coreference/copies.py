@@ -25,7 +25,7 @@ def copied_passages(
 
     @cache
     def shingles(number: int) -> frozenset[int]:
-        own = [*stems[number], "", ""][: max(len(stems[number]), 3)]
+        own = stems[number] + [""] * (3 - len(stems[number]))  # so that any text has one
         return frozenset(map(hash, zip(own, own[1:], own[2:], strict=False)))
 
     @cache
@@ -61,6 +61,8 @@ class _Facts:
     def __init__(self, content: Content, stems: list[str], written: Days | None) -> None:
         self.written, self.words = written, set(stems)
         self.names: set[str] = set()
+        self.numbers = {each for each in stems if each[0].isdigit()}
+        self.wordings = {each.wording for each in content.profiles}
         self.sites: set[Site] = set()
         self.days: set[Days] = set()
         for profile in content.profiles:
@@ -72,13 +74,15 @@ class _Facts:
                 self.days.add(own.days)
 
     def differ(self, other: "_Facts", long: bool) -> bool:
-        """An update adds to a text. Another report has something else in the same position."""
+        """Whether they are two reports: an update adds facts, and another report replaces them."""
         lapse = gap(self.written, other.written) if self.written and other.written else 0
         if lapse > NEWS_CYCLE and not long:
             return True
         if self._has_own_site(other) and other._has_own_site(self):
             return True
         if not long and self.names - other.words and other.names - self.words:
+            return True
+        if not long and lapse and self._is_another_tally(other):
             return True
         # A late reprint's "Tuesday" is read as another day, so dates count only in new words.
         reworded = not (long and (self.words <= other.words or other.words <= self.words))
@@ -87,10 +91,17 @@ class _Facts:
     def absorb(self, other: "_Facts") -> None:
         self.written = min(filter(None, (self.written, other.written)), default=None)
         self.names |= other.names
+        self.wordings |= other.wordings
         self.sites |= other.sites
         self.days |= other.days
 
+    def _is_another_tally(self, other: "_Facts") -> bool:
+        """A daily tally has new figures in old words. An update leaves some sentence alone."""
+        replaced = self.numbers - other.numbers and other.numbers - self.numbers
+        return bool(replaced) and self.wordings.isdisjoint(other.wordings)
+
     def _has_own_site(self, other: "_Facts") -> bool:
+        """Whether it names a place that is none of the other's, of those that are as exact."""
         return any(
             all(sites_differ(ours, each) for each in other.sites if len(each.ids) >= len(ours.ids))
             for ours in self.sites

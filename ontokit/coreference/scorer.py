@@ -1,7 +1,7 @@
 """The chance that two mentions are of one event.
 
-A network with one hidden layer scores most pairs. Two short dated items get a linear model of
-their own: such items are written to patterns, so likeness says far less of them.
+One small network scores most pairs. Two short dated items get another: such items are written to
+patterns, so their likeness says far less.
 """
 
 from collections.abc import Mapping
@@ -10,44 +10,72 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 from scipy.special import expit
 
-from ontokit.coreference.words import Floats
+from ontokit.coreference.follow_ups import SAME_NEWS_CYCLE, SHARE
+from ontokit.coreference.words import Floats, packed_lines, unpacked_lines
 
 WEIGHTS = Path(__file__).with_name("scorer.safetensors")
-# Reports differ on a toll, but one report seldom gives two. The labels have too few such pairs.
-_OTHER_COUNT = 2.0
+_NETWORKS = ("articles", "items")
+# Added to an article's logit, for what the labelled articles show too seldom to be learned.
+_PRIORS = {
+    "same document": 0.5,  # They mark few sentences, so one event is seldom told many times over.
+    "other count in document": -2.0,  # Reports differ on a toll, but one seldom gives two.
+    SAME_NEWS_CYCLE: 1.0,  # They have no dates.
+}
 
 
 @dataclass(frozen=True)
-class Scorer:
-    names: list[str]  # of the features
-    hidden: Floats  # [features + 1, units]; the last row is the bias
+class Network:
+    """One hidden layer of rectified units. The last row of each array is its bias."""
+
+    names: list[str]  # of the features that it reads
+    hidden: Floats  # [features + 1, units]
     output: Floats  # [units + 1]
-    for_items: Floats  # [features + 2]; the last two are for the network's logit and the bias
-    threshold: float  # the least mean score of two clusters that are joined
 
-    def __call__(self, features: Mapping[str, Floats]) -> Floats:
-        """Rounded, since the last digits of a product of matrices vary with their shapes."""
+    def logits(self, features: Mapping[str, Floats]) -> Floats:
         inputs = np.array([features[name] for name in self.names]).T
-        logits, share = self.logits(inputs), features["dated items"]
-        of_items = np.column_stack([inputs, logits]) @ self.for_items[:-1] + self.for_items[-1]
-        logits = (1 - share) * logits + share * of_items
-        logits -= _OTHER_COUNT * (features["same document"] * features["other count"])
-        scores: Floats = expit(logits).round(3)
-        return scores
-
-    def logits(self, inputs: Floats) -> Floats:
         units = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
         logits: Floats = units @ self.output[:-1] + self.output[-1]
         return logits
 
 
+@dataclass(frozen=True)
+class Scorer:
+    articles: Network
+    items: Network
+    threshold: float  # the least mean score of two clusters that are joined
+
+    def __call__(self, features: Mapping[str, Floats]) -> Floats:
+        """Rounded, since the last digits of a product of matrices vary with their shapes."""
+        logits, share = self.articles.logits(features), features[SHARE]
+        logits += sum(weight * features[name] for name, weight in _PRIORS.items())
+        if share.any():
+            logits = (1 - share) * logits + share * self.items.logits(features)
+        scores: Floats = expit(logits).round(3)
+        return scores
+
+    def save(self, path: Path) -> None:
+        arrays = {"threshold": np.array([self.threshold])}
+        for name, network in zip(_NETWORKS, (self.articles, self.items), strict=True):
+            arrays |= {
+                f"{name}.names": packed_lines(network.names),
+                f"{name}.hidden": np.ascontiguousarray(network.hidden, np.float32),
+                f"{name}.output": network.output.astype(np.float32),
+            }
+        save_file(arrays, path)
+
+
 @cache
 def shipped_scorer() -> Scorer:
     arrays = load_file(WEIGHTS)
-    names = arrays["names"].tobytes().decode().split("\n")
-    weights = (arrays[name].astype(np.float64) for name in ("hidden", "output", "for_items"))
-    hidden, output, for_items = weights
-    return Scorer(names, hidden, output, for_items, float(arrays["threshold"][0]))
+    articles, items = (
+        Network(
+            unpacked_lines(arrays[f"{name}.names"]),
+            arrays[f"{name}.hidden"].astype(np.float64),
+            arrays[f"{name}.output"].astype(np.float64),
+        )
+        for name in _NETWORKS
+    )
+    return Scorer(articles, items, float(arrays["threshold"][0]))

@@ -5,14 +5,17 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import pairwise
 from math import log
 
 import msgspec
 import numpy as np
 
 from ontokit.coreference.circumstances import Circumstances, Days, circumstances_of, days
+from ontokit.coreference.phrasing import Phrasing, phrasing_of
 from ontokit.coreference.words import WORD, Term, has_meaning, term, terms
 from ontokit.corpus import Document, Event, Span, mentions_of, split_sentences
+from ontokit.corpus.clauses import lowered
 from ontokit.corpus.plain_text import PlainDocument
 from ontokit.corpus.records import PATIENT, ROLES
 from ontokit.stems import stems
@@ -23,10 +26,8 @@ Key = tuple[str, int, int]  # A mention: its document's id, its start and its en
 _MOST_MENTIONS, _LONGEST = 80, 8000
 _REACH = 300  # characters on each side of a trigger, where a sentence is longer than that
 _KEYWORDS = 64
+_COMMON = 30  # A word of no more than this weight says little, as "take" does.
 _LEAD = 30  # The words that open a news text say most about its subject.
-_DETERMINER = re.compile(
-    r"\b(?:(the|this|that|these|its|his|her|their|s)|an?)\s+(?:\w+\s+)?$", re.I
-)
 _DATELINE = re.compile(r"(?:[^\sa-z]\S{0,30}\s){1,6}?[-–—]{1,2}\s")
 _TOWN = re.compile("[A-Z]{4}")
 
@@ -43,7 +44,7 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     type: str | None
     confidence: float  # in its type
     realis: str | None
-    article: int  # 2 after "the" or the like, 1 after "a", or else 0
+    phrasing: Phrasing
     wording: int  # a hash of its sentence and of its position there
     own: Span
     sentence: Span
@@ -91,9 +92,9 @@ def summarise(document: Document) -> Summary:
     plain = PlainDocument(document)
     document = plain.document
     events = [mention.merged for _, mention in sorted(mentions_of(document.events).items())]
-    written = days(document.date)
+    written, lower = days(document.date), lowered(document.text)
     located = list(zip(events, sentences_of(document.text, events), strict=True))
-    passages = tuple(_passage(plain, *each) for each in _cut(document.text, located))
+    passages = tuple(_passage(plain, lower, *each) for each in _cut(document.text, located))
     digest = blake2b(msgspec.msgpack.encode((written, passages)), digest_size=12).digest()
     return Summary(document.id, digest, written, passages)
 
@@ -106,9 +107,11 @@ def head_of(trigger: str) -> str:
         return whole
     if not found:
         return trigger.lower()
-    # A phrase with a function word starts with its head, as "loss of life" does.
+    # A phrase with a function word starts with its head, as "loss of life" does. Others end in it.
     known = [each for each in found if has_meaning(each.stem) and not each.is_name] or found
-    return max(known if len(found) < len(words) else known[::-1], key=lambda t: t.weight > 30).stem
+    if len(found) == len(words):
+        known.reverse()
+    return next((each for each in known if each.weight > _COMMON), known[0]).stem
 
 
 def sentences_of(text: str, events: list[Event]) -> Iterator[Span]:
@@ -137,7 +140,9 @@ def _cut(
             first, start = index, end
 
 
-def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]) -> Passage:
+def _passage(
+    plain: PlainDocument, lower: str, span: Span, located: list[tuple[Event, Span]]
+) -> Passage:
     document, text = plain.document, plain.document.text
     found = [(m.start(), own) for m in WORD.finditer(text, *span) if (own := term(m[0]))]
     offsets, words = [start for start, _ in found], [own for _, own in found]
@@ -147,9 +152,6 @@ def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]
 
     def profile(event: Event, sentence: Span) -> Profile:
         trigger, arguments = text[event.start : event.end], event.arguments or ()
-        before = text[sentence[0] : event.start]
-        article = _DETERMINER.search(before, max(len(before) - 24, 0))
-        wording = " ".join(text[slice(*sentence)].split()).encode(errors="replace")
         counts = [each.count for each in arguments if each.role == PATIENT and each.count]
         return Profile(
             *plain.stored_span((event.start, event.end)),
@@ -158,8 +160,8 @@ def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]
             event.type,
             float(bool(event.type) if event.confidence is None else event.confidence),
             event.realis,
-            (2 if article[1] else 1) if article else 0,
-            zlib.crc32(wording) << 16 | len("".join(before.split())) << 6 | len(trigger) % 64,
+            phrasing_of(lower, event, sentence[0]),
+            _wording(text, event, sentence),
             within(event.start, event.end),
             within(*sentence),
             tuple(
@@ -182,6 +184,13 @@ def _passage(plain: PlainDocument, span: Span, located: list[tuple[Event, Span]]
     title = terms(document.title[:_REACH]) if document.title and span[0] == 0 else []
     packed = msgspec.msgpack.encode(content)
     return Passage(len(words), len(content.profiles), _keywords(title + words), packed)
+
+
+def _wording(text: str, event: Event, sentence: Span) -> int:
+    """The same for the same trigger of the same sentence, however its lines are broken."""
+    parts = pairwise((sentence[0], event.start, event.end, sentence[1]))
+    marked = "\n".join(" ".join(text[start:end].split()) for start, end in parts)
+    return zlib.crc32(marked.encode(errors="replace"))
 
 
 def _is_agency(text: str, at: int, dateline: int) -> bool:

@@ -5,7 +5,7 @@ The weights are fixed, not counted in the user's corpus, so a new document chang
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -87,27 +87,33 @@ def has_meaning(own: str) -> bool:
     return own in _thesaurus()[0]
 
 
+def packed_lines(lines: Iterable[str]) -> NDArray[np.uint8]:
+    """Strings as an array, since a safetensors file holds nothing else."""
+    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def unpacked_lines(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")
+
+
 @cache
 def _frequencies() -> dict[str, tuple[int, bool]]:
     """The weight of each listed stem, and whether it is mostly written with a capital."""
     arrays = load_file(WORDS)
     values = zip(arrays["weights"].tolist(), arrays["capitalised"].tolist(), strict=True)
-    return dict(zip(_lines(arrays["stems"]), values, strict=True))
+    return dict(zip(unpacked_lines(arrays["stems"]), values, strict=True))
 
 
 @cache
 def _forms() -> tuple[dict[str, int], NDArray[np.int8]]:
     arrays = load_file(WORDS)
-    return {form: row for row, form in enumerate(_lines(arrays["forms"]))}, arrays["vectors"]
-
-
-def _lines(packed: NDArray[np.uint8]) -> list[str]:
-    return packed.tobytes().decode().split("\n")
+    forms = unpacked_lines(arrays["forms"])
+    return {form: row for row, form in enumerate(forms)}, arrays["vectors"]
 
 
 @cache
 def _thesaurus() -> tuple[dict[str, int], NDArray[np.int8]]:
     arrays = load_file(_THESAURUS)
-    entries = [each.split() for each in _lines(arrays["words"])]
+    entries = [each.split() for each in unpacked_lines(arrays["words"])]
     rows = zip((" ".join(stems(each)) for each in entries), arrays["rows"].tolist(), strict=True)
     return dict(rows), np.pad(arrays["vectors"], ((0, 1), (0, 0)))

@@ -21,6 +21,15 @@ _REPORTED = re.compile(rf"\b(?:{'|'.join(sorted(REPORTING))}|reports?|announces?
 _CLAUSE_END = re.compile(r"[.,;](?!\w)|\n|\b(?:who|which|after|because|but)\b")
 _STOP = re.compile(r"(?<!\b\w)(?<!\b(?:mr|ms|dr|st))[.!?][\"”']?\s|\n")
 _LONGEST = 200  # characters
+_PLAIN = {"İ": "i", "’": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
+_WRAP = re.compile(r"\n(?<=[a-z\d,]\n)(?=[a-z\d])")
+
+
+def lowered(text: str) -> str:
+    """The text as the patterns read it: in lower case, and with every offset unchanged."""
+    for mark, substitute in _PLAIN.items():
+        text = text.replace(mark, substitute)
+    return _WRAP.sub(" ", text).lower()
 
 
 def sentence_around(lower: str, offset: int) -> Span:

@@ -73,6 +73,13 @@ def test_other_towns_weeks_and_plans_stay_apart_however_alike_the_words(ours, th
     assert names([shooting("a", **ours), shooting("b", wording, **theirs)]) == ["a", "b"]
 
 
+def test_a_county_may_hold_a_town_near_its_point_but_not_another_county():
+    county = Place("Montgomery County", 4518598, "US", 39.75, -84.35, (US,))
+    greene = Place("Greene County", 4513417, "US", 39.69, -84.0, (US,))
+    for other, expected in (DAYTON, ["ab"]), (TOLEDO, ["a", "b"]), (greene, ["a", "b"]):
+        assert names([shooting("a", place=county), shooting("b", 1, place=other)]) == expected
+
+
 def test_towns_that_no_gazetteer_knows_stay_apart():
     def report(name, town):
         found = shooting(name, where=f"in {town}")
@@ -129,6 +136,17 @@ def test_another_agency_makes_a_copy_and_another_subject_does_not():
     texts = {"a": f"Reuters - {WIRE}", "b": f"Antara News - {WIRE}"}
     texts["c"] = WIRE.replace("Sulawesi", "Mindanao")
     assert list(grouped([wire(*each) for each in texts.items()]).originals) in (["a"], ["b"])
+
+
+def test_new_figures_in_yesterdays_words_are_another_tally_and_no_copy():
+    text = (
+        "The health ministry reports {} new cholera infections in the past day, as clinics in the "
+        "flooded delta villages run short of clean water, beds and trained nurses."
+    )
+    days = ("a", 412, "2024-05-01"), ("b", 530, "2024-05-02"), ("c", 412, "2024-05-02")
+    tallies = [document(name, text.format(n), "infections", date=day) for name, n, day in days]
+    assert grouped(tallies[:2]).originals == {}
+    assert grouped(tallies[::2]).originals == {"c": "a"}
 
 
 def test_many_copies_are_one_source_of_each_event():

@@ -58,7 +58,8 @@ def _code() -> str:
     checksum = zlib.crc32(pyoxigraph.__version__.encode())
     root = Path(ontokit.__file__).parent
     source = [path for each in _PACKAGES for path in (root / each).rglob("*.py")]
-    others = [root / "stems.py", *(root / "coreference").glob("*.safetensors")]
+    weights = [root / "models" / "thesaurus.safetensors", *root.glob("coreference/*.safetensors")]
+    others = [root / "stems.py", *weights]
     for name in sorted(map(str, [*source, *others])):
         checksum = zlib.crc32(Path(name).read_bytes(), checksum)
     return f"{checksum:08x}"

@@ -12,19 +12,10 @@ from ontokit.population.times.meanings import Expression, Named, Range, Weekday
 _BEFORE, _AFTER = 40, 60  # No form reaches further from its cue, in characters.
 _JOINT = re.compile(r" ?(?:--|[-–—]) ?|,? (?P<word>to|and|through|until|till) (?:the )?")
 _BETWEEN = re.compile(r"\bbetween (?:the )?$")
-_PLAIN = {"İ": "i", "’": "'", "\xa0": " ", "\u202f": " ", "\u2011": "-"}
-_WRAP = re.compile(r"\n(?<=[a-z\d,]\n)(?=[a-z\d])")
-
-
-def plain(text: str) -> str:
-    """The text as the patterns read it: in lower case, and with every offset unchanged."""
-    for mark, substitute in _PLAIN.items():
-        text = text.replace(mark, substitute)
-    return _WRAP.sub(" ", text).lower()
 
 
 def find_expressions(text: str, lower: str) -> list[Expression]:
-    """The expressions in text order, none overlapping. `lower` is `plain(text)`."""
+    """The expressions in text order, none overlapping. `lower` is `lowered(text)`."""
     found: list[Expression] = []
     for each in _simple(text, lower):
         if found and (joined := _joined(lower, found[-1], each)):

@@ -3,12 +3,12 @@
 from bisect import bisect_left
 
 from ontokit.corpus import Document, Event
-from ontokit.corpus.clauses import sentence_around
+from ontokit.corpus.clauses import lowered, sentence_around
 from ontokit.corpus.records import TIME
 from ontokit.corpus.tense import Form, direction_at, form_of
 from ontokit.population.times import genre, periods
 from ontokit.population.times.dateline import is_dateline
-from ontokit.population.times.expressions import find_expressions, plain
+from ontokit.population.times.expressions import find_expressions
 from ontokit.population.times.meanings import Clock, Expression, Named, Range, Shift, Weekday
 from ontokit.population.times.periods import Period
 from ontokit.population.times.resolution import resolve
@@ -23,7 +23,7 @@ class Timeline:
     """`times` are in text order, and leave out the dateline. `now` is when the text was written."""
 
     def __init__(self, document: Document) -> None:
-        self.text, self.lower = document.text, plain(document.text)
+        self.text, self.lower = document.text, lowered(document.text)
         expressions = find_expressions(self.text, self.lower)
         self.datelines = [each for each in expressions if is_dateline(self.text, self.lower, each)]
         self.now = self._now(periods.parse(document.date))

@@ -24,6 +24,7 @@ def test_a_merge_keeps_the_senior_iri_and_undoing_it_restores_the_other(graph, m
 def test_decisions_outlast_new_readings_edits_moves_and_the_cache(
     graph, add, report, news, mention, tmp_path
 ):
+    add(graph, "early")  # A report that came after the split might join either side.
     graph.split(mention("reprint"))
     graph.merge(mention("reprint"), mention("kano"))
     moved = report("reprint", f"Nobody was killed. {news['reprint'].text}", "2026-03-04")
