@@ -7,6 +7,7 @@ from typing import Any
 from pyoxigraph import Literal, QueryTriples
 
 from ontokit.graph import EventGraph, Query, Results, as_table
+from ontokit.notices import noted
 from ontokit.ontology.display import spell
 from ontokit.web.formats import written
 from ontokit.web.jobs import Clock
@@ -17,18 +18,21 @@ _PREVIEW_CHARACTERS = 1000
 
 def asking(
     query: Query, parameters: Mapping[str, str], accept: str | None, graph: EventGraph, clock: Clock
-) -> tuple[Any, int]:
-    """The answer, and how many documents of a running `populate` it lacks.
+) -> tuple[Any, int, list[str]]:
+    """The answer, how many documents of a running `populate` it lacks, and the warnings.
 
     The answer is a file that suits the header `accept`, or else a preview.
     """
     clock(True)
     missing: list[int] = []
-    with graph.results_at_once(
-        query, parameters, indexing=lambda on: clock(not on), behind=missing.append
-    ) as found:
+    with (
+        noted() as warnings,
+        graph.results_at_once(
+            query, parameters, indexing=lambda on: clock(not on), behind=missing.append
+        ) as found,
+    ):
         answer = _preview(*found) if accept is None else written(*found, accept)
-    return answer, sum(missing)
+    return answer, sum(missing), warnings
 
 
 def _preview(results: Results, prefixes: dict[str, str]) -> dict[str, Any]:

@@ -50,8 +50,12 @@ class Pool:
         while self._idle:
             self._idle.pop().end()
 
-    async def run(self, job: Job, gone: Gone) -> Any:
-        """The job's answer. It is stopped at a limit, or once its client is `gone`."""
+    async def run(self, job: Job, gone: Gone | None = None, *, stoppable: bool = False) -> Any:
+        """The job's answer.
+
+        While its clock runs, it is stopped at a limit, or once its client is `gone`.
+        A `stoppable` job needs no clock for the latter.
+        """
         async with self._turns:
             for dead in [worker for worker in self._idle if worker.process.poll() is not None]:
                 self._idle.remove(dead)
@@ -59,7 +63,7 @@ class Pool:
             worker = self._idle.pop() if self._idle else _Worker(self._graph, self.limits)
             keep = False
             try:
-                answer = await worker.run(job, gone)
+                answer = await worker.run(job, gone, stoppable)
                 keep = worker.megabytes() < _LARGEST_IDLE
             finally:
                 if keep:
@@ -83,15 +87,17 @@ class _Worker:
         # In a virtual environment on Windows, `process` is a launcher and Python is its child.
         self._python: psutil.Process = self.process
 
-    async def run(self, job: Job, gone: Gone) -> Any:
+    async def run(self, job: Job, gone: Gone | None, stoppable: bool) -> Any:
         # When the clock started, and the memory then. A job stops the clock to work on the index.
         began: tuple[float, float] | None = None
         await asyncio.to_thread(send, self.process.stdin, job)
         while True:
             message = asyncio.create_task(asyncio.to_thread(receive, self.process.stdout))
             while not (await asyncio.wait([message], timeout=_GLANCE))[0]:
-                if began and (reason := self._excess(*began) or (await gone() and "on request")):
+                if began and (reason := self._excess(*began)):
                     raise HTTPException(503, f"the query was stopped {reason}")
+                if gone and (began or stoppable) and await gone():
+                    raise HTTPException(503, "it was stopped on request")
             kind, value = message.result() or ("crash", None)
             if kind == "crash":
                 raise HTTPException(500, "the query's process died; it may be nested too deeply")

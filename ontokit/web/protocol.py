@@ -10,6 +10,7 @@ from ontokit.graph import Query, named_queries
 from ontokit.web.asking import asking
 from ontokit.web.formats import NotAcceptable
 from ontokit.web.pool import Pool
+from ontokit.web.replies import warned
 
 
 def routes(pool: Pool) -> APIRouter:
@@ -30,10 +31,10 @@ def routes(pool: Pool) -> APIRouter:
             ",".join(request.headers.getlist("accept")) or "*/*",
         )
         try:
-            (media, body), behind = await pool.run(job, request.is_disconnected)
+            (media, body), behind, warnings = await pool.run(job, request.is_disconnected)
         except NotAcceptable as error:
             raise HTTPException(406, str(error)) from None
-        headers = {"Vary": "Accept", "Ontokit-Documents-Behind": str(behind)}
+        headers = {"Vary": "Accept", "Ontokit-Documents-Behind": str(behind), **warned(warnings)}
         return Response(body, media_type=media, headers=headers)
 
     return router

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from ontokit.errors import OntokitError, StaleError
 from ontokit.graph import EventGraph
-from ontokit.web import api, deciding, protocol, regrouping, teaching
+from ontokit.web import api, deciding, overview, protocol, regrouping, teaching
 from ontokit.web.guard import Guard
 from ontokit.web.pool import Limits, Pool
 from ontokit.web.trial import Trial
@@ -30,6 +30,7 @@ _ACE = str(distribution("django-ace").locate_file("django_ace/static/django_ace/
 def create_app(graph: EventGraph, trial: Trial, limits: Limits, names: set[str]) -> Guard:
     """The ASGI application. It answers to any IP address, and to the host `names`."""
     pool, browser = Pool(graph.path, limits), graph.browser()
+    grouping = overview.Grouping(graph, browser, pool)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -41,6 +42,7 @@ def create_app(graph: EventGraph, trial: Trial, limits: Limits, names: set[str])
     app.include_router(deciding.routes(graph, browser), prefix="/api")
     app.include_router(regrouping.routes(graph, browser), prefix="/api")
     app.include_router(teaching.routes(graph), prefix="/api")
+    app.include_router(overview.routes(browser, grouping), prefix="/api")
     app.include_router(protocol.routes(pool))
     app.mount("/ace", StaticFiles(directory=_ACE))
     app.mount("/", StaticFiles(packages=[("ontokit.web", "static")], html=True))

@@ -36,11 +36,11 @@ def test_filters(graph, conditions, expected):
 
 def test_counts_are_of_mentions_and_agree_with_sparql(graph):
     graph.infer()
-    found = graph.browser().now().search(Filter())
+    found, _ = graph.browser().now().overview(Filter())
     for name, count in found.by_type.items():
         assert graph.query(f"SELECT (COUNT(*) AS ?n) {{ ?m a ev:{name} }}") == [{"n": count}]
-    assert (found.total, found.documents, found.by_type["Hazard"]) == (4, 2, 3)
-    assert len(found.periods) == 1  # The day that most have; the rest are only of a year.
+    assert (found.total, found.by_type["Hazard"]) == (4, 3)
+    assert len(found.timeline.periods) == 1  # The day that most have; the rest are only of a year.
 
 
 def test_pages_periods_and_text_in_any_script(tmp_path, weather):
@@ -53,7 +53,8 @@ def test_pages_periods_and_text_in_any_script(tmp_path, weather):
     view = graph.browser().now()
     pages = [view.search(Filter(word="町"), start) for start in (0, 25, 50, 75)]
     assert len({hit.document for page in pages for hit in page.hits}) == 60
-    assert [each.count for each in pages[0].periods] == [30, 0, 0, 0, 0, 0, 30]
+    counts, _ = view.overview(Filter())
+    assert [each.count for each in counts.timeline.periods] == [30, 0, 0, 0, 0, 0, 30]
     assert view.documents("D7")[0] == 1
     with pytest.raises(QueryError, match="is empty"):
         view.search(Filter(word=" "))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -20,8 +21,8 @@ from starlette.exceptions import HTTPException
 
 from ontokit.corpus import Document
 from ontokit.graph import Query
+from ontokit.web.asking import asking
 from ontokit.web.formats import TABLES, acceptable
-from ontokit.web.jobs import asking
 from ontokit.web.pool import Limits, Pool
 
 TRIGGERS = "SELECT ?word { ?m ok:triggerIs ?word } ORDER BY ?word"
@@ -154,7 +155,9 @@ def test_the_memory_limit_holds_behind_a_launcher(site, tmp_path, monkeypatch):
         while python.is_running() and python.status() != psutil.STATUS_ZOMBIE:
             await asyncio.sleep(0.05)
 
-    asyncio.run(ask())
+    # Playwright keeps a loop running in this thread, once any test has used a browser.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, ask()).result()
 
 
 def test_it_only_reads_the_graph(site, tmp_path):

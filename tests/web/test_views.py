@@ -1,7 +1,8 @@
-"""Each view, in Chromium."""
+"""Each view, in a browser."""
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,10 @@ from ontokit.corpus import Document, Event, Relation
 
 BEFORE = "ASK { mention:quake_4-14 ok:before mention:quake_42-50 }"
 ODD = "#/document?id=odd%2F%23%3F+%3Cb%3E%C3%A9"
+GERMAN = (
+    "Die Polizei hat am Montag den Bürgermeister festgenommen, weil er sich nicht an das Gesetz "
+    "gehalten hat und die Stadt mit dem Geld der Bürger verlassen wollte."
+)
 
 
 def ask(page, text):
@@ -22,8 +27,7 @@ def ask(page, text):
     return page.locator("tbody td")
 
 
-@pytest.mark.firefox
-def test_the_overview_counts_and_filters(page, site):
+def test_without_occurrences_the_overview_counts_and_filters_mentions(page, site):
     page.goto(site.url)
     marks = page.locator(".list mark")
     expect(marks).to_have_text(["earthquake", "destroyed", "arrested", "attack"])
@@ -31,25 +35,28 @@ def test_the_overview_counts_and_filters(page, site):
     expect(marks).to_have_text(["arrested"])
     expect(page.locator(".sentence")).to_have_text("Police arrested the builder, who fled.")
     page.evaluate("history.back()")
-    page.get_by_label("Word").fill("BRIDGE")
+    page.get_by_label("Word").press_sequentially("BRIDGE")
     expect(marks).to_have_text(["earthquake", "destroyed"])
     page.get_by_label("Confidence").select_option("0.8")
     expect(marks).to_have_text(["earthquake"])
     page.get_by_label("Realis").select_option("other")
     expect(page.get_by_text("No event matches")).to_be_visible()
     page.get_by_text("Clear filters").click()
-    page.get_by_role("link", name="2023-02: 1 event").click()
+    page.get_by_role("link", name="Documents’ dates").click()
+    page.get_by_role("link", name="2023-02: 1 mention").click()
     expect(marks).to_have_text(["attack"])
     expect(page.get_by_label("To", exact=True)).to_have_value("2023-02-28")
 
 
+@pytest.mark.firefox
 def test_a_document_shows_its_order_and_proves_a_link(page, site):
     page.goto(f"{site.url}#/documents")
     page.get_by_role("link", name="Bridge falls").click()
     expect(page.locator(".text mark")).to_have_text(["earthquake", "destroyed", "arrested"])
+    expect(page.locator(".node")).to_have_count(3)
     tops = [node.bounding_box()["y"] for node in page.locator(".node").all()]
     assert tops[0] < tops[1] < tops[2]
-    expect(page.locator(".edge.extracted .line").first).to_have_css("stroke-dasharray", "none")
+    expect(page.locator(".edge.strong .line").first).to_have_css("stroke-dasharray", "none")
     expect(page.locator(".edge.inferred .line")).to_have_css("stroke-dasharray", "5px, 4px")
     middle = page.locator(".edge.inferred .line").evaluate(
         """(line) => {
@@ -77,6 +84,7 @@ def test_who_where_and_when_are_shown_marked_and_downloaded(page, site):
         page.get_by_text("events.geojson").click()
     [feature] = json.loads(Path(download.value.path()).read_bytes())["features"]
     assert feature["geometry"]["coordinates"] == [27.14, 38.41]
+    expect(page.locator("#tasks")).to_contain_text("their places have no coordinates")
 
 
 def test_a_rejection_changes_a_querys_result_and_can_be_undone(page, site):
@@ -96,7 +104,14 @@ def test_a_rejection_changes_a_querys_result_and_can_be_undone(page, site):
 
 
 def test_text_is_never_markup(page, site):
-    for view in ("#/overview", "#/documents", ODD, "#/review", "#/query?name=least-confident"):
+    for view in (
+        "#/overview",
+        "#/entity?id=script",
+        "#/documents",
+        ODD,
+        "#/review",
+        "#/query?name=least-confident",
+    ):
         page.goto(site.url + view)
         page.reload()
         expect(page.locator("main")).to_contain_text("<script>window.ran=1</script>")
@@ -126,6 +141,12 @@ def test_any_text_can_be_tried(page, site):
     page.get_by_role("button", name="Find events").click()
     expect(page.locator("mark[data-types*=Arrest]")).to_have_text("arrested", timeout=120_000)
     assert site.graph.info()["documents"] == 2
+    page.get_by_label("Text").fill(GERMAN)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("main .warning").first).to_have_text(re.compile("^the text is not English"))
+    page.get_by_label("Text").fill("x" * 20_001)
+    expect(page.get_by_text("20,001 of at most 20,000 characters")).to_be_visible()
+    expect(page.get_by_role("button", name="Find events")).to_be_disabled()
 
 
 def test_an_empty_graph_fills_while_a_writer_runs_and_links_are_learned(page, serve):
@@ -159,8 +180,8 @@ def test_an_empty_graph_fills_while_a_writer_runs_and_links_are_learned(page, se
 def test_the_ontology_tells_asserted_from_entailed(page, site):
     page.goto(f"{site.url}#/ontology?type=Attack")
     asserted, entailed = (page.locator(".card", has_text=x) for x in ("Asserted", "Entailed"))
-    expect(asserted).to_contain_text("AttackcauseBodily-Harm")
-    entailed.locator("summary", has_text="AttackcausalBodily-Harm").click()
+    expect(asserted).to_contain_text("AttackcauseBodily harm")
+    entailed.locator("summary", has_text="AttackcausalBodily harm").click()
     expect(entailed.locator(".proof")).to_contain_text("cause subPropertyOf causal")
 
 
@@ -168,6 +189,7 @@ def test_no_view_is_wider_than_a_phone(page, site):
     page.set_viewport_size({"width": 360, "height": 740})
     for view in (
         "overview",
+        "entity?id=script",
         "documents",
         ODD[2:],
         "ontology?type=Attack",

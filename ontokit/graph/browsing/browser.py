@@ -6,15 +6,17 @@ from threading import Lock
 
 from ontokit.graph.browsing.state import SearchableView
 from ontokit.graph.view import View
+from ontokit.notices import noted
 
 
 class Browser:
-    """Safe to use from several threads."""
+    """Safe to use from several threads. `warnings` are those of its last look at the graph."""
 
     def __init__(self, look: Callable[[], View]) -> None:
         self._look = look
         self._thread = ThreadPoolExecutor(1)
         self._lock = Lock()
+        self.warnings: list[str] = []
         self._latest = SearchableView(look())
         self._update: Future[None] = self._thread.submit(lambda: None)
 
@@ -30,5 +32,8 @@ class Browser:
         return self._latest
 
     def _catch_up(self) -> None:
-        if (view := self._look()).version != self._latest.view.version:
+        with noted() as warnings:
+            view = self._look()
+        self.warnings = warnings
+        if view.version != self._latest.view.version:
             self._latest = SearchableView(view, self._latest)

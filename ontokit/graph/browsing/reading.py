@@ -92,6 +92,16 @@ class Reader:
         # Time orders types as well as mentions; being a part of something does not.
         self._orders = self._entailment.orders & set(type_relations(ontology))
 
+    def orders(self, link: Link) -> bool:
+        """Whether a link, in canonical form, puts its head earlier than its tail."""
+        implied = self._entailment.implied(link)
+        return any(each.relation in self._orders and each.head == link.head for each in implied)
+
+    def strongest(self, links: Collection[Link]) -> set[Link]:
+        """Those of some links, in canonical form, that no other of them implies."""
+        implied = self._entailment.implied
+        return set(links) - {other for link in links for other in implied(link) - {link}}
+
     def read(
         self,
         document: Document,
@@ -111,11 +121,9 @@ class Reader:
             if relation := self._relations.get(each.type):
                 link = Link(iris[each.head], relation, iris[each.tail])
                 stated[entailment.canonical(link)] = each.confidence
-        implied = {
-            link: entailment.implied(link)
-            for link in filter(inside, [*stated, *sorted(set(map(entailment.canonical, inferred)))])
-        }
-        weaker = {other for link, others in implied.items() for other in others - {link}}
+        links = [*stated, *sorted(set(map(entailment.canonical, inferred)) - stated.keys())]
+        links = list(filter(inside, links))
+        strongest = self.strongest(links)
         edges = [
             Edge(
                 *link,
@@ -123,10 +131,10 @@ class Reader:
                 confidence=stated.get(link),
                 symmetric=link.relation in entailment.symmetric,
                 transitive=link.relation in entailment.transitive,
-                orders=any(x.relation in self._orders and x.head == link.head for x in others),
+                orders=self.orders(link),
             )
-            for link, others in implied.items()
-            if link in stated or link not in weaker
+            for link in links
+            if link in stated or link in strongest
         ]
         heading = document.id, document.title, document.date, document.url
         mentions = list(shown_mentions(document, decided).values())

@@ -1,22 +1,26 @@
 """Searches and reads a view of a graph. No answer reads more documents than it shows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 from pyoxigraph import NamedNode
 
 from ontokit.corpus import mentions_of
 from ontokit.graph.browsing import search, type_links
+from ontokit.graph.browsing.counts import Counts, counts
+from ontokit.graph.browsing.event_table import EventTable
 from ontokit.graph.browsing.reading import Reader, ShownDocument, ShownMention, shown_mentions
-from ontokit.graph.browsing.search import Filter, Period
+from ontokit.graph.browsing.search import Filter, Matches
 from ontokit.graph.browsing.tables import Tables
 from ontokit.graph.browsing.type_links import TypeLink
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.derived.proofs import proof_of, statement_of
 from ontokit.graph.export.links import links
 from ontokit.graph.rdf.iris import mention_span
+from ontokit.graph.rdf.terms import parse_term
 from ontokit.graph.store.snapshot import Entry
 from ontokit.graph.summary import summarise
 from ontokit.graph.view import View
@@ -44,9 +48,7 @@ class SearchResult:
     """A page of hits, and counts of them all. `by_type` ignores the filter's own type."""
 
     total: int
-    documents: int
-    by_type: dict[str, int]
-    periods: list[Period]
+    by_type: Mapping[str, int]
     hits: list[Hit]
 
 
@@ -80,33 +82,26 @@ class SearchableView:
         self._tables: Tables = Tables(view, earlier._tables if earlier else None)
         self._entries = {entry.position: entry for entry in view.entries.values()}
         self._inference = Inference(view)
-        names = (each.name for each in self.ontology.classes)
-        self._above = {name: {name, *self.ontology.ancestors(name)} for name in names}
 
     @cached_property
-    def info(self) -> dict[str, object]:
+    def info(self) -> dict[str, Any]:
         """As `EventGraph.info`."""
         return summarise(self.view)
 
     def search(self, wanted: Filter, start: int = 0) -> SearchResult:
         """Newest documents first; in review, the least confident or the latest decided first."""
-        rows = search.passing(self._mentions, wanted)
-        present = dict(rows["types"].value_counts().iter_rows())  # A set of types is one string.
-        by_type = dict.fromkeys(self._above, 0)
-        for names, count in present.items():
-            for name in {above for each in names.split() for above in self._above.get(each, ())}:
-                by_type[name] += count
-        if wanted.type:
-            chosen = self.ontology.type(wanted.type).name
-            below = {chosen, *self.ontology.descendants(chosen)}
-            sets = [each for each in present if not below.isdisjoint(each.split())]
-            rows = rows.filter(pl.col("types").is_in(sets))
-        hits = self._hits(
-            (self._entries[at], a, b) for at, a, b in search.page(rows, wanted, start, PAGE)
-        )
-        return SearchResult(
-            len(rows), rows["document"].n_unique(), by_type, search.periods(rows), hits
-        )
+        matches, hits = self._search(wanted, start)
+        return SearchResult(len(matches.rows), matches.by_type, hits)
+
+    def overview(self, wanted: Filter, start: int = 0) -> tuple[Counts, list[Hit]]:
+        """As `search`, with counts by time, place and actor."""
+        matches, hits = self._search(wanted, start)
+        return counts(self.view, matches, wanted), hits
+
+    def hits_at(self, rows: pl.DataFrame) -> list[Hit]:
+        """A hit for each of some rows of `mentions`."""
+        places = rows.select("document", "start", "end").rows()
+        return self._hits((self._entries[position], a, b) for position, a, b in places)
 
     def hits(self, iris: Iterable[str]) -> list[Hit]:
         """A hit for each of these mentions that the graph has."""
@@ -117,7 +112,8 @@ class SearchableView:
         """How many have `word` in their id or title, and a page of them, newest first."""
         rows = self._tables.documents
         rows = rows.filter(search.holds("words", word)) if word else rows
-        chosen = rows.sort(-pl.col("first").fill_null(0), "document")["document"].slice(start, PAGE)
+        rows = rows.sort(-pl.col("reported_first").fill_null(0), "document")
+        chosen = rows["document"].slice(start, PAGE)
         return len(rows), [
             Listed(
                 d.id,
@@ -138,7 +134,7 @@ class SearchableView:
         if entry in inference.premises.linked:
             loaded, inferred = b"".join(self.view.statements), inferred + inference.of_shared()
         relations = {iri: iri for iri in self.ontology.relations.values()}
-        shown = self._reader.read(
+        shown = self.reader.read(
             found, decided, links(loaded, relations), links(inferred, relations)
         )
         return replace(shown, mentions=[self._fully_typed(found.id, x) for x in shown.mentions])
@@ -160,8 +156,12 @@ class SearchableView:
             lines.append(ProofLine(depth, terms, each.reason, source))
         return lines
 
+    def full_iri(self, name: str) -> str:
+        """An IRI that may be written with a prefix, as queries give it."""
+        return parse_term(name, self.view.prefixes).value
+
     @cached_property
-    def _mentions(self) -> pl.DataFrame:
+    def mentions(self) -> EventTable:
         """The table of mentions, with their defined types among the others."""
         members = self.view.defined_types.by_document
         return self._tables.with_types(
@@ -170,12 +170,16 @@ class SearchableView:
             for span, types in members[document].items()
         )
 
+    def _search(self, wanted: Filter, start: int) -> tuple[Matches, list[Hit]]:
+        matches = Matches(self.view, self.mentions, wanted, search.mention_tests(wanted))
+        return matches, self.hits_at(matches.page(search.mention_order(wanted), start, PAGE))
+
     def _fully_typed(self, document: str, mention: ShownMention) -> ShownMention:
         defined = self.view.defined_types.of(document, (mention.merged.start, mention.merged.end))
         return replace(mention, types=(*mention.types, *(each.name for each in defined)))
 
     @cached_property
-    def _reader(self) -> Reader:
+    def reader(self) -> Reader:
         return Reader(self.ontology, self._inference.axioms)
 
     @cached_property

@@ -50,6 +50,13 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 export const button = (label, onclick, classes = "") =>
   h(`button${classes}`, { type: "button", onclick }, label);
 export const empty = (title, ...advice) => h("div.empty", h("h3", title), h("p", advice));
+/** A line that the command line would print. Its `code` stands between backticks. */
+export const warning = (text) =>
+  h(
+    "p.warning",
+    { role: "status" },
+    text.split("`").map((piece, n) => (n % 2 ? h("code", piece) : piece)),
+  );
 export const card = (title, aside, ...body) =>
   h("section.card", h("div.heading", h("h2", title), aside), body);
 

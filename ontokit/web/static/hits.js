@@ -7,6 +7,11 @@ import { changed, go, link } from "./place.js";
 import { circumstances, markArguments } from "./roles.js";
 
 const PAGE = 25;
+export const REALIS = {
+  actual: "Actual: it happened",
+  other: "Other: planned, possible or denied",
+  generic: "Generic: a habit, or a kind of event",
+};
 
 export const spanOf = (mention) => `${mention.start}-${mention.end}`;
 
@@ -24,11 +29,14 @@ export function sentence({ left, mention, right, others = [] }) {
   return markArguments(h("p.sentence", { dir: "auto" }, words), mention);
 }
 
+export const realisTag = ({ realis }) =>
+  realis && realis !== "actual" && h("span.tag", { title: REALIS[realis] }, realis);
+
 /** A mention's types and realis, and its verdict or else its confidence. */
 export function labels({ types, realis, confidence, verdict }) {
   return [
     types.map(chip),
-    realis && realis !== "actual" && h("span.tag", { title: "Realis" }, realis),
+    realisTag({ realis }),
     verdict
       ? h("span.tag", { "data-verdict": verdict }, verdict)
       : confidence !== null && score(confidence),

@@ -1,6 +1,7 @@
 // A proof as an indented list: each statement, then what it follows from.
 
 import { h } from "./dom.js";
+import { labelOf } from "./graph.js";
 import { get } from "./server.js";
 
 // The OWL 2 RL rules, in plain words.
@@ -26,7 +27,7 @@ export async function proof({ head, relation, tail }) {
       h(
         "li",
         { "--depth": Math.min(depth, 8), "data-reason": reason },
-        statement(terms),
+        statement(terms.map(labelOf)),
         h("span.tag", { title: reason }, RULES[reason] ?? reason),
         source && h("p.quiet", source),
       ),

@@ -1,21 +1,25 @@
 // The documents, newest first.
 
-import { card, empty, fill, form, h, plural } from "../dom.js";
+import { card, empty, fill, h, plural } from "../dom.js";
+import { liveFilters } from "../filters.js";
 import { noDocuments, pager } from "../hits.js";
-import { changed, go, link } from "../place.js";
+import { link } from "../place.js";
 import { get } from "../server.js";
 
 export default function documents(root) {
   const hint = "Find by title or id";
   const word = h("input", { name: "word", type: "search", placeholder: hint, "aria-label": hint });
-  const search = form("", (fields) => go(changed(fields)), word);
-  const [title, list] = [h("span"), h("div")];
+  const search = liveFilters("", word);
+  const [title, list] = [h("span"), h("div.results")];
   root.classList.add("column");
-  fill(root, card(title, search, list));
+  fill(root, card(title, search.element, list));
 
   return async (settings) => {
-    word.value = settings.word ?? "";
-    const { total, documents } = await get("documents", settings);
+    search.show(settings);
+    const { total, documents } = await get("documents", settings).catch((error) => {
+      fill(title, "Documents");
+      throw error;
+    });
     fill(title, plural(total, "document"));
     if (total)
       fill(list, h("ul.list", documents.map(item)), pager(Number(settings.start ?? 0), total));

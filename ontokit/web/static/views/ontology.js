@@ -1,11 +1,13 @@
 // The types, with their asserted, entailed and learned links and the evidence for each.
 
 import { button, card, fill, h, localName, number, plural } from "../dom.js";
-import { chip, graph, nameOf, typeNamed, typeTree } from "../graph.js";
+import { chip, graph, labelOf, nameOf, typeNamed } from "../graph.js";
 import { hit } from "../hits.js";
 import { go, here, link } from "../place.js";
 import { proof } from "../proof.js";
 import { get, post } from "../server.js";
+import { task } from "../tasks.js";
+import { typeTree } from "../tree.js";
 
 const KINDS = {
   asserted: ["Asserted", "Stated in the ontology or in loaded RDF", "No link is stated."],
@@ -17,24 +19,25 @@ const KINDS = {
   ],
 };
 const FIRST = 12;
+const opened = new Set(); // The lists and the links that the user has opened, so that they stay so.
 
 export default function ontology(root) {
-  const tree = typeTree((type) => link("ontology", { type }), "Whole ontology");
-  const page = h("div.stack");
+  const tree = typeTree((type) => ({ href: link("ontology", { type }) }), "Whole ontology");
+  const page = h("div.stack.results");
   let shown;
   root.classList.add("with-side");
   fill(root, tree.panel, page);
 
   return async ({ type }) => {
-    const { links, current } = await get("type-links", type ? { type } : {});
+    const { links, current, by_type: counts, name } = await get("type-links", type ? { type } : {});
     const byKind = Object.groupBy(links, (each) => each.kind);
     const kinds = Object.keys(KINDS).filter((kind) => type || kind !== "entailed");
-    tree.show(type);
+    tree.show(name, counts);
     if (type !== shown) scrollTo(0, 0);
     shown = type;
     fill(
       page,
-      typeNamed(type) ? about(typeNamed(type)) : whole(),
+      typeNamed(name) ? about(typeNamed(name), counts[name]) : whole(),
       kinds.map((kind) => {
         const [title, meaning, none] = KINDS[kind];
         const found = kind === "entailed" ? rarestFirst(byKind[kind] ?? []) : (byKind[kind] ?? []);
@@ -43,7 +46,7 @@ export default function ontology(root) {
           [title, h("span.tag", number(found.length))],
           h("span.quiet", meaning),
           stale && learning(),
-          found.length ? list(found) : !stale && h("p.hint", none),
+          found.length ? list(found, `${name} ${kind}`) : !stale && h("p.hint", none),
         );
       }),
     );
@@ -68,16 +71,22 @@ function whole() {
   );
 }
 
-function about({ name, definition, parents, children, seeds, examples }) {
+function about({ iri, name, definition, parents, same, children, seeds, examples }, count) {
   const row = (label, items) => items.length > 0 && [h("dt", label), h("dd", items)];
   return h(
     "section.card.about",
-    h("a.button", { href: link("overview", { type: name }) }, "See its events"),
-    h("h1", name),
+    h(
+      "a.button",
+      { href: link("overview", { type: name, count: "mentions" }) },
+      plural(count, "mention"),
+    ),
+    h("h1", labelOf(name)),
+    h("p.quiet", iri),
     definition && h("p", definition),
     h(
       "dl",
       row("Under", parents.map(chip)),
+      row("Same as", same.map(chip)),
       row(
         "Subtypes",
         children.map((each) => chip(each.name)),
@@ -94,8 +103,10 @@ function about({ name, definition, parents, children, seeds, examples }) {
 /** Learning reads every document, so it waits to be asked. */
 function learning() {
   const learn = async ({ target }) => {
-    Object.assign(target, { disabled: true, textContent: "Learning…" });
-    await post("learn");
+    target.disabled = true;
+    await task("Learning links", (signal) => post("learn", {}, signal)).finally(
+      () => (target.disabled = false),
+    );
     graph.info.correlated = true;
     if (here().view === "ontology") go(location.hash);
   };
@@ -105,27 +116,33 @@ function learning() {
   return h("p.hint.notice", state, button("Learn now", learn));
 }
 
-function list(links) {
-  const rows = h("div", links.slice(0, FIRST).map(row));
+function list(links, key) {
+  const shown = opened.has(key) ? links : links.slice(0, FIRST);
+  const rows = h("div", shown.map(row));
   const more = button(`Show all ${number(links.length)}`, () => {
+    opened.add(key);
     rows.append(...links.slice(FIRST).map(row));
+    rows.children[FIRST].querySelector("summary").focus();
     more.parentElement.remove();
   });
-  return [rows, links.length > FIRST && h("div.pager", more)];
+  return [rows, links.length > shown.length && h("div.pager", more)];
 }
 
 /** A link that opens to its evidence. */
 function row(found) {
   const { head, relation, tail, evidence } = found;
   const body = h("div.body");
-  const ontoggle = async () => {
-    if (!body.firstChild) fill(body, await (evidence ? support(found) : proof(found)));
+  const key = `${head} ${relation} ${tail} ${found.kind}`;
+  const ontoggle = async ({ target }) => {
+    opened[target.open ? "add" : "delete"](key);
+    if (target.open && !body.firstChild)
+      fill(body, await (evidence ? support(found) : proof(found)));
   };
   const counts =
     evidence && `${number(evidence.support)} of ${plural(evidence.together, "document")}`;
   return h(
     "details.type-link",
-    { ontoggle },
+    { ontoggle, open: opened.has(key) },
     h(
       "summary",
       chip(nameOf(head)),

@@ -1,87 +1,108 @@
-// A SPARQL editor with the named queries, and results to look at or download.
+// A SPARQL editor with the named queries and the user's own. The address holds the parameters.
 
-import { button, card, empty, field, fill, form, h, plural } from "../dom.js";
-import { graph, typeInput } from "../graph.js";
-import { link } from "../place.js";
-import { post, request } from "../server.js";
+import { button, card, empty, field, fill, form, h } from "../dom.js";
+import { allDrafts, draftText, saveDraft } from "../drafts.js";
+import { sparqlEditor } from "../editor.js";
+import { graph, refresh, typeInput } from "../graph.js";
+import { here, link, note } from "../place.js";
+import { queryResults } from "../results.js";
+import { Fault, post } from "../server.js";
 
 const PARAMETER = /^# \$(\w+): (\w+)(?: = (.*?))?\s*$/gm;
-const TABLES = { csv: "text/csv", json: "application/sparql-results+json" };
-const GRAPHS = { ttl: "text/turtle", jsonld: "application/ld+json" };
-
-await new Promise((onload, onerror) =>
-  document.head.append(h("script", { src: "ace/ace.js", onload, onerror })),
-);
-ace.config.set("useStrictCSP", true);
+const STARTER =
+  "SELECT ?type (COUNT(*) AS ?events)\nWHERE { ?event ok:instanceOf ?type }\n" +
+  "GROUP BY ?type\nORDER BY DESC(?events)\n";
 
 export default function query(root) {
-  const editor = ace.edit(h("div.editor"), {
-    mode: "ace/mode/sparql",
-    minLines: 10,
-    maxLines: 22,
-    tabSize: 2,
-    fontSize: 13,
-    showPrintMargin: false,
-    showFoldWidgets: false,
-    displayIndentGuides: false,
-    highlightActiveLine: false,
-    enableKeyboardAccessibility: true,
-    textInputAriaLabel: "SPARQL query",
-  });
-  editor.renderer.setScrollMargin(10, 10);
-  const [names, parameters, results] = [h("ul"), h("div.parameters"), h("div.stack")];
-  const { seconds, megabytes } = graph.limits;
+  const editor = sparqlEditor(edited, () => controls.requestSubmit());
+  const [names, parameters, results] = [h("ul"), h("div.parameters"), h("div.stack.results")];
   const controls = form(
     ".controls",
     run,
     parameters,
     h("button.primary", { title: "Ctrl+Enter" }, "Run"),
   );
-  let running, declared;
+  let source = {}; // The `name` or the `draft` that the editor holds.
+  let declared, running;
+  let answered; // What the results on show are for.
 
-  editor.commands.addCommand({
-    name: "run",
-    bindKey: { win: "Ctrl-Enter", mac: "Command-Enter|Ctrl-Enter" },
-    exec: () => controls.requestSubmit(),
-  });
-  editor.on("change", () => {
-    sessionStorage.query = editor.getValue();
-    const found = [...editor.getValue().matchAll(PARAMETER)];
-    if (`${found}` === declared) return;
-    declared = `${found}`;
-    fill(
-      parameters,
-      found.map(([, name, kind, value]) => {
-        const attributes = { name, value, required: true };
-        return field(`$${name}`, kind === "type" ? typeInput(attributes) : h("input", attributes));
-      }),
+  const values = () => Object.fromEntries(new FormData(controls));
+  const question = () => JSON.stringify([editor.text(), values(), graph.version]);
+
+  /** An edit to a named query makes a draft of it, and so overwrites nothing. */
+  function edited() {
+    const isNew = !source.draft;
+    source = { draft: saveDraft(editor.text(), source.draft) };
+    showParameters(here().settings);
+    noteAddress();
+    if (isNew) showNames();
+    else names.querySelector("[aria-current] span").textContent = opening(editor.text());
+  }
+
+  function noteAddress() {
+    const given = [...parameters.querySelectorAll("input")].filter(
+      (x) => x.value !== x.defaultValue,
     );
-  });
-  root.addEventListener("shown", () => editor.resize(true));
+    const target = link("query", {
+      ...source,
+      ...Object.fromEntries(given.map((x) => [`$${x.name}`, x.value])),
+    });
+    if (target !== location.hash) note(target);
+  }
 
-  async function run(values) {
+  function showParameters(settings) {
+    const found = [...editor.text().matchAll(PARAMETER)];
+    if (`${found}` !== declared) fill(parameters, found.map(parameter));
+    declared = `${found}`;
+    for (const input of parameters.querySelectorAll("input")) {
+      input.value = settings[`$${input.name}`] ?? input.defaultValue;
+    }
+  }
+
+  function showNames() {
+    const item = (target, isCurrent, title, text) =>
+      h(
+        "li",
+        h(
+          "a.named",
+          { href: link("query", target), "aria-current": isCurrent },
+          title,
+          h("span.quiet", text),
+        ),
+      );
+    fill(
+      names,
+      allDrafts().map(([draft, text]) =>
+        item({ draft }, draft === source.draft, `Your query ${draft}`, opening(text)),
+      ),
+      graph.queries.map(({ name, text }) =>
+        item({ name }, name === source.name, name, summary(text)),
+      ),
+    );
+  }
+
+  async function run() {
     running?.abort();
     const mine = (running = new AbortController());
-    const asked = { query: editor.getValue(), parameters: values };
+    const [asked, about] = [{ query: editor.text(), parameters: values() }, question()];
+    const wait = empty(
+      "Running…",
+      "After a change to the graph, the index is brought up to date first.",
+    );
     fill(
       results,
       h(
         "div.card.waiting",
-        empty("Running…", "After a change to the graph, the index is brought up to date first."),
+        wait,
         button("Stop", () => mine.abort()),
       ),
     );
+    answered = null;
     const began = performance.now();
     try {
       const answer = await post("query", asked, mine.signal);
-      const lag =
-        answer.behind > 0 &&
-        h(
-          "p.card.hint.notice",
-          "The graph is being written. Until that " +
-            `ends, queries miss the last ${plural(answer.behind, "document")} and any decisions since.`,
-        );
-      fill(results, lag, table(answer, asked, performance.now() - began));
+      fill(results, queryResults(answer, asked, performance.now() - began));
+      answered = about;
     } catch (error) {
       if (running !== mine) return;
       const stopped = error.name === "AbortError";
@@ -89,105 +110,53 @@ export default function query(root) {
     }
   }
 
+  parameters.addEventListener("input", noteAddress);
+  root.addEventListener("shown", editor.fit);
+  root.addEventListener("hidden", () => running?.abort());
   root.classList.add("with-side");
+  const endpoint = h("span.quiet", "Read-only, at ", h("code", new URL("sparql", location).href));
   fill(
     root,
-    h("details.side.card", { open: innerWidth > 860 }, h("summary", "Named queries"), names),
-    h(
-      "div.stack",
-      card(
-        "SPARQL",
-        h("span.quiet", "Read-only, at ", h("code", new URL("sparql", location).href)),
-        editor.container,
-        controls,
-      ),
-      results,
-    ),
+    h("details.side.card", { open: innerWidth > 860 }, h("summary", "Queries"), names),
+    h("div.stack", card("SPARQL", endpoint, editor.element, controls), results),
   );
 
-  return ({ name }) => {
-    const named = graph.queries.find((each) => each.name === name);
-    fill(
-      names,
-      graph.queries.map((each) =>
-        h(
-          "li",
-          h(
-            "a.named",
-            { href: link("query", { name: each.name }), "aria-current": each === named },
-            each.name,
-            h("span.quiet", each.text.split("\n")[0].slice(2).replaceAll("`", "")),
-          ),
-        ),
-      ),
-    );
-    const first =
-      "SELECT ?type (COUNT(*) AS ?events)\nWHERE { ?event ok:instanceOf ?type }\n" +
-      "GROUP BY ?type\nORDER BY DESC(?events)\n";
+  return async (settings) => {
     running?.abort();
     running = null;
-    editor.setValue(named?.text ?? (sessionStorage.query || first), -1);
-    fill(
-      results,
-      h(
-        "div.card",
-        empty(
-          "Run the query to see its results",
-          `Ctrl+Enter runs it too. A query is stopped after ${seconds} s, or at ${megabytes} MB.`,
-        ),
-      ),
-    );
-    if (named && controls.checkValidity()) run(Object.fromEntries(new FormData(controls)));
+    const { name, draft = name ? null : allDrafts()[0]?.[0] } = settings;
+    const text = name ? graph.queries.find((each) => each.name === name)?.text : draftText(draft);
+    source = text === undefined ? {} : name ? { name } : { draft };
+    editor.show(text ?? STARTER);
+    showParameters(settings);
+    showNames();
+    if (text === undefined && (name || draft)) {
+      answered = null;
+      throw new Fault(
+        name ? `There is no named query “${name}”.` : "That query was written in another tab.",
+      );
+    }
+    noteAddress();
+    // On Back, the results are still there, unless the graph has changed.
+    const address = location.hash;
+    if (answered && !root.isConnected) await refresh();
+    if (answered === question() || location.hash !== address) return;
+    answered = null;
+    if (name && controls.checkValidity()) run();
+    else fill(results, invitation());
   };
 }
 
-function table({ columns, rows, more, triples }, asked, milliseconds) {
-  if (!rows.length) return h("div.card", empty("No results", "Nothing in the graph matches."));
-  const downloads = Object.entries(triples ? GRAPHS : TABLES).map(([extension, media]) =>
-    button(`Download .${extension}`, () => download(asked, extension, media)),
-  );
-  const title = `${more ? "First " : ""}${plural(rows.length, "row")}`;
-  return card(
-    [title, h("span.quiet", `${Math.round(milliseconds)} ms`)],
-    h("div.actions", downloads),
-    h(
-      "div.table",
-      { tabindex: 0 },
-      h(
-        "table",
-        h(
-          "thead",
-          h(
-            "tr",
-            columns.map((name) => h("th", name)),
-          ),
-        ),
-        h(
-          "tbody",
-          rows.map((row) => h("tr", row.map(cell))),
-        ),
-      ),
-    ),
-  );
+function parameter([, name, kind, value]) {
+  const attributes = { name, value, required: true };
+  return field(`$${name}`, kind === "type" ? typeInput(attributes) : h("input", attributes));
 }
 
-/** Types, documents and mentions lead to their views. */
-function cell([text, isNode]) {
-  if (!isNode) return h(text.length > 40 ? "td.long" : "td", text);
-  const [, type] = text.match(/^ev:(.+)/) ?? [];
-  const [, id, at] =
-    text.match(/^doc:([\w.~%-]+)$/) ?? text.match(/^mention:([\w.~%-]+)_(\d+-\d+)$/) ?? [];
-  const known = graph.types.some((each) => each.name === type);
-  // The id is percent-encoded already.
-  const href = known ? link("ontology", { type }) : id && `#/document?id=${id}&at=${at ?? ""}`;
-  return h("td.node", { title: text }, href ? h("a", { href }, text) : text);
-}
+const summary = (text) => text.split("\n")[0].slice(2).replaceAll("`", "");
+const opening = (text) => text.replace(/^#.*/gm, "").replace(/\s+/g, " ").trim().slice(0, 80);
 
-async function download({ query, parameters }, extension, media) {
-  const body = new URLSearchParams({ query });
-  for (const [name, value] of Object.entries(parameters)) body.append(`$${name}`, value);
-  const response = await request("sparql", { method: "POST", headers: { Accept: media }, body });
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: `results.${extension}` }).click();
-  URL.revokeObjectURL(href);
+function invitation() {
+  const { seconds, megabytes } = graph.limits;
+  const advice = `Ctrl+Enter runs it too. A query is stopped after ${seconds} s, or at ${megabytes} MB.`;
+  return h("div.card", empty("Run the query to see its results", advice));
 }

@@ -1,10 +1,11 @@
 // Any text, read by the current model under the graph's ontology. Nothing is stored.
 
-import { card, empty, fill, form, h, plural } from "../dom.js";
-import { drawing, highlight } from "../drawing.js";
+import { card, empty, fill, form, h, number, plural, warning } from "../dom.js";
+import { highlight } from "../drawing.js";
 import { graph } from "../graph.js";
 import { labels } from "../hits.js";
 import { markedText } from "../marking.js";
+import { orderOfEvents } from "../order.js";
 import { circumstances, markArguments } from "../roles.js";
 import { post } from "../server.js";
 
@@ -24,51 +25,59 @@ export default function tryText(root) {
   });
   text.value = sessionStorage.text ?? EXAMPLE;
   const submit = h("button.primary", { title: "Ctrl+Enter" }, "Find events");
-  const box = form(".body", read, text, h("div.actions", submit));
+  const length = h("span.quiet");
+  const box = form(".body", read, text, h("div.actions", submit, length));
   const results = h("div.stack");
+  const order = orderOfEvents(choose);
+  let reading;
   root.classList.add("column", "stack");
   fill(root, card("Try a text", h("span.quiet", "Nothing is stored in the graph"), box), results);
 
-  async function read() {
-    sessionStorage.text = text.value;
-    submit.disabled = true;
-    fill(
-      results,
-      h("div.card.waiting", empty("Reading…", "The first text waits for the model to load.")),
-    );
-    try {
-      fill(results, findings(await post("try", { text: text.value })));
-    } catch (error) {
-      fill(results, h("div.card", h("p.fault", error.message)));
-    }
-    submit.disabled = false;
+  function edited() {
+    const [count, most] = [Array.from(text.value).length, graph.limits.characters];
+    const excess = count > most ? ". For a longer text, use ontokit populate" : "";
+    fill(length, `${number(count)} of at most ${number(most)} characters${excess}`);
+    length.classList.toggle("excess", (submit.disabled = count > most));
+    if (count <= most) sessionStorage.text = text.value;
   }
 
-  function findings(reading) {
-    const { mentions, edges, model } = reading;
-    const choose = (item) => highlight(markArguments(results, item), item);
-    const models = Object.keys(graph.info.documents_by_model);
-    const other =
-      models.length > 0 &&
-      !models.includes(model) &&
-      h(
-        "p.hint.notice",
-        "Another model read the graph's documents. To try that one, serve with its --model.",
-      );
-    const rows = mentions.map((each) =>
+  async function read() {
+    if (submit.disabled) return;
+    reading?.abort();
+    const mine = (reading = new AbortController());
+    const wait = empty("Reading…", "The first text waits for the model to load.");
+    fill(results, h("div.card.waiting", wait));
+    try {
+      const found = await post("try", { text: text.value }, mine.signal);
+      await order.show(found);
+      if (reading === mine) fill(results, findings(found));
+    } catch (error) {
+      if (reading === mine) fill(results, h("div.card", h("p.fault", error.message)));
+    }
+  }
+
+  function choose(item) {
+    highlight(markArguments(results, item), item);
+    order.mark(item);
+  }
+
+  function findings(found) {
+    const rows = found.mentions.map((each) =>
       h("li", h("div.facts", h("strong", each.trigger), labels(each)), circumstances(each)),
     );
     return [
+      found.warnings.map(warning),
       card(
-        plural(mentions.length, "event"),
-        h("span.quiet", model),
-        other,
-        h("div.body", markedText(reading, choose)),
+        plural(rows.length, "event"),
+        h("span.quiet", found.model),
+        h("div.body", markedText(found, choose)),
         rows.length > 0 && h("ul.found", rows),
       ),
-      edges.length > 0 &&
-        card("Order of events", null, h("div.canvas", drawing(mentions, edges, choose))),
+      found.edges.length > 0 && order.panel,
     ];
   }
+
+  text.addEventListener("input", edited);
+  edited();
   return () => {};
 }
