@@ -39,6 +39,9 @@ def train(
     settings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A TOML file of further settings.")
     ] = None,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="The OntoED paper's settings, from a fresh encoder.")
+    ] = False,
     method: Annotated[Literal["ontoed", "nugget"], typer.Option(help="Which system.")] = "ontoed",
     glove: Annotated[
         str | None,
@@ -51,7 +54,7 @@ def train(
     corpus: options.AsCorpus,
 ) -> None:
     """Train a model on labelled records, on a GPU if there is one."""
-    from dataclasses import fields
+    from dataclasses import asdict, fields
 
     import msgspec
 
@@ -60,6 +63,9 @@ def train(
 
     if (glove or ontoed) and method != "nugget":
         raise ModelError("--glove and --ontoed need --method nugget")
+    if paper and (model or method == "nugget"):
+        raise ModelError("--paper trains OntoED afresh, so it takes no --model or --method nugget")
+    preset = asdict(training.Settings.paper()) if paper else {}
     kind: Any = nugget.Settings if method == "nugget" else training.Settings
     names = [field.name for field in fields(kind)]
     given = {"encoder": encoder, "epochs": epochs, "glove": glove, "ontoed": ontoed}
@@ -67,7 +73,7 @@ def train(
         stated = msgspec.toml.decode(settings.read_text(encoding="utf-8-sig")) if settings else {}
         if unknown := min(stated.keys() - names, default=None):
             raise ValueError(f"there is no setting {unknown!r}{suggestion(unknown, names)}")
-        chosen = msgspec.convert(stated | {k: v for k, v in given.items() if v}, kind)
+        chosen = msgspec.convert(preset | stated | {k: v for k, v in given.items() if v}, kind)
     except ValueError as error:
         raise ModelError(f"{settings}: {error}") from None
     ontologies = [options.named_ontology(name, root) for name in ontology or [""]]

@@ -50,10 +50,14 @@ def evaluate(
         raise CorpusError("the gold records have no events to score against")
 
     if predictions is None:
+        from ontokit.evaluation.contamination import warn_of_known_types
         from ontokit.population import Populator
+        from ontokit.population.extractor import Extractor
 
         populator = Populator(ontology, model, examples=examples)
         ontology = populator.ontology
+        if examples and isinstance(detector := populator.detector, Extractor):
+            warn_of_known_types(detector.backend.config, truth, "the examples")
     if ontology:
         _report_unknown(types, ontology)
         truth = _within(truth, ontology)

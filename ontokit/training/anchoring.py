@@ -6,7 +6,7 @@ import numpy as np
 from torch import Tensor
 
 from ontokit.model.encoding import Words
-from ontokit.model.pieces import Bools, Ints
+from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.model.torch.network import Network
 from ontokit.training.data.schema import Schema
 from ontokit.training.data.targets import Dataset
@@ -34,8 +34,9 @@ class Anchored(Objective):
         dataset: Dataset,
         schema: Schema,
         settings: Settings,
+        weights: Floats,
     ) -> None:
-        super().__init__(network, dataset, schema, settings)
+        super().__init__(network, dataset, schema, settings, weights)
         self._anchors = anchors
         # A pair head that learns has soft targets instead.
         is_frozen = network.pairs and not network.pairs.outcome.weight.requires_grad

@@ -1,4 +1,4 @@
-"""The joint loss of one step (OntoED's Eq 11)."""
+"""The labels' loss in one step (OntoED's Eq 5)."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from ontokit.model.pieces import Bools, Ints
+from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.model.torch.network import Network
 from ontokit.training.data.schema import Schema
 from ontokit.training.data.targets import Dataset, PairTargets
-from ontokit.training.ontology.rule_losses import mention_rule_loss
+from ontokit.training.ontology.mention_rules import MentionRules
 from ontokit.training.settings import Settings
 
 # A summed loss is divided by the typical number of words or pairs, not by the actual one. So a
 # label counts the same whether its batch has many or few.
 _WORDS_IN_SENTENCE = 25
-_PAIRS_IN_DOCUMENT = 400
+PAIRS_IN_DOCUMENT = 400
 _CPU_BATCH = 16
 
 
@@ -31,33 +31,52 @@ def pair_inputs(batch: Sequence[PairTargets]) -> tuple[Ints, Ints, Bools]:
     return pairs, np.concatenate([run.features for run in batch]), owners == owners[:, None]
 
 
+def type_weights(labels: Floats, balance: float) -> Floats:
+    """The fewer `labels` a type has, the more each weighs. The total of all labels is kept."""
+    rarity = (labels + 1) ** -balance
+    mean = np.average(rarity, weights=labels) if labels.any() else 1
+    return np.where(labels > 0, rarity / mean, 1).astype(np.float32)
+
+
 class Objective:
-    def __init__(self, network: Network, dataset: Dataset, schema: Schema, settings: Settings):
+    def __init__(
+        self,
+        network: Network,
+        dataset: Dataset,
+        schema: Schema,
+        settings: Settings,
+        weights: Floats | None = None,
+    ) -> None:
+        """`weights` has the weight of each type's triggers, which is otherwise 1."""
         self._network, self._dataset = network, dataset
-        self._schema, self._settings = schema, settings
+        self._settings = settings
         self._device = network.radius.device
         config = dataset.config
         self._softmaxes = [*config.type_columns, config.realis_columns]
-        # member[g, c]: column c belongs to group g of `known`. A type with no label is in none.
+        labels = dataset.targets.sum(0)[: len(config.types)]
+        described = network.prior.described[:-1].cpu().numpy() if network.prior else False
+        # member[g, c]: column c belongs to group g of `known`. A type with neither a label nor a
+        # description is in none.
         member = config.column_groups == np.arange(len(self._softmaxes))[:, None]
-        member[:, : len(config.types)] &= dataset.targets.sum(0)[: len(config.types)] > 0
+        member[:, : len(config.types)] &= (labels > 0) | described
         self._member = self._tensor(member).float()
         self._unused = (self._member.sum(0) - 1) * 1e4
-        atoms = [(name, way) for way in (True, False) for name in schema.main.relations]
-        self._entails = self._tensor(schema.entailment.matrix(config.outcomes, atoms))
+        self._rules = MentionRules(schema, config.outcomes, settings.psi).to(self._device)
+        extra = np.zeros(len(config.types), dtype=np.float32) if weights is None else weights - 1
+        self._extra = self._tensor(extra)
 
-    def __call__(self, windows: Ints, pairs: Sequence[PairTargets]) -> Tensor:
-        settings, network = self._settings, self._network
-        loss = torch.zeros((), device=self._device)
+    def __call__(self, windows: Ints, pairs: Sequence[PairTargets]) -> dict[str, Tensor]:
+        """The terms of the loss by name, with their weights."""
+        settings, terms = self._settings, {}
         if len(windows):
-            loss = loss + settings.alpha * settings.gamma * self._triggers(windows)
+            terms["triggers"] = settings.alpha * settings.gamma * self._triggers(windows)
         if pairs:
-            relations, rules = self._pairs(pairs)
-            loss = loss + settings.alpha * (1 - settings.gamma) * relations + rules
-        if network.embedding:
-            ontology, rules = network.embedding.losses(network.propagated())
-            loss = loss + settings.beta * ontology + rules
-        return loss
+            links, belief = self._pairs(pairs)
+            terms["links"] = settings.alpha * (1 - settings.gamma) * links
+            if settings.rules == "grounded":
+                first = self._tensor(pairs[0].pairs)
+                terms["mention rules"] = self._rules.grounded(first, belief[: len(first)])
+        return terms
 
     def _triggers(self, windows: Ints) -> Tensor:
         dataset = self._dataset
@@ -72,14 +91,16 @@ class Objective:
         dataset, logits = self._dataset, self._network.logits(hidden)
         known = self._tensor(dataset.known[positions]).float() @ self._member
         targets = self._tensor(dataset.targets[positions].toarray()) * known
-        loss = binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
+        types = targets[:, : len(self._extra)]
+        weights = 1 + types @ self._extra[:, None] / types.sum(1, keepdim=True).clamp(min=1)
+        loss = binary_cross_entropy_with_logits(logits, targets, known * weights, reduction="sum")
         for columns in self._softmaxes:
             choice = (logits + self._unused)[:, columns].log_softmax(-1)
-            loss = loss - (targets[:, columns] * choice).sum()
+            loss = loss - (weights * targets[:, columns] * choice).sum()
         return loss
 
-    def _pairs(self, batch: Sequence[PairTargets]) -> tuple[Tensor, Tensor | float]:
-        """Eq 4, with the target shared among the outcomes that the labels allow."""
+    def _pairs(self, batch: Sequence[PairTargets]) -> tuple[Tensor, Tensor]:
+        """Eq 4, with the target shared among the outcomes that the labels allow; the beliefs."""
         assert self._network.pairs
         vectors = self._vectors(np.concatenate([run.positions for run in batch]))
         logits = self._network.pairs(vectors, *map(self._tensor, pair_inputs(batch)))
@@ -89,19 +110,8 @@ class Objective:
         if soft_targets := [run.soft_targets for run in batch if run.soft_targets is not None]:
             guide, share = self._tensor(np.concatenate(soft_targets)), self._settings.teacher_share
         target = torch.lerp(normalize((guide + 1e-9) * allowed, p=1), guide, share)
-        loss = -(target * logits.log_softmax(-1)).sum() / (len(batch) * _PAIRS_IN_DOCUMENT)
-        grounded = self._settings.rules == "grounded"
-        return loss, self._rules(batch[0], belief[: len(batch[0].pairs)]) if grounded else 0.0
-
-    def _rules(self, run: PairTargets, belief: Tensor) -> Tensor:
-        """The axioms, grounded on one document's mentions."""
-        relations = self._schema.main.relations.values()
-        size, (first, second) = len(run.positions), self._tensor(run.pairs).T
-        truth = belief.new_zeros(len(relations), size, size)
-        truth[:, first, second], truth[:, second, first] = (belief @ self._entails).T.chunk(2)
-        scored = truth.sum(0) > 0
-        tables = dict(zip(relations, truth, strict=True))
-        return mention_rule_loss(self._schema.main.axioms, tables, self._settings.psi, scored)
+        loss = -(target * logits.log_softmax(-1)).sum() / (len(batch) * PAIRS_IN_DOCUMENT)
+        return loss, belief
 
     def _vectors(self, positions: Ints) -> Tensor:
         """The hidden vectors at `positions`. A CPU gains from small batches of similar length."""

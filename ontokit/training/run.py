@@ -7,6 +7,7 @@ from pathlib import Path
 from ontokit import nugget
 from ontokit.corpus import Source
 from ontokit.errors import ModelError
+from ontokit.evaluation.contamination import warn_of_known_types, warn_of_shared_text
 from ontokit.extras import missing_extra
 from ontokit.model.folder import CONFIG, FILES, WORK, Model
 from ontokit.ontology import Ontology
@@ -65,6 +66,9 @@ def train(
     if not any(d.relations or any(event.type for event in d.events) for d in documents):
         raise ModelError("the training records have no typed events and no relations")
     held_out = schema.checked([dev] if isinstance(dev, str | Path) else dev)
+    if start:
+        warn_of_known_types(start.config, documents, "the records")
+    warn_of_shared_text(documents, [document for source in held_out for document in source])
     labelled, held_out = (records, held_out) if held_out else hold_out(records, settings.seed)
     Job(schema, records, labelled, held_out, settings, start).run(output)
     return output

@@ -1,11 +1,14 @@
 """Everything that can be chosen about training. Equations are those of the OntoED paper."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from ontokit.errors import ModelError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+_SHARES = ("teacher_share", "gamma", "keep", "balance")
+_WEIGHTS = ("alpha", "beta", "descriptions", "consistency")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ class Settings:
     teacher_epochs: int = 5
     teacher_share: float = 0.85  # the teachers' share of a target that has a label too
 
+    # A new type's label, seeds and definition count as this many labelled triggers.
+    descriptions: float = 8.0
+    consistency: float = 2.0  # the weight of the axioms on predicted links, in any of the text
+    balance: float = 0.5  # at 1, every type's triggers weigh the same in all; at 0, every trigger
+
     # Eq 11 is alpha * (gamma * triggers + (1 - gamma) * pairs) + beta * ontology + rules.
     alpha: float = 2.0
     gamma: float = 0.5
@@ -36,7 +44,8 @@ class Settings:
     psi: tuple[float, float, float] = (0.5, 0.5, 1.0)  # sub-property, inverse, transitive
     rules: Literal["none", "matrix", "grounded"] = "none"
     inference: bool = False  # learn also from the links between types that the axioms give
-    unlabelled_types: bool = False  # give prototypes to types without labels, by Eq 6
+    lifting: bool = False  # lift predicted links between mentions too, as each epoch begins
+    unlabelled_types: bool = False  # give prototypes to types without labels
 
     # The least confidence of a link that is written, by relation. Others are tuned on dev.
     link_thresholds: dict[str, float] = field(default_factory=dict)
@@ -48,18 +57,23 @@ class Settings:
         for name in ("learning_rate", *sizes):
             if (value := getattr(self, name)) is not None and not value > 0:
                 raise ModelError(f"the setting {name} must be above 0, not {value}")
-        for name in ("patience", "seed", "teachers", "alpha", "beta"):
+        for name in ("patience", "seed", "teachers", *_WEIGHTS):
             if not (value := getattr(self, name)) >= 0:
                 raise ModelError(f"the setting {name} must be 0 or more, not {value}")
-        shares = {name: getattr(self, name) for name in ("teacher_share", "gamma", "keep")}
+        shares = {name: getattr(self, name) for name in _SHARES}
         for name, value in (shares | self.link_thresholds).items():
             if not 0 <= value <= 1:
                 raise ModelError(f"the setting for {name} must be between 0 and 1, not {value}")
 
     @classmethod
-    def paper(cls) -> "Settings":
-        """The weights of the paper's section 4.3."""
-        return cls(alpha=1.5, gamma=0.5, beta=1.0, keep=0.5, rules="matrix", inference=True)
+    def paper(cls, **changes: Any) -> "Settings":
+        """The paper's method with the weights of its section 4.3, but for any `changes`.
+
+        It starts from a fresh encoder, as our own model has already learned MAVEN.
+        """
+        plain = cls(encoder=MINILM, descriptions=0.0, consistency=0.0, balance=0.0)
+        weights = replace(plain, alpha=1.5, gamma=0.5, beta=1.0, keep=0.5, psi=(0.5, 0.5, 1.0))
+        return replace(replace(weights, rules="matrix", inference=True, lifting=True), **changes)
 
     @property
     def learns_ontology(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +16,7 @@ from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.model.config import Config
 from ontokit.model.encoding import encode
 from ontokit.model.folder import Model
-from ontokit.model.torch.network import DIMENSION, Network, TorchBackend
+from ontokit.model.torch.network import Network, TorchBackend
 from ontokit.training.anchoring import Anchored, Anchors
 from ontokit.training.data.distillation import distil
 from ontokit.training.data.lexicon_counts import count_lexicon
@@ -25,8 +26,8 @@ from ontokit.training.data.targets import Dataset
 from ontokit.training.data.warm_start import WarmStart
 from ontokit.training.encoder import Encoder
 from ontokit.training.loop import fit
-from ontokit.training.objective import Objective
-from ontokit.training.ontology.embedding import OntologyEmbedding
+from ontokit.training.objective import Objective, type_weights
+from ontokit.training.ontology.learning import OntologyLearning
 from ontokit.training.roles import add_roles
 from ontokit.training.settings import MINILM, Settings
 from ontokit.training.span_tuning import tune_spans
@@ -56,6 +57,10 @@ class Trainer:
         self.schema = schema
         self.settings = replace(settings, layers=None) if heads_only else settings
         self._heads_only = heads_only
+        # What `model.json` keeps of the last fit. Unless it learns its own, a model takes over the
+        # relation matrices of `start`, and so their names.
+        names = start.config.training.get("embedding") if start else None
+        self._record: dict[str, Any] = {"embedding": names} if names else {}
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         name = start.config.encoder if start else settings.encoder or MINILM
         self.encoder = Encoder(name, start.config.revision if start else None)
@@ -71,6 +76,8 @@ class Trainer:
         self.dataset = Dataset(train, self.config, self.encoder.tokenizer, link_labels)
         self.dev = Dataset(dev, self.config, self.encoder.tokenizer, link_labels)
         self.lexicon = count_lexicon(self.dataset)
+        # Counted before any teacher adds its beliefs to the targets.
+        self._labels = self.dataset.targets.sum(0)[: len(self.config.types)]
         if warm_start := self._warm_start:
             self.lexicon = warm_start.inheritance.lexicon(self.lexicon)
             labelled = self.dataset.targets[:, : self.config.realis_columns.start].sum(1) > 0
@@ -105,7 +112,7 @@ class Trainer:
             link_thresholds=config.link_thresholds | settings.link_thresholds,
             far_thresholds=config.far_thresholds | settings.far_thresholds,
             crowding=config.crowding | settings.crowding,
-            training={"dev": scores},
+            training={"dev": scores, **self._record},
         )
 
     def backend(self, network: Network, config: Config | None = None) -> TorchBackend:
@@ -135,20 +142,28 @@ class Trainer:
             own = self._warm_start.inheritance.own
             if not (own.realis or own.outcomes):  # Only roles are labelled, and they come later.
                 return network
-        elif settings.learns_ontology:
-            network.embedding = OntologyEmbedding(
-                self.schema.ontologies, self.config.types, self._documents, DIMENSION, settings
-            ).to(self._device)
+        known = self._warm_start.inheritance.columns[0] if self._warm_start else ()
+        ontology = OntologyLearning(
+            self.backend(network),
+            self._documents,
+            self.dataset,
+            self.schema,
+            settings,
+            self._labels,
+            known,
+        )
         # Averaging undoes overfitting, so with teachers the last epoch is the one to keep.
         selects_epoch = (
             not settings.teachers and tune(self.backend(network), self.dev, self.schema)[1]
         )
         score = self._score if selects_epoch else None
         task = network, self.dataset, self.schema, settings
-        objective = Anchored(self._anchors, *task) if self._anchors else Objective(*task)
-        fit(*task, score, checkpoint, objective)
+        weighted = *task, type_weights(self._labels, settings.balance)
+        objective = Anchored(self._anchors, *weighted) if self._anchors else Objective(*weighted)
+        losses = fit(*task, score, checkpoint, objective, ontology)
         if self._warm_start:
             self._warm_start.restore_untaught(network)
+        self._record |= {"losses": losses, **ontology.finish()}
         return network
 
     def _score(self, network: Network) -> float:

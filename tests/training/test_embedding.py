@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from pyoxigraph import NamedNode, Triple
 
@@ -13,7 +11,8 @@ torch = pytest.importorskip("torch")
 from torch.nn.functional import normalize  # noqa: E402
 
 from ontokit.training.ontology.embedding import OntologyEmbedding  # noqa: E402
-from ontokit.training.ontology.rule_losses import mention_rule_loss  # noqa: E402
+from ontokit.training.ontology.rule_losses import RuleLoss  # noqa: E402
+from ontokit.training.ontology.type_graph import TypeGraph  # noqa: E402
 
 OK, EX = "urn:ontokit:core#", "urn:example#"
 TYPES = ["Storm", "Flood", "Quake", "Rescue", "Repair"]
@@ -47,11 +46,12 @@ def labelled(*types, links=()):
     return Document("d", "x" * len(types), events=events, relations=tuple(links))
 
 
-def embed(ontologies, types=TYPES, documents=None, **changes):
-    settings = replace(Settings.paper(), **{"rules": "grounded"} | changes)
+def embed(ontologies, types=TYPES, documents=None, described=(), **changes):
+    settings = Settings.paper(**{"rules": "grounded"} | changes)
     documents = [labelled(*types)] if documents is None else documents
     torch.manual_seed(0)
-    return OntologyEmbedding(ontologies, types, documents, 32, settings)
+    graph = TypeGraph.build(ontologies, types, documents, settings.inference)
+    return OntologyEmbedding(graph, 32, settings, described)
 
 
 def rows(count=5):
@@ -144,6 +144,22 @@ def test_a_type_without_labels_takes_after_its_neighbours(ontology):
     assert model.propagate(prototypes)[4] @ prototypes[3] > 0.5
 
 
+def test_a_described_type_keeps_its_prototype_without_labels(ontology):
+    model = embed([ontology()], documents=[labelled(*TYPES[:4])], described=["Repair"], keep=1)
+    assert torch.allclose(model.propagate(rows()), rows(), atol=1e-6)
+
+
+def test_links_are_lifted_from_predictions_which_label_no_type(ontology):
+    links = [Relation("Quake", "Repair", "before")]
+    predicted = [labelled("Quake", "Repair", "Storm", links=links)] * 10
+    graph = TypeGraph.build([ontology()], TYPES, [labelled("Storm")], False, predicted)
+    assert graph.labelled == {"Storm"}
+    model = embed([ontology()], inference=False)
+    assert not model.names()["lifted"]
+    model.relink(graph)
+    assert model.names()["lifted"] == [("Quake", OK + "before", "Repair")]
+
+
 def test_propagation_is_equations_6_and_7(ontology):
     model, prototypes = embed([ontology()], keep=0.7), rows()
     graph = model.graph
@@ -171,11 +187,11 @@ def test_training_tells_before_from_after(ontology):
 
 
 def test_mentions_pay_only_for_a_scored_conclusion_below_its_premises(ontology):
-    axioms = ontology().axioms
+    rules = RuleLoss(ontology().axioms, [OK + "before"], (1, 1, 1))
 
     def loss(conclusion, scored=None):
         before = torch.tensor([[0, 0.9, conclusion], [0, 0, 0.8], [0, 0, 0]], requires_grad=True)
-        value = mention_rule_loss(axioms, {OK + "before": before}, (1, 1, 1), scored)
+        value = rules.grounded(before[None], scored)
         return value.item(), torch.autograd.grad(value, before)[0]
 
     assert loss(0.73)[0] == 0
@@ -183,11 +199,22 @@ def test_mentions_pay_only_for_a_scored_conclusion_below_its_premises(ontology):
     assert value == pytest.approx(0.72 * 0.6931, rel=1e-3)
     assert gradient[0, 2] < 0 < gradient[0, 1]
     assert loss(0.0)[1].isfinite().all()
-    assert loss(0.0, torch.tensor([[0, 1, 0], [1, 0, 1], [0, 1, 0]]))[0] == 0
+    assert loss(0.0, torch.tensor([[0, 1, 0], [1, 0, 1], [0, 1, 0]]) > 0)[0] == 0
+
+
+def test_a_conclusion_must_be_as_true_as_its_weakest_believed_premise(ontology):
+    rules = RuleLoss(ontology().axioms, [OK + "before"], (1, 1, 1))
+
+    def loss(premise, conclusion, scored=True):
+        before = torch.tensor([[[0, 0.9, conclusion], [0, 0, premise], [0, 0, 0]]])
+        return rules.believed(before, torch.full((3, 3), scored)).item()
+
+    assert loss(0.8, 0.4) == pytest.approx(0.6931, rel=1e-3)
+    assert loss(0.8, 0.8) == loss(0.4, 0.1) == loss(0.8, 0.4, scored=False) == 0
 
 
 def test_a_rule_reaches_a_relation_through_its_inverse(ontology):
     link = torch.tensor([[0, 0.9], [0, 0]])
-    axioms = ontology().axioms
-    assert mention_rule_loss(axioms, {OK + "cause": link, OK + "after": link.T}, (1, 1, 1)) == 0
-    assert mention_rule_loss(axioms, {OK + "cause": link, OK + "after": link}, (1, 1, 1)) > 1
+    rules = RuleLoss(ontology().axioms, [OK + "cause", OK + "after"], (1, 1, 1))
+    assert rules.grounded(torch.stack([link, link.T])) == 0
+    assert rules.grounded(torch.stack([link, link])) > 1

@@ -11,7 +11,7 @@ import ontokit
 from ontokit.corpus import Document, Event
 from ontokit.errors import CorpusError, ModelError
 from ontokit.model.folder import SHIPPED, Model
-from ontokit.training import Settings
+from ontokit.training import LearnedOntology, Settings
 from ontokit.training.as_examples import examples_win
 from ontokit.training.data.holdout import hold_out
 from ontokit.training.data.schema import Schema
@@ -83,7 +83,7 @@ def roberta(tmp_path_factory):
     return Settings(encoder=str(folder), epochs=20, patience=20, learning_rate=2e-3)
 
 
-def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
+def test_going_on_learns_the_new_and_keeps_the_old(tmp_path, caplog):
     ontology = kitchen(tmp_path, "ontoevent")
     # This labels one known type, and so is no evidence against the killing.
     text = "Officers collared the man who killed her."
@@ -93,6 +93,7 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path):
         [*RECORDS, arrest], output=tmp_path / "m", ontology=ontology, settings=settings
     )
     assert not (folder / "model-examples.jsonl").exists()
+    assert "already learned 1 of the 3 labelled types (Arrest)" in caplog.text
     old, new = ontokit.Populator(), ontokit.Populator(model=folder)
     cooked = new.extract(UNSEEN)
     assert found(cooked) == [("chopped", "Chop"), ("baked", "Bake")]
@@ -210,6 +211,36 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, 
     assert found(populator.extract(RECORDS[0]["text"])) == [("chopped", "Chop"), ("baked", "Bake")]
 
 
+def test_the_papers_method_saves_what_it_learned_by_name(cli, tmp_path, roberta):
+    def write(name, records):
+        (tmp_path / name).write_text("".join(json.dumps(each) + "\n" for each in records))
+        return name
+
+    records = [d | {"events": [e | {"arguments": None} for e in d["events"]]} for d in RECORDS]
+    unlabelled = {"text": f"{UNSEEN} {UNSEEN}", "complete": False}
+    (tmp_path / "s.toml").write_text("learning_rate = 2e-3\nkeep = 0.9\nconsistency = 1")
+    options = "--encoder", roberta.encoder, "--settings", "s.toml", "--epochs", "2"
+    train, dev = write("t.jsonl", [*records, unlabelled]), write("d.jsonl", records[:2])
+    named = "--ontology", kitchen(tmp_path), "--dev", dev, "-o", "m"
+    said = cli("train", train, "--paper", *options, *named).stderr
+    assert re.search(r"epoch 2/2: .*triggers [\d.]+.*ontology [\d.]+", said)
+    assert "2 of the 2 dev records have the text of a training record" in said
+    assert "already learned" not in said
+
+    training = Model(tmp_path / "m").config.training
+    assert training["started_from"] is None
+    assert training["settings"].items() >= {"rules": "matrix", "keep": 0.9, "epochs": 2}.items()
+    learned = LearnedOntology(tmp_path / "m")
+    first, last = learned.losses
+    assert first.keys() == {"triggers", "links", "ontology", "type rules", "consistency"}
+    assert last["ontology"] < first["ontology"]
+    assert learned.truth("Bake", "subSuper", "Cooking") > 0.5
+    assert learned.truth("Bake", "subSuper", "Chop") < 0.5
+    assert (learned.prototype("bake") @ learned.matrix("coSuper")).shape == (256,)
+    with pytest.raises(ModelError, match="did you mean Bake"):
+        learned.prototype("Bakee")
+
+
 def test_training_stops_when_dev_stops_improving(tmp_path, roberta, caplog):
     from ontokit.training.trainer import Trainer
 
@@ -248,6 +279,8 @@ def test_a_bad_label_is_reported_with_its_line_and_a_fix(tmp_path, change, messa
         ("teachers = 2", [], "need an encoder"),
         ("", ["--model", SHIPPED, "--encoder", "x"], "not both"),
         ("", ["--glove", "x"], "--method nugget"),
+        ("", ["--paper", "--model", SHIPPED], "takes no --model"),
+        ("keep = 2", ["--paper"], "between 0 and 1"),
         ("", [], "no typed events"),
     ],
 )

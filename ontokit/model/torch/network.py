@@ -37,7 +37,9 @@ class Network(nn.Module):
         nn.init.constant_(self.tags.bias[: len(config.inventories)], -4.0)
         self.pairs = PairHead(width, 1 + len(config.outcomes)) if config.outcomes else None
         self.roles = RoleHead(width, len(config.roles)) if config.roles else None
-        self.embedding: Any = None  # Training may attach an `OntologyEmbedding`.
+        # Training may attach a `DescriptionPrior` and an `OntologyEmbedding`.
+        self.prior: Any = None
+        self.embedding: Any = None
 
     def forward(self, ids: Tensor, precise: bool = True) -> tuple[Tensor, ...]:
         """Unpadded ids [B, T] to probabilities [B, T, columns] and hidden vectors [B, T, width].
@@ -66,8 +68,10 @@ class Network(nn.Module):
         return normalize(self.project(hidden), dim=-1)
 
     def propagated(self) -> Tensor:
-        """The prototypes in use: unit vectors, mixed with their neighbours' (Eq 7)."""
+        """The prototypes in use: unit vectors, mixed with their priors and neighbours (Eq 7)."""
         own = normalize(self.prototypes)
+        if self.prior:
+            own = self.prior(own, self.trigger_vectors)
         return self.embedding.propagate(own) if self.embedding else own
 
 

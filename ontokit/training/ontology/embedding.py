@@ -1,19 +1,19 @@
 """The ontology embedding: a matrix for each relation, over the prototypes (OntoED's Eq 6 to 10)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
-from ontokit.corpus import Document
-from ontokit.ontology import Ontology
+from ontokit.reasoning.lifting.type_links import Link
+from ontokit.training.ontology.learned import SHARPNESS
 from ontokit.training.ontology.rule_losses import RuleLoss
 from ontokit.training.ontology.type_graph import TypeGraph
 from ontokit.training.settings import Settings
 
 RANK = 16  # A few dozen links cannot fix D² numbers, so M = I + U Vᵀ with U and V this narrow.
-SHARPNESS = 8.0  # Unit vectors have small products: without it no truth value could near 0 or 1.
 UNLABELLED_KEEP = 0.5  # At most: without labels, a type's own row only tells it from its siblings.
 SAMPLE = 48  # Nodes that the rules are grounded on in one step, as there are n³ groundings.
 
@@ -25,6 +25,7 @@ class OntologyEmbedding(nn.Module):
     """
 
     links: Tensor  # [R, N, N]: 1 where head, relation and tail are a triple
+    lifted: Tensor  # [R, N, N]: the triples that were lifted from mentions
     balance: Tensor  # [R, N, N]: each cell's share of the ontology loss
     senders: Tensor  # [K, R * N]: the triples that end in each type
     neighbours: Tensor  # [K, N]: the same, summed over the relations
@@ -32,16 +33,11 @@ class OntologyEmbedding(nn.Module):
     members: Tensor  # [N - K, K]: the types that each supertype starts from
 
     def __init__(
-        self,
-        ontologies: Sequence[Ontology],
-        types: Sequence[str],
-        documents: Sequence[Document],
-        dimension: int,
-        settings: Settings,
+        self, graph: TypeGraph, dimension: int, settings: Settings, described: Collection[str] = ()
     ) -> None:
+        """The `described` types have a prototype worth keeping, even without labels."""
         super().__init__()
-        self.graph = graph = TypeGraph.build(ontologies, types, documents, settings.inference)
-        self.form = settings.rules
+        self.form, self._keep, self._described = settings.rules, settings.keep, described
         self.rules = RuleLoss(graph.axioms, graph.relations, settings.psi)
 
         # Each matrix starts near the identity, so a neighbour's prototype is useful from the start.
@@ -50,8 +46,13 @@ class OntologyEmbedding(nn.Module):
         self.right = nn.Parameter(torch.randn(shape) * 0.3 / dimension**0.5)
         self.threshold = nn.Parameter(torch.full((len(graph.relations), 1, 1), 0.5))
         self.offsets = nn.Parameter(torch.zeros(len(graph.below), dimension))
-        for name, value in _buffers(graph, types, settings.keep).items():
-            self.register_buffer(name, value, persistent=False)
+        self.relink(graph)
+
+    def relink(self, graph: TypeGraph) -> None:
+        """Take the links of `graph`, which has the same nodes. Checkpoints keep each epoch's."""
+        self.graph = graph
+        for name, value in _buffers(graph, self._keep, self._described).items():
+            self.register_buffer(name, value.to(self.left.device))
 
     def propagate(self, prototypes: Tensor) -> Tensor:
         """Eq 6 and 7: mix each prototype [K, D] with the direction of its neighbours' mean.
@@ -85,6 +86,17 @@ class OntologyEmbedding(nn.Module):
                 logits = logits.index_select(1, some).index_select(2, some)
             return ontology, self.rules.grounded(logits.sigmoid())
 
+    def stored(self, prototypes: Tensor) -> "StoredEmbedding":
+        supertypes = self._nodes(prototypes)[len(prototypes) :]
+        weights = {name: getattr(self, name) for name in ("left", "right", "threshold")}
+        return StoredEmbedding(weights | {"supertypes": supertypes})
+
+    def names(self) -> dict[str, Any]:
+        """What the rows of the stored weights stand for, and the lifted links."""
+        nodes, relations = self.graph.nodes, self.graph.relations
+        lifted = [(nodes[h], relations[r], nodes[t]) for r, h, t in self.lifted.nonzero().tolist()]
+        return {"relations": relations, "supertypes": list(self.graph.below), "lifted": lifted}
+
     def _nodes(self, prototypes: Tensor) -> Tensor:
         prototypes = prototypes.float()
         supertypes = normalize(normalize(self.members @ prototypes) + self.offsets)
@@ -97,11 +109,31 @@ class OntologyEmbedding(nn.Module):
         return torch.baddbmm(shared, scaled @ self.left, (nodes @ self.right).mT)
 
 
-def _buffers(graph: TypeGraph, types: Sequence[str], keep: float) -> dict[str, Tensor]:
+class StoredEmbedding(nn.Module):
+    """The weights that a model keeps of its embedding. Its prototypes are already propagated."""
+
+    def __init__(self, weights: dict[str, Tensor]) -> None:
+        super().__init__()
+        for name, weight in weights.items():
+            self.register_buffer(name, weight.detach().clone())
+
+    def propagate(self, prototypes: Tensor) -> Tensor:
+        return prototypes
+
+
+def adjacency(graph: TypeGraph, links: Iterable[Link]) -> Tensor:
+    """[R, N, N], true for each of `links`."""
     number = {name: number for number, name in enumerate(graph.nodes)}
-    links = torch.zeros(len(graph.relations), len(number), len(number))
-    cells = [(graph.relations.index(r), number[h], number[t]) for h, r, t in graph.links]
-    links[torch.tensor(cells, dtype=torch.long).view(-1, 3).unbind(1)] = 1
+    table = torch.zeros(len(graph.relations), len(number), len(number), dtype=torch.bool)
+    cells = [(graph.relations.index(r), number[h], number[t]) for h, r, t in links]
+    table[torch.tensor(cells, dtype=torch.long).view(-1, 3).unbind(1)] = True
+    return table
+
+
+def _buffers(graph: TypeGraph, keep: float, described: Collection[str]) -> dict[str, Tensor]:
+    number = {name: number for number, name in enumerate(graph.nodes)}
+    types = graph.nodes[: len(graph.nodes) - len(graph.below)]
+    links = adjacency(graph, graph.links).float()
 
     # Every relation weighs the same, half on its triples and half on the pairs that are not.
     others = (1 - links) * (1 - torch.eye(len(number))) * links.amax((1, 2), keepdim=True)
@@ -113,9 +145,11 @@ def _buffers(graph: TypeGraph, types: Sequence[str], keep: float) -> dict[str, T
         members[row, [number[name] for name in below & graph.labelled or below]] = 1
     sends = [not graph.labelled.isdisjoint(graph.below.get(name, [name])) for name in graph.nodes]
     senders = (links * torch.tensor(sends)[:, None]).permute(2, 0, 1)[: len(types)]
-    own = torch.tensor([keep if n in graph.labelled else min(keep, UNLABELLED_KEEP) for n in types])
+    informed = graph.labelled.union(described)
+    own = torch.tensor([keep if n in informed else min(keep, UNLABELLED_KEEP) for n in types])
     return {
         "links": links,
+        "lifted": adjacency(graph, (each.link for each in graph.lifted)),
         "balance": balance / balance.sum().clamp(min=1),
         "senders": senders.flatten(1).contiguous(),
         "neighbours": senders.sum(1),

@@ -1,12 +1,11 @@
 """Rule losses (OntoED's Eq 10), compiled from the same rules as the closure.
 
-Both forms are ψ-weighted means of -log F, where F is the truth value of a rule or a grounding.
+All forms are ψ-weighted means of -log F, where F is the truth value of a rule or a grounding.
 The paper's min-max F is 0 for the worst grounding and 0/0 for a lone one, so each form has its own.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby
 
 import torch
@@ -18,7 +17,9 @@ from ontokit.reasoning.walks import Step
 
 KINDS = ("sub", "inverse", "transitive")  # The order of ψ.
 
+BELIEVED = 0.5  # The least truth value of a link that is believed.
 _FLOOR = 1e-6  # The least truth value, which keeps its logarithm finite.
+_MOST_PATHS = 100_000  # A long chain has more groundings than memory holds, so some stand for all.
 
 
 @dataclass(frozen=True)
@@ -146,36 +147,34 @@ class RuleLoss(nn.Module):
         losses = weights * (body - table.index_select(0, self.heads)).relu()
         return self._mean(losses.flatten(1).sum(1), weights.flatten(1).sum(1))
 
+    def believed(self, truth: Tensor, scored: Tensor) -> Tensor:
+        """The rules on truth values [relations, n, n], over the groundings with believed premises.
+
+        A conclusion must be as true as its weakest premise, which is what makes it pass every
+        threshold that they pass. Doubtful premises are left out: to satisfy those, a network makes
+        all links equally likely.
+        """
+        if not self.rules:
+            return truth.new_zeros(())
+        table = torch.cat([truth, truth.mT])
+        believed, table = table >= BELIEVED, table.clamp(min=_FLOOR).log()
+        gaps = []
+        for rule in self.rules:
+            first, *rest = rule.body
+            starts, ends = believed[first].nonzero().T
+            weakest = table[first][starts, ends]
+            for step in rest:
+                longer = believed[step][ends].nonzero()
+                paths, following = longer[:: 1 + len(longer) // _MOST_PATHS].T
+                weakest = torch.minimum(weakest[paths], table[step][ends[paths], following])
+                starts, ends = starts[paths], following
+            gaps.append((weakest - table[rule.head][starts, ends]).relu()[scored[starts, ends]])
+        sums = torch.stack([each.sum() for each in gaps])
+        return self._mean(sums, sums.new_tensor([len(each) for each in gaps]))
+
     def _mean(self, losses: Tensor, weights: Tensor) -> Tensor:
         totals = (self.kinds * torch.stack([losses, weights])[:, None]).sum(-1)
         return (self.psi * totals[0] / totals[1].clamp(min=1)).sum()
-
-
-def mention_rule_loss(
-    axioms: Iterable[Axiom],
-    truth: Mapping[str, Tensor],
-    psi: Sequence[float],
-    scored: Tensor | None = None,
-) -> Tensor:
-    """The grounded loss on a document's mentions, from each relation's [n, n] truth values.
-
-    Only the pairs in `scored` can be a conclusion. Leading dimensions hold several documents.
-    """
-    table = torch.stack(list(truth.values())).float()
-    loss = _compiled(tuple(axioms), tuple(truth), tuple(psi), table.device)
-    return loss.grounded(table, None if scored is None else scored.bool())
-
-
-@lru_cache(maxsize=16)
-def _compiled(
-    axioms: tuple[Axiom, ...],
-    relations: tuple[str, ...],
-    psi: tuple[float, ...],
-    device: torch.device,
-) -> RuleLoss:
-    # A first call from an evaluation must not leave tensors that training cannot use.
-    with torch.inference_mode(False):
-        return RuleLoss(axioms, relations, psi).to(device)
 
 
 def _truest(first: Tensor, second: Tensor) -> Tensor:

@@ -34,8 +34,12 @@ class TypeGraph:
         types: Sequence[str],
         documents: Sequence[Document],
         inference: bool,
+        predicted: Sequence[Document] = (),
     ) -> "TypeGraph":
-        """Join the class trees, the asserted and lifted links, and with `inference` the rest."""
+        """Join the class trees, the asserted and lifted links, and with `inference` the rest.
+
+        Links are lifted from `documents` and from `predicted`, but only the former give labels.
+        """
         rows = {type_key(name): name for name in types}
         node = {
             found.iri: rows[key]
@@ -62,11 +66,15 @@ class TypeGraph:
             if not _is_transitive(tree, relation):
                 axioms.pop(Transitive(NamedNode(relation)), None)
 
-        names = {event.type for document in documents for event in document.events if event.type}
-        known = {name: rows[key] for name in names if (key := type_key(name)) in rows}
+        def rows_of(some: Iterable[Document]) -> dict[str, str]:
+            names = {event.type for document in some for event in document.events if event.type}
+            return {name: rows[key] for name in names if (key := type_key(name)) in rows}
+
+        labelled = rows_of(documents)
+        known = labelled | rows_of(predicted)
         iris = {name: iri for ontology in ontologies for name, iri in ontology.relations.items()}
         tally = Tally(entailment)
-        for document in documents:
+        for document in (*documents, *predicted):
             tally.add(Mentions().read(document, known, iris))
         # These links become premises, and a cycle would put each of its types before itself.
         lifted = [found for found in tally.lift(asserted) if not found.conflict]
@@ -80,7 +88,7 @@ class TypeGraph:
             links=frozenset(link for link in links if link.head != link.tail),
             axioms=tuple(axioms),
             lifted=tuple(lifted),
-            labelled=frozenset(known.values()),
+            labelled=frozenset(labelled.values()),
             below=below,
         )
 
