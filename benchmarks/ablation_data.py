@@ -10,11 +10,11 @@ from pyoxigraph import NamedNode, Triple
 
 from ontokit.corpus import read_corpus
 from ontokit.ontology import Ontology, type_key
+from ontokit.ontology.vocabulary import RDFS, SKOS
 from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
-SOURCES = ("maven", "maven-causal", "time-ewt", "meantime")
 HELD_OUT_TYPES = 10
-LEAST_TEST_TRIGGERS = 10
+LEAST_TRIGGERS = 10  # A held-out type has this many in the scored sentences.
 FOLDS = 4  # A seed holds out one in this many of the links between types.
 DEV_SENTENCES = 300
 
@@ -26,7 +26,11 @@ class Split:
     held_links: list
     train: list
     dev: list
-    test: list
+    scored: list
+
+    @property
+    def labelled(self):
+        return {event.type for each in self.train for event in each.events}
 
 
 @cache
@@ -36,7 +40,7 @@ def read(data, name, part):
 
 @cache
 def ontology_with_data(data):
-    """ontoevent, less the types that have no labels and the supertypes that leaves empty."""
+    """ontoevent, less its seeds, the types that have no labels and the supertypes left empty."""
     whole = Ontology.load("ontoevent")
     keys = {type_key(e.type) for each in read(data, "maven", "train") for e in each.events}
     types = [each for each in whole.types if type_key(each.name) in keys]
@@ -44,39 +48,56 @@ def ontology_with_data(data):
     gone = {NamedNode(each.iri) for each in whole.types if each not in types}
     gone |= {NamedNode(each.iri) for each in whole.supertypes if each.name not in parents}
     kept = (t for t in whole.triples if t.subject not in gone and t.object not in gone)
-    return Ontology(whole.name, kept)
+    return without(Ontology(whole.name, kept), SKOS.altLabel, SKOS.example)
+
+
+def without(ontology, *predicates):
+    return Ontology(ontology.name, (t for t in ontology.triples if t.predicate not in predicates))
+
+
+def with_shuffled_links(ontology, seed):
+    """The same graph of links and supertypes, with each type in the place of another."""
+    types = [NamedNode(each.iri) for each in ontology.types]
+    other = dict(zip(types, shuffled(types, seed), strict=True))
+    linking = {RDFS.subClassOf, *map(NamedNode, type_relations(ontology))}
+
+    def moved(triple):
+        head, predicate, tail = triple
+        if predicate not in linking:
+            return triple
+        return Triple(other.get(head, head), predicate, other.get(tail, tail))
+
+    return Ontology(ontology.name, map(moved, ontology.triples))
 
 
 def asserted_links(ontology):
     return sorted(links_among(ontology.triples, type_relations(ontology)))
 
 
-def split(data, percent, seed):
-    """Every variant gets the same split for a seed, and a larger share includes the smaller."""
+def split(data, percent, seed, part):
+    """Every variant gets the same split for a seed, and a larger share includes the smaller.
+
+    With the `part` dev, the scored sentences are those of dev that pick no threshold.
+    """
     whole = ontology_with_data(data)
     names = {type_key(each.name): each.name for each in whole.types}
-    test = read(data, "maven", "test")
-    counts = Counter(names.get(type_key(e.type)) for each in test for e in each.events)
-    testable = [name for name in sorted(names.values()) if counts[name] >= LEAST_TEST_TRIGGERS]
+    dev = shuffled(read(data, "maven", "dev"), 0)
+    scored = dev[DEV_SENTENCES:] if part == "dev" else read(data, "maven", "test")
+    counts = Counter(names.get(type_key(e.type)) for each in scored for e in each.events)
+    testable = [name for name in sorted(names.values()) if counts[name] >= LEAST_TRIGGERS]
     held_types = sorted(random.Random(seed).sample(testable, HELD_OUT_TYPES))
 
-    held_links = _shuffled(asserted_links(whole), 0)[seed % FOLDS :: FOLDS]
+    held_links = shuffled(asserted_links(whole), 0)[seed % FOLDS :: FOLDS]
     hidden = {Triple(*map(NamedNode, link)) for link in held_links}
-    ontology = Ontology(whole.name, (t for t in whole.triples if t not in hidden))
-
-    def share(name):
-        documents = _shuffled(read(data, name, "train"), seed)
-        some = documents[: ceil(len(documents) * percent / 100)]
-        return [_relabelled(each, names, held_types) for each in some]
-
-    dev = _shuffled(read(data, "maven", "dev"), 0)[:DEV_SENTENCES]
+    train = shuffled(read(data, "maven", "train"), seed)
+    train = train[: ceil(len(train) * percent / 100)]
     return Split(
-        ontology,
+        Ontology(whole.name, (t for t in whole.triples if t not in hidden)),
         held_types,
         held_links,
-        train=[share(name) for name in SOURCES],
-        dev=[_relabelled(each, names, held_types) for each in dev],
-        test=[_relabelled(each, names, ()) for each in test],
+        train=[_relabelled(each, names, held_types) for each in train],
+        dev=[_relabelled(each, names, held_types) for each in dev[:DEV_SENTENCES]],
+        scored=[_relabelled(each, names, ()) for each in scored],
     )
 
 
@@ -87,15 +108,14 @@ def without_types(document, hidden):
 
 
 def _relabelled(document, names, hidden):
-    """Triggers of other types are no events, unless links need them. Realis is left out."""
-    linked = document.relations or document.exhaustive
+    """Triggers of other types are no events. Realis is left out."""
     events = (
         replace(event, type=name, realis=None)
         for event in document.events
-        if (name := names.get(type_key(event.type or ""))) or linked
+        if (name := names.get(type_key(event.type)))
     )
     return without_types(replace(document, events=tuple(events)), hidden)
 
 
-def _shuffled(items, seed):
+def shuffled(items, seed):
     return random.Random(seed).sample(items, len(items))
