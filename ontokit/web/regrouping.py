@@ -1,12 +1,15 @@
 """The routes that merge and split occurrences."""
 
+import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Response
 
+from ontokit.errors import GraphError
 from ontokit.graph import EventGraph
 from ontokit.graph.browsing import Browser
-from ontokit.graph.browsing.likeness import likeliest
+from ontokit.graph.browsing.occurrences import SearchableOccurrences
+from ontokit.web.overview import Grouping
 from ontokit.web.replies import reply
 
 _SUGGESTED = 8
@@ -15,32 +18,52 @@ Iris = Annotated[list[str], Body(min_length=1)]
 Action = Annotated[Literal["merge", "split", "undo"], Body()]
 
 
-def routes(graph: EventGraph, browser: Browser) -> APIRouter:
+def routes(graph: EventGraph, browser: Browser, grouping: Grouping) -> APIRouter:
     router = APIRouter()
 
-    @router.get("/regrouping")
-    def choices(mention: str, words: str = "") -> Response:
-        own, now = graph.occurrence(mention), browser.now(exactly=True)
-        others = [
-            {"mentions": each.mentions, "hit": hit}
-            for each in likeliest(own, graph.occurrences(), words, _SUGGESTED)
-            for hit in now.hits([each.best_mention])
-        ]
+    async def current() -> SearchableOccurrences:
+        """An update that is under way may have begun before the last change, so it asks twice."""
+        now = await asyncio.to_thread(browser.now, exactly=True)
+        await grouping.of(now, waiting=True)
+        return await grouping.of(now, waiting=True)
+
+    def choices(found: SearchableOccurrences, mention: str, words: str) -> Response:
+        if not (alike := found.alike(mention, words, _SUGGESTED)):
+            raise GraphError("this mention is no longer in the graph")
+        own, others = alike
         members = set(own.mentions)
-        earlier = [
-            x.verdict for x in graph.regroupings() if any(map(members.intersection, x.parts))
-        ]
-        last = earlier[-1] if earlier else None
-        return reply(mentions=own.mentions, hits=now.hits(own.mentions), others=others, last=last)
+        earlier = [x for x in graph.regroupings() if any(map(members.intersection, x.parts))]
+        hits = browser.now().hits(own.mentions)
+        hits.sort(
+            key=lambda x: (
+                x.mention.iri != mention,
+                x.date or "",
+                x.document,
+                x.mention.merged.start,
+            )
+        )
+        return reply(
+            mentions=own.mentions,
+            hits=hits,
+            others=[{"mentions": each.occurrence.mentions, "hit": each.hit} for each in others],
+            last=earlier[-1].verdict if earlier else None,
+        )
+
+    def decide(action: str, mentions: list[str], seen: list[str]) -> None:
+        if action == "undo":
+            graph.undo_regrouping(mentions[0], seen=seen)
+        else:
+            getattr(graph, action)(*mentions, seen=seen)
+
+    @router.get("/regrouping")
+    async def regrouping(mention: str, words: str = "") -> Response:
+        return await asyncio.to_thread(choices, await current(), mention, words)
 
     @router.post("/regroup")
-    def regroup(action: Action, mentions: Iris, seen: Iris) -> Response:
-        try:
-            if action == "undo":
-                graph.undo_regrouping(mentions[0], seen=seen)
-                return reply(occurrence=graph.occurrence(mentions[0]).iri)
-            return reply(occurrence=getattr(graph, action)(*mentions, seen=seen).iri)
-        finally:
-            browser.now(exactly=True)
+    async def regroup(action: Action, mentions: Iris, seen: Iris) -> Response:
+        """Answers once every page would show the result, with a mention of that."""
+        await asyncio.to_thread(decide, action, mentions, seen)
+        await current()
+        return reply(occurrence=mentions[0])
 
     return router

@@ -1,43 +1,36 @@
 """Suggests the occurrences that a person may want to merge with one."""
 
-from collections.abc import Iterable
-from datetime import date
-from heapq import nsmallest
+import polars as pl
 
-from ontokit.corpus.periods import bounds
-from ontokit.graph.derived.occurrences.records import Occurrence
+from ontokit.graph.browsing.event_table import EventTable
+from ontokit.graph.browsing.search import among
 
-_UNKNOWN_GAP = 30  # Days that an undated occurrence counts as being apart from any other.
+_NEAR = 30  # Days. An undated occurrence counts as being this far from any other.
 
 
-def likeliest(
-    own: Occurrence, everything: Iterable[Occurrence], words: str, count: int
-) -> list[Occurrence]:
-    """The others of its type, or with `words`, those of any type whose best sentence has them."""
-    if wanted := words.casefold().split():
-        others = (x for x in everything if all(w in (x.sentence or "").casefold() for w in wanted))
-    else:
-        others = (x for x in everything if x.types[:1] == own.types[:1])
-    names, day = _names(own), _day(own)
+def likeliest(table: EventTable, own: int, count: int, found: pl.Series | None) -> list[int]:
+    """The keys of the others of its type, or of any that were `found`, the most alike first.
 
-    def distance(other: Occurrence) -> tuple[bool, bool, int, int]:
-        gap = abs(day - theirs) if day and (theirs := _day(other)) else _UNKNOWN_GAP
-        return (
-            other.types[:1] != own.types[:1],
-            gap > _UNKNOWN_GAP,
-            -len(names & _names(other)),
-            gap,
-        )
+    They are ordered by type, by nearness in time, and by the participants and areas they share.
+    """
+    first = pl.coalesce("own_first", "reported_first")
+    day = first // 10_000 * 372 + first // 100 % 100 * 31 + first % 100  # Near enough to order by.
+    events = table.events.select("key", "types", "place", day=day)
+    _, types, place, own_day = events.filter(key=own).row(0)
+    sets = [x for x in events["types"].unique() if not {*x.split()}.isdisjoint(types.split())]
+    has_type = pl.col("types").is_in(sets)
+    others = events.filter(has_type if found is None else among("key", found), pl.col("key") != own)
 
-    return nsmallest(count, (each for each in others if each.iri != own.iri), key=distance)
-
-
-def _names(found: Occurrence) -> set[str]:
-    """Those of its participants, its place and the places around that."""
-    places = (found.place, *found.place.within) if found.place else ()
-    return {each.name for each in (*found.agents, *found.patients)} | {x.name for x in places}
+    actors = _sharing(table.actors, "key", own, "name")
+    areas = _sharing(table.areas, "place", place, "iri")
+    others = others.join(actors, "key", "left").join(areas, "place", "left")
+    shared = pl.col("name").fill_null(0) + pl.col("iri").fill_null(0)
+    gap = (pl.col("day") - pl.lit(own_day, pl.Int32)).abs().fill_null(_NEAR)
+    order = [~has_type, gap > _NEAR, -shared.cast(pl.Int64), gap, pl.col("key")]
+    return others.bottom_k(count, by=order).sort(order)["key"].to_list()
 
 
-def _day(found: Occurrence) -> int | None:
-    days = bounds(found.time or found.reported or "")
-    return date.fromisoformat(days[0]).toordinal() if days else None
+def _sharing(rows: pl.DataFrame, owner: str, own: int | None, value: str) -> pl.DataFrame:
+    """For each `owner`, how many of the values of `own` it has too."""
+    values = rows.filter(pl.col(owner).eq_missing(own))[value]
+    return rows.filter(among(value, values)).group_by(owner).agg(pl.col(value).n_unique())

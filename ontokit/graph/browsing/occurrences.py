@@ -8,6 +8,7 @@ import polars as pl
 
 from ontokit.graph.browsing.counts import Counts, counts
 from ontokit.graph.browsing.event_table import key_of
+from ontokit.graph.browsing.likeness import likeliest
 from ontokit.graph.browsing.occurrence_tables import OccurrenceTables
 from ontokit.graph.browsing.search import Filter, Matches, among, mention_tests
 from ontokit.graph.browsing.state import PAGE, Hit, SearchableView
@@ -67,9 +68,7 @@ class SearchableOccurrences:
         """Counts of those that pass, and a page of them."""
         tests = []
         if wanted.word or wanted.min_confidence:
-            mentions = self._now.mentions.events.lazy().filter(*mention_tests(wanted))
-            passing = mentions.select("key").collect(engine="in-memory")["key"]
-            tests = [among("key", self._tables.members.filter(among("mention", passing))["key"])]
+            tests = [among("key", self._having(mention_tests(wanted)))]
         matches = Matches(self._now.view, self._tables.table, wanted, tests)
         latest = -pl.coalesce(f"{matches.dates}_first", "reported_first", 0)
         weight = [-pl.col("sources"), -pl.col("mentions")]
@@ -93,6 +92,22 @@ class SearchableOccurrences:
         }
         totals = {side: len(ties) for side, ties in sides.items()}
         return ShownOccurrence(told[own], self._sources(found, start), links, totals)
+
+    def alike(self, iri: str, words: str, count: int) -> tuple[Occurrence, list[Told]] | None:
+        """An occurrence, and those most like it. With `words`, a sentence of each has them all."""
+        if not (own := self._tables.named(iri)):
+            return None
+        tests = [test for word in words.split() for test in mention_tests(Filter(word=word))]
+        found = self._having(tests) if tests else None
+        keys = likeliest(self._tables.table, key_of(own.iri), count, found)
+        told = self._told(keys)
+        return own, [told[key] for key in keys if key in told]
+
+    def _having(self, tests: list[pl.Expr]) -> pl.Series:
+        """The keys of the occurrences with a mention that passes."""
+        mentions = self._now.mentions.events.lazy().filter(*tests)
+        passing = mentions.select("key").collect(engine="in-memory")["key"]
+        return self._tables.members.filter(among("mention", passing))["key"]
 
     def _neighbours(self, own: int) -> dict[Side, dict[int, list[Tie]]]:
         """The ties to each linked occurrence, by its key. The best supported come first."""

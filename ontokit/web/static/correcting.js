@@ -59,7 +59,7 @@ function row(mention, role, own, send) {
     const edit = () => open(argumentForm(each, save, show));
     return h(
       "span.filler",
-      h("span", { dir: "auto" }, argument(each)),
+      h("span", { dir: "auto" }, argument(each, null)),
       !VALUE_FORMS[role] && named(button("Edit", edit), `Edit “${each.text}”`),
       named(button("×", remove), `Remove “${each.text}”`),
     );

@@ -6,7 +6,7 @@ import { typeInput } from "./graph.js";
 
 export const KEYS = { a: "accept", r: "reject", t: "retype", u: "undo", j: "next", k: "previous" };
 
-export const isTyping = () => Boolean(document.activeElement?.closest("form, input, textarea"));
+export const isTyping = () => Boolean(document.activeElement?.closest("form"));
 
 /**
  * The keys work wherever the focus is, except in a form or under a dialog. `actions` has one for

@@ -141,10 +141,18 @@ export function reviewQueue(root, refresh) {
     return row;
   }
 
+  /** A row that has been scrolled out of sight is only brought back. */
+  const onCurrent = (action) => () => {
+    if (!current?.passage) return;
+    const { top, bottom } = current.element.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight) current[action]();
+    else current.element.scrollIntoView({ block: "center" });
+  };
+
   listenForKeys(root, {
-    accept: () => current?.passage && current.accept(),
-    reject: () => current?.passage && current.reject(),
-    retype: () => current?.passage && current.retype(),
+    accept: onCurrent("accept"),
+    reject: onCurrent("reject"),
+    retype: onCurrent("retype"),
     next: () => current && move(beside(current, 1)),
     previous: () => move(current ? beside(current, -1) : rows.at(-1)),
     undo() {

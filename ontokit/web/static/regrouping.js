@@ -8,7 +8,7 @@ import { inTurn } from "./watching.js";
 const UNDO = { merged: "Undo the last merge", split: "Undo the last split" };
 let staysOpen = false; // On the page that follows a decision, where it can be undone.
 
-/** For the occurrence of the mention `iri`. `done` gets the IRI of the one that results. */
+/** For the occurrence of the mention `iri`. `done` gets a mention of the one that results. */
 export function regrouping(iri, done) {
   const { body, load } = controls(iri, (occurrence) => {
     staysOpen = true;
@@ -78,7 +78,7 @@ function controls(iri, done) {
     fill(
       members,
       h("div.heading", h("h3", title), h("div.actions", isSeveral && split, undo)),
-      h("ul.list", rows),
+      h("ul.list.members", rows),
     );
     const candidate = (other) => {
       const merge = () => send("merge", [iri, other.mentions[0]], [...mentions, ...other.mentions]);

@@ -48,10 +48,10 @@ export function circumstances(mention) {
 
 const aside = (text) => text && [" ", h("span.quiet", `(${text})`)];
 
-/** Its words, with its name and its count unless the words have them. */
-export function argument({ text, entity, count }) {
+/** Its words, with its name and its count unless the words have them or the count is plain. */
+export function argument({ text, entity, count }, plain = 1) {
   const isNew = (value) => value !== null && !text.includes(value);
-  return [text, aside([entity, count].filter(isNew).join(", "))];
+  return [text, aside([entity, count === plain ? null : count].filter(isNew).join(", "))];
 }
 
 /** A name leads to its entity's page. */

@@ -74,6 +74,12 @@ def test_occurrences_are_merged_and_split_unless_they_have_changed(page, site):
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.get_by_role("button", name="Merge or split")).to_be_focused()
 
+    page.get_by_role("link", name="Its occurrence").click()
+    page.locator("summary", has_text="Merge or split").click()
+    page.get_by_role("button", name="Undo the last split").click()
+    expect(page.get_by_role("button", name="Undo the last merge")).to_be_visible()
+    expect(page.locator("section", has_text="Sources").locator("li")).to_have_count(2)
+
 
 def test_a_review_is_previewed_stopped_and_applied(page, site):
     site.populate("Police detained the mayor.", "other")  # Only the real model finds this event.

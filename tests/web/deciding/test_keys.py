@@ -52,7 +52,8 @@ def test_a_late_list_leaves_the_focus_alone_and_a_page_ends_at_its_button(page, 
     expect(rows).to_have_count(25)
     expect(box).to_be_focused()
     rows.last.focus()
-    page.keyboard.type("ar\n")
+    page.evaluate("scrollTo(0, 0)")
+    page.keyboard.type("rar\n")
     expect(rows.first).to_contain_text("town 25")
     assert site.decided() == [("attacked", "accepted")]
 
