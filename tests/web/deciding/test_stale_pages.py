@@ -51,6 +51,8 @@ def test_two_tabs_neither_overwrite_nor_go_on_showing_the_past(new_page, site):
     assert site.decided() == [("attacked", "accepted")]
     row.get_by_role("button", name="Undo").click()
     expect(first.locator(".inspector")).not_to_contain_text("accepted")
+    site.graph.remove("it's é")
+    expect(first.get_by_text("This cannot be shown")).to_be_visible()
 
 
 def test_a_decision_keeps_to_its_own_sentence_or_is_listed_as_lapsed(page, site):

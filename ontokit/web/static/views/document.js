@@ -10,7 +10,7 @@ import { labels, score, spanOf } from "../hits.js";
 import { inspectorPanel } from "../inspector.js";
 import { markedText } from "../marking.js";
 import { orderOfEvents } from "../order.js";
-import { changed, link } from "../place.js";
+import { changed, go, link } from "../place.js";
 import { proof, statement } from "../proof.js";
 import { openRegrouping } from "../regrouping.js";
 import { circumstances, markArguments } from "../roles.js";
@@ -30,7 +30,11 @@ export default function documentView(root) {
   const [article, order] = [h("article.card"), orderOfEvents(choose)];
   const refresh = inTurn(async () => {
     const old = reading;
-    const now = await get("document", { id: old.id });
+    const now = await get("document", { id: old.id }).catch((error) => {
+      // It has been removed. Showing the address again says so.
+      if (error.status === 400 && root.isConnected) go(location.hash);
+      throw error;
+    });
     if (reading === old && !isSame(old, now)) await show(now, counterpart(chosen, old, now));
   });
   const { decide, undo, undoable, forget } = decider(refresh);
