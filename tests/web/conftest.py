@@ -111,7 +111,8 @@ def serving_fixture():
 
 @pytest.fixture(scope="session")
 def shared_site(tmp_path_factory):
-    with serving(write(tmp_path_factory.mktemp("web") / "kg", DOCUMENTS)) as site:
+    graph = write(tmp_path_factory.mktemp("web") / "kg", DOCUMENTS)
+    with serving(graph, "--query-memory=100") as site:
         yield site
 
 
@@ -162,15 +163,27 @@ def launch():
         yield browser
 
 
+@pytest.fixture(scope="session")
+def window(launch):
+    """Gives a browser's one window for tabs. A new one for each test would take much longer."""
+
+    @cache
+    def opened(name):
+        context = launch(name).new_context(viewport={"width": 1280, "height": 900})
+        context.add_init_script(path=Path(__file__).with_name("late_answers.js"))
+        context.new_page()  # It keeps the window open.
+        return context
+
+    return opened
+
+
 @pytest.fixture
-def new_page(launch, browser_name):
+def new_page(window, browser_name):
     """Opens a tab, in which every answer of the server comes late, and not in turn.
 
     A script error, a policy violation or an outside request fails the test.
     """
-    context = launch(browser_name).new_context(viewport={"width": 1280, "height": 900})
-    context.add_init_script(path=Path(__file__).with_name("late_answers.js"))
-    faults = []
+    context, faults = window(browser_name), []
 
     def opened():
         page = context.new_page()
@@ -179,7 +192,8 @@ def new_page(launch, browser_name):
         return page
 
     yield opened
-    context.close()
+    for each in context.pages[1:]:
+        each.close()
     assert faults == []
 
 

@@ -174,19 +174,23 @@ def test_it_only_reads_the_graph(site, tmp_path):
     assert "true" in sparql(site, "ASK { ?m ok:triggerIs 'attack' }")[1]
 
 
-@pytest.mark.parametrize(
-    ("query", "option", "message"),
-    [(ENDLESS, "--query-seconds=2", "2 seconds"), (HUNGRY, "--query-memory=100", "100 MB")],
-)
-def test_a_runaway_query_is_killed_and_the_server_goes_on(serve, query, option, message):
-    with serve([], option) as site:
-        assert sparql(site, "ASK {}")[0] == 200
-        [worker] = workers(site)
-        status, body = sparql(site, query)
-        assert status == 503
-        assert f"stopped at the limit of {message}" in body
-        assert not psutil.pid_exists(worker)
-        assert sparql(site, "ASK {}")[0] == 200
+def assert_is_killed(site, query, limit):
+    assert sparql(site, "ASK {}")[0] == 200
+    before = workers(site)
+    status, body = sparql(site, query)
+    assert status == 503
+    assert f"stopped at the limit of {limit}" in body
+    assert workers(site) < before
+    assert sparql(site, "ASK {}")[0] == 200
+
+
+def test_a_hungry_query_is_killed_and_the_server_goes_on(site):
+    assert_is_killed(site, HUNGRY, "100 MB")
+
+
+def test_an_endless_query_is_killed_and_the_server_goes_on(serve):
+    with serve([], "--query-seconds=2") as site:
+        assert_is_killed(site, ENDLESS, "2 seconds")
 
 
 def test_queries_do_not_chase_a_writer_and_say_what_they_lack(serve):

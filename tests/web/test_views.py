@@ -113,8 +113,8 @@ def test_text_is_never_markup(page, site):
         "#/query?name=least-confident",
     ):
         page.goto(site.url + view)
-        page.reload()
-        expect(page.locator("main")).to_contain_text("<script>window.ran=1</script>")
+        shown = page.locator(f".view-{view[2:].partition('?')[0]}")
+        expect(shown).to_contain_text("<script>window.ran=1</script>")
         assert page.locator("main :is(img, script, b, [href^=javascript])").count() == 0
         assert page.evaluate("window.ran") is None
 
