@@ -3,7 +3,8 @@
 python benchmarks/workbench.py ../shared [--graph kg] [--model DIR]
 
 A view is timed in Chromium, from following its link until it is painted. An action is timed from
-its request to the end of its answer.
+its request to the end of its answer. The graph must have occurrences; `workbench_data.py` makes a
+large one. CPU time is that of the server and the browser, and hardly depends on other work.
 """
 
 import argparse
@@ -14,12 +15,13 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 from ontokit import EventGraph
@@ -27,13 +29,13 @@ from ontokit.corpus import read_corpus
 
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 SHOW = """async (hash) => {
-  const main = document.querySelector("main"), began = performance.now();
+  const began = performance.now();
   const frame = () => new Promise(requestAnimationFrame);
   history.pushState(null, "", hash);
   dispatchEvent(new Event("hashchange"));
-  do await frame(); while (main.ariaBusy === "true");
+  do await frame(); while (document.querySelector("[aria-busy=true]"));
   await frame();
-  const fault = document.querySelector("#alert:not([hidden]), main > .card");
+  const fault = document.querySelector("#alert:not([hidden]), .failed");
   if (fault) throw new Error(fault.textContent);
   return performance.now() - began;
 }"""
@@ -50,43 +52,75 @@ def running(*arguments):
             process.terminate()
 
 
-def one_round(page, url, number, times):
-    """Every view and action once. Each round has another document, type and mention."""
+def cpu_seconds():
+    """The CPU time so far of each process that this one has started."""
+    seconds = {}
+    for each in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            seconds[each.pid] = sum(each.cpu_times()[:2])
+    return seconds
 
-    def ask(label, path, **data):
-        began = time.perf_counter()
-        method = "POST" if data else "GET"
-        response = page.request.fetch(url + path, method=method, data=data or None, timeout=0)
+
+class Visitor:
+    """Uses the workbench, and notes the milliseconds of each step, by the clock and of CPU."""
+
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        self.clock, self.cpu = defaultdict(list), defaultdict(list)
+
+    def fetch(self, path, **data):
+        options = {"method": "POST" if data else "GET", "data": data or None, "timeout": 0}
+        response = self.page.request.fetch(f"{self.url}api/{path}", **options)
         if not response.ok:
             sys.exit(f"{path}: {response.text()}")
-        times[label].append(1000 * (time.perf_counter() - began))
         return json.loads(response.body())
 
-    def show(label, view, **settings):
-        times[label].append(page.evaluate(SHOW, f"#/{view}?{urlencode(settings)}"))
+    def ask(self, label, path, **data):
+        with self._timed(label):
+            return self.fetch(path, **data)
 
-    found = ask(None, f"api/events?review=open&start={500 * number}")["hits"]
-    hit = (found or ask(None, "api/events")["hits"])[0]
-    name, mention = hit["mention"]["types"][0], hit["mention"]["iri"]
-    show("Overview", "overview")
+    def show(self, label, view, **settings):
+        with self._timed(label):
+            self.page.evaluate(SHOW, f"#/{view}?{urlencode(settings)}")
+
+    @contextmanager
+    def _timed(self, label):
+        before, began = cpu_seconds(), time.perf_counter()
+        yield
+        self.clock[label].append(1000 * (time.perf_counter() - began))
+        spent = sum(seconds - before.get(pid, 0) for pid, seconds in cpu_seconds().items())
+        self.cpu[label].append(1000 * spent)
+
+
+def browse(visitor, number):
+    """Every view once. Each round has another occurrence, with its document, type and actor."""
+    show, fetch = visitor.show, visitor.fetch
+    found = fetch(f"overview?count=occurrences&start={100 * number}")
+    told, actor = found["occurrences"][0], found["actors"][number % len(found["actors"])]
+    name, document = told["hit"]["mention"]["types"][0], told["hit"]["document"]
+    show("Overview", "overview", start=25 * number)
+    show("Overview of mentions", "overview", count="mentions")
     show("Overview, a common word", "overview", word="the")
-    show(
-        "Overview, type, word and confidence", "overview", type=name, word="in", min_confidence=0.5
-    )
+    show("Overview, type, actor and place", "overview", type=name, actor="police", place="US")
+    show("An occurrence", "occurrence", id=told["occurrence"]["iri"])
+    show("An entity", "entity", id=actor["iri"])
     show("Documents", "documents", start=25 * number)
-    show("A document", "document", id=hit["document"])
-    if edges := ask(None, f"api/document?{urlencode({'id': hit['document']})}")["edges"]:
+    show("A document", "document", id=document)
+    if edges := fetch(f"document?{urlencode({'id': document})}")["edges"]:
         link = {key: edges[-1][key] for key in ("head", "relation", "tail")}
-        ask("Action: a proof", f"api/proof?{urlencode(link)}")
-    show("Ontology, a type", "ontology", type=name)
+        visitor.ask("Action: a proof", f"proof?{urlencode(link)}")
+    show("A type in the ontology", "ontology", type=name)
     show("Query editor", "query")
     show("Review", "review")
     show("Try", "try")
-    query = f"SELECT * {{ <{mention}> ?p ?o }}"
-    ask("Action: a query, after a change", "api/query", query=query, parameters={})
-    ask("Action: the query again", "api/query", query=query, parameters={})
-    ask("Action: try a sentence", "api/try", text="Police arrested the mayor after the riot.")
-    ask("Action: a decision", "api/decide", mention=mention, action="accept")
+    visitor.ask("Action: try a sentence", "try", text="Police arrested the mayor after the riot.")
+
+
+def decide(visitor, number):
+    """A decision, after which the occurrences are out of date until a worker has updated them."""
+    mention = visitor.fetch(f"events?review=open&start={500 * number}")["hits"][0]["mention"]
+    visitor.ask("Action: a decision", "decide", mention=mention["iri"], action="accept")
+    visitor.show("Overview just after it", "overview")
 
 
 def write_corpus(shared, path):
@@ -100,32 +134,47 @@ def write_corpus(shared, path):
 
 
 def measure(page, folder, corpus, rounds, model):
-    resting, busy, began = defaultdict(list), defaultdict(list), time.perf_counter()
+    began = time.perf_counter()
     with running("serve", "--graph", folder, "--port", 0, *model) as server:
         if not (url := server.stdout.readline().strip()):
             sys.exit("ontokit serve failed")
         page.goto(url)
         page.wait_for_selector("main[aria-busy=false]")
-        print(f"Start: {time.perf_counter() - began:.1f} s\n")
-        one_round(page, url, 0, first := defaultdict(list))
+        print(f"Start: {time.perf_counter() - began:.1f} s")
+        first, resting, busy = (Visitor(page, url) for _ in range(3))
+        for number, visitor in enumerate([first, *[resting] * rounds]):
+            browse(visitor, number)
+        began = time.perf_counter()
+        decide(first, 0)
+        first.fetch("grouped")
+        print(f"Occurrences after a decision: {time.perf_counter() - began:.1f} s")
         for number in range(1, rounds + 1):
-            one_round(page, url, number, resting)
-        graph = EventGraph(folder)
-        before = graph.info()["documents"]
-        with running("populate", corpus, "--graph", folder, *model) as populate:
-            while populate.poll() is None and graph.info()["documents"] == before:
-                time.sleep(1)
-            for number in range(rounds + 1, 2 * rounds + 1):
-                one_round(page, url, number, busy)
-            if populate.poll() is not None:
-                sys.exit("populate ended before the last round")
-    print("| ms | First time | At rest, median | Worst | With populate, median | Worst |")
-    print("|---" * 6 + "|")
-    for label in filter(None, resting):
-        figures = [max(first[label], default=0)]
-        figures += [pick(each[label] or [0]) for each in (resting, busy) for pick in (median, max)]
+            decide(resting, number)
+        if corpus:
+            with populating(corpus, folder, model):
+                for number in range(rounds + 1, 2 * rounds + 1):
+                    browse(busy, number)
+                    decide(busy, number)
+    print("\n| ms | First time | At rest, median | Worst | CPU, median | Beside populate | Worst |")
+    print("|---" * 7 + "|")
+    for label, times in resting.clock.items():
+        figures = [max(first.clock[label], default=0), median(times), max(times)]
+        figures.append(median(resting.cpu[label]))
+        figures += [pick(busy.clock[label] or [0]) for pick in (median, max)]
         print(f"| {label} | {' | '.join(f'{figure:,.0f}' for figure in figures)} |")
-    print(f"\npopulate added {graph.info()['documents'] - before:,} documents meanwhile")
+
+
+@contextmanager
+def populating(corpus, folder, model):
+    graph = EventGraph(folder)
+    before = graph.info()["documents"]
+    with running("populate", corpus, "--graph", folder, *model) as populate:
+        while populate.poll() is None and graph.info()["documents"] == before:
+            time.sleep(1)
+        yield
+        if populate.poll() is not None:
+            sys.exit("populate ended before the last round")
+    print(f"populate added {graph.info()['documents'] - before:,} documents meanwhile")
 
 
 def main():
