@@ -17,9 +17,9 @@ from pathlib import Path
 from whole_process import HEADER, row
 
 
-def follow_ups(items):
+def follow_ups(items, skipped=0):
     """Ten new reports of stories from all over the corpus, each of which must be grouped again."""
-    for item in items[len(items) // 20 :: len(items) // 10][:10]:
+    for item in items[len(items) // 20 + skipped :: len(items) // 10][:10]:
         text = f"Officials give further details. {item['text']} An inquiry is under way."
         yield {"id": f"{item['id']}-follow-up", "date": item["date"], "text": text}
 
@@ -50,11 +50,16 @@ def measure(folder, items, kept):
         step("Ten more items: `infer --occurrences`", "infer", "--occurrences"),
         step("Ten more items: a query", "query", "occurrences-by-type"),
     ]
+    direct = [
+        populate("Another ten: `populate`", follow_ups(items, 1), "kg"),
+        step("Another ten: a query, with no `infer`", "query", "occurrences-by-type"),
+    ]
 
     print(f"\nTen times the items take {large.seconds / small.seconds:.1f} times as long.")
     if read:
         print(f"`infer` takes {large.seconds / read.seconds:.2f} of the time of `populate`.")
-    print(f"Ten more items take {sum(cost.seconds for cost in more):.1f} s in all.")
+    with_infer, without = (sum(cost.seconds for cost in each) for each in (more, direct))
+    print(f"Ten more items take {with_infer:.1f} s in all, or {without:.1f} s with no `infer`.")
 
 
 def main():

@@ -1,5 +1,6 @@
 """`ontokit query`"""
 
+import gc
 import shutil
 import signal
 import sys
@@ -44,6 +45,8 @@ def query(
         text = sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query
     except UnicodeDecodeError:
         raise QueryError("the query on standard input is not UTF-8") from None
+    # Updating the index loads millions of objects, which frequent collections would walk in vain.
+    gc.set_threshold(200_000)
     events = EventGraph(graph)
     cache = events.temporary_cache
 

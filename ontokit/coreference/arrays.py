@@ -28,6 +28,12 @@ def numbered(values: Sequence[object]) -> Ints:
     return np.array([numbers.setdefault(each, len(numbers)) for each in values], np.int64)
 
 
+def distinct(*parts: Ints) -> Ints:
+    """The numbers of all the parts, each once and in order. `np.unique` is many times slower."""
+    ordered = np.sort(np.concatenate(parts))
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+
+
 def agree(labels: Ints, first: Ints, second: Ints) -> NDArray[np.bool_]:
     """For each pair, whether the two have the same label. 0 means that it is unknown."""
     same: NDArray[np.bool_] = (labels[first] == labels[second]) & (labels[first] > 0)

@@ -19,8 +19,8 @@ class PassageFeatures:
         count = len(batch.parts)
         codes = batch.passage_of[first] * count + batch.passage_of[second]
         # For each pair of mentions, the number of its pair of passages.
-        distinct, self.of_pair = np.unique(codes, return_inverse=True)
-        self._left, self._right = np.divmod(distinct, count)
+        both, self.of_pair = np.unique(codes, return_inverse=True)
+        self._left, self._right = np.divmod(both, count)
         self._values = {**dict(self._likeness()), **dict(self._wording())}
         self.likeness = self._values["likeness"][self.of_pair]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokit.coreference.arrays import best_of_each, components, overlaps, ranges
+from ontokit.coreference.arrays import best_of_each, components, distinct, overlaps, ranges
 from ontokit.coreference.summaries import KEYWORD, Passage, Summary
 from ontokit.coreference.words import Floats, Ints
 
@@ -99,7 +99,7 @@ def _neighbours(parts: list[Part], mentions: Ints) -> tuple[Neighbours, Floats]:
     # A passage also meets the one before it, and the opening of its document.
     own = np.concatenate([(later - 1) * count + later, (later - numbers[later]) * count + later])
     filed = ranks < _BLOCKS
-    pairs = np.unique(np.concatenate([own, _candidates(rows[filed], columns[filed], parts)]))
+    pairs = distinct(own, _candidates(rows[filed], columns[filed], parts))
     first, second = np.divmod(pairs, count)
     likeness = overlaps(vectors, vectors, first, second)
 
@@ -112,7 +112,7 @@ def _neighbours(parts: list[Part], mentions: Ints) -> tuple[Neighbours, Floats]:
     wanted = both[best_of_each(np.append(first[alike], second[alike]), likeness[both], allowed)]
     bound = np.searchsorted(pairs, own)
     bound = bound[likeness[bound] >= _ALIKE_IN_DOCUMENT]
-    kept = np.union1d(wanted, bound)
+    kept = distinct(wanted, bound)
     return Neighbours(first, second, likeness).where(kept), margins[kept]
 
 
@@ -120,8 +120,7 @@ def _candidates(rows: Ints, keys: Ints, parts: list[Part]) -> Ints:
     """The pairs that meet in a block, each as one number."""
     count = len(parts)
     dates = np.array([(each.summary.days or (0,))[0] for each in parts])
-    order = np.lexsort((rows, keys))
-    rows, keys = rows[order], keys[order]
+    keys, rows = np.divmod(np.sort(keys * count + rows), count)
     pairs = []
     for step in range(1, _WINDOW + 1):
         met = np.flatnonzero(keys[step:] == keys[:-step])

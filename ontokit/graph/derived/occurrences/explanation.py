@@ -50,7 +50,7 @@ class Explanation:
     def _steps(self, first: str, second: str) -> Iterator[Proof]:
         chain = Update(self._view).grouping.chain(key_of(first), key_of(second))
         last = first
-        for step in chain or () if first != second else ():
+        for step in chain or ():
             [reached] = {iri_of(step.first), iri_of(step.second)} - {last}
             if step.reason == "decision":
                 reason = self._decision(last, reached)

@@ -1,7 +1,8 @@
 """Carries links from mentions to their occurrences, and sets aside those that cannot hold."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 from ontokit.corpus.periods import bounds
 from ontokit.graph.derived.occurrences.records import Occurrence, OccurrenceLink, spelt
@@ -30,8 +31,11 @@ def lifted(
         link = entailment.canonical(link)
         sources[link].add(source)
         confidences[link] = max(confidence, confidences.get(link, 0))
-    ranked = sorted(sources, key=lambda link: (-len(sources[link]), -confidences[link], link))
-    conflicts = dict(_Contradictions(entailment, occurrence_of).among(ranked))
+
+    def rank(link: Link) -> tuple[int, float, Link]:
+        return -len(sources[link]), -confidences[link], link
+
+    conflicts = dict(_Contradictions(entailment, occurrence_of).among(sources, rank))
     found = []
     for link in sorted(sources):
         # That an event is at the same time as itself is neither news nor a contradiction.
@@ -46,30 +50,35 @@ class _Contradictions:
     def __init__(self, entailment: Entailment, occurrence_of: Mapping[str, Occurrence]) -> None:
         self._entailment, self._occurrence_of = entailment, occurrence_of
 
-    def among(self, ranked: list[Link]) -> Iterator[tuple[Link, str]]:
-        """Each link that cannot hold, given those before it, with the reason."""
+    def among(
+        self, links: Iterable[Link], rank: Callable[[Link], Any]
+    ) -> Iterator[tuple[Link, str]]:
+        """Each link that cannot hold, given those that rank before it, with the reason."""
         possible = []
-        for link in ranked:
+        for link in links:
             if reason := self._impossible(link):
                 yield link, reason
             elif link.head != link.tail:
                 possible.append(link)
         orders = Orders(self._entailment)
-        for link in self._on_cycles(possible):
+        for link in sorted(self._on_cycles(possible), key=rank):
             if path := orders.conflict(link):
                 yield link, f"it closes a cycle with {', '.join(map(self._spelt, path))}"
             else:
                 orders.add(link)
 
     def _impossible(self, link: Link) -> str | None:
-        implied = self._entailment[link.relation, True]
         if link.head == link.tail:
+            implied = self._entailment[link.relation, True]
             is_order = any(relation in self._entailment.orders for relation, _ in implied)
             return "its two mentions are of one occurrence" if is_order else None
         # A story's date is no more than a day on which a long event, such as a war, was going on.
         ends = self._occurrence_of[link.head], self._occurrence_of[link.tail]
-        head, tail = (each.time if each.time_basis == "stated" else None for each in ends)
+        if not ends[0].time_basis == ends[1].time_basis == "stated":
+            return None
+        head, tail = ends[0].time, ends[1].time
         if head and tail and (first := bounds(head)) and (second := bounds(tail)):
+            implied = self._entailment[link.relation, True]
             is_later, is_earlier = first[0] > second[1], first[1] < second[0]
             if (is_later and (OK.before.value, True) in implied) or (
                 is_earlier and (OK.before.value, False) in implied
