@@ -13,6 +13,7 @@ from coreference_data import (
     Labels,
     Pairs,
     alike,
+    as_feed,
     in_every_form,
     labelled_pairs,
     labels_of,
@@ -37,7 +38,7 @@ _THRESHOLD = 0.25
 _ITEM_SURENESS = 0.7
 _MEMBERS, _UNITS = 8, 16
 _FOR_ARTICLES = {"alpha": 1.0, "batch_size": 512, "max_iter": 4}
-_FOR_ITEMS = {"alpha": 1.5, "batch_size": 128, "max_iter": 20}
+_FOR_ITEMS = {"alpha": 1.5, "batch_size": 128, "max_iter": 10}
 
 
 def fit(pairs: Pairs, settings: dict[str, float]) -> Network:
@@ -57,12 +58,13 @@ def fit(pairs: Pairs, settings: dict[str, float]) -> Network:
     return Network(list(pairs.features), np.hstack(hidden), np.hstack([*output, bias]) / _MEMBERS)
 
 
-def fit_both(public: list[Pairs], ours: list[Pairs]) -> tuple[Network, Network]:
-    """The network for articles, and that for items, of which the public corpora have none."""
-    general = Pairs.joined([*public, *(each.where(each.features[SHARE] < 0.5) for each in ours)])
-    features = {name: own for name, own in general.features.items() if not name.startswith(ITEM)}
-    items = Pairs.joined([each.where(each.features[SHARE] >= 0.5) for each in ours])
-    return fit(general._replace(features=features), _FOR_ARTICLES), fit(items, _FOR_ITEMS)
+def fit_both(parts: list[Pairs]) -> tuple[Network, Network]:
+    """The network for articles, and that for short dated items."""
+    pairs = Pairs.joined(parts)
+    of_items = pairs.features[SHARE] >= 0.5
+    features = {name: own for name, own in pairs.features.items() if not name.startswith(ITEM)}
+    articles = pairs._replace(features=features).where(~of_items)
+    return fit(articles, _FOR_ARTICLES), fit(pairs.where(of_items), _FOR_ITEMS)
 
 
 def scorer_of(articles: Network, items: Network, threshold: float, sureness: float) -> Scorer:
@@ -108,11 +110,12 @@ def main() -> None:
         return list(populator.read([each.to_record() for each in documents])), labels
 
     pairs = [each for name in SOURCES for each in in_every_form(*public(f"{name}/train"))]
-    networks = fit_both(pairs, list(labelled_pairs(*ours("train"))))
+    networks = fit_both([*pairs, *labelled_pairs(*ours("train"))])
     scorer = scorer_of(*networks, _THRESHOLD, _ITEM_SURENESS)
     scorer.save(WEIGHTS)
 
     sets = {name: public(f"{name}/dev") for name in ("ecb-plus", "gun-violence")}
+    sets["ecb-plus as a feed"] = as_feed(*sets["ecb-plus"])
     sets["our own"] = ours("dev")
     for step in -1, 0, 1:
         threshold, sureness = _THRESHOLD + step * 0.05, _ITEM_SURENESS + step * 0.1

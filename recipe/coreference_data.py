@@ -19,6 +19,7 @@ from ontokit.coreference.words import Floats
 from ontokit.corpus import Document, Event, read_corpus
 
 ALIKE = Path(__file__).with_name("alike")
+_DAYS = ("2020-01-01", "2020-01-01", "2020-01-02")
 
 # A labelled mention's sample and its cluster. Nothing is known of two from different samples.
 Labels = dict[Key, tuple[int, str]]
@@ -77,7 +78,8 @@ def in_every_form(read: list[Document], labels: Labels) -> Iterator[Pairs]:
     """Users' corpora may lack arguments, have short items, or have few reports of each event."""
     chance = random.Random(0)
     items, of_items = _sentences(read, labels)
-    yield from labelled_pairs(chance.sample(items, len(items) // 2), of_items)
+    yield from labelled_pairs(items[1::2], of_items)
+    yield from labelled_pairs(*as_feed(read, labels))
     few = [chance.sample(read, len(read) // 4) for _ in range(3)]
     for documents in read, list(map(triggers_only, read)), *few:
         yield from labelled_pairs(documents, labels)
@@ -98,6 +100,27 @@ def labelled_pairs(documents: list[Document], labels: Labels) -> Iterator[Pairs]
         for part, values in features:
             columns = {name: own.astype(np.float32) for name, own in values.items()}
             yield Pairs(columns, same[part], weights[part]).where(known[part])
+
+
+def as_feed(documents: list[Document], labels: Labels) -> tuple[list[Document], Labels]:
+    """Every other labelled sentence, as a short dated item."""
+    items, moved = _sentences(documents, labels)
+    names = {each.id for each in items[::2]}
+    return _dated(items[::2]), {key: own for key, own in moved.items() if key[0] in names}
+
+
+def _dated(items: list[Document]) -> list[Document]:
+    """Undated items as if many outlets had sent them over two days.
+
+    Our own items are from one portal, which seldom tells of an event twice in a day.
+    """
+    chance, found = random.Random(0), []
+    for item in items:
+        if not item.date:
+            events = tuple(replace(each, time=None, time_basis=None) for each in item.events)
+            item = replace(item, date=chance.choice(_DAYS), events=events)
+        found.append(item)
+    return found
 
 
 def _sentences(documents: list[Document], labels: Labels) -> tuple[list[Document], Labels]:

@@ -19,6 +19,7 @@ from ontokit.coreference.words import RAREST, Floats, Ints
 # two large clusters. Beyond that it is left out, as most pairs of a large story must be.
 _ENOUGH = 8
 _RARE_NAMES, _RARE = 2, 0.75 * RAREST
+_BESIDE = 2  # terms from a trigger
 
 
 class Join(NamedTuple):
@@ -73,11 +74,24 @@ def joins(
         return names.difference(*(site.name for site in sites if site))
 
     @cache
-    def is_follow_up(ours: int, theirs: int) -> bool:
+    def shared_names(ours: int, theirs: int) -> set[str]:
         days = [batch.parts[each].summary.days for each in (ours, theirs)]
         if None in days or days[0] == days[1]:
-            return False
-        return len(rare_names(ours) & rare_names(theirs)) >= _RARE_NAMES
+            return set()
+        return rare_names(ours) & rare_names(theirs)
+
+    @cache
+    def own_words(mention: int) -> set[str]:
+        """Those of its participants, and those beside it, as in "the Hillsborough disaster"."""
+        stems, profile = batch.stems[passages[mention]], batch.profiles[mention]
+        spans = [(max(profile.own[0] - _BESIDE, 0), profile.own[1] + _BESIDE)]
+        spans += ((start, end) for _, start, end in profile.arguments)
+        return {stem for start, end in spans for stem in stems[start:end]}
+
+    def is_follow_up(a: int, b: int) -> bool:
+        """One of the names must be the event's own: one sheriff speaks of many shootings."""
+        shared = shared_names(passages[a], passages[b])
+        return len(shared) >= _RARE_NAMES and not shared.isdisjoint(own_words(a) | own_words(b))
 
     def alone(mention: int) -> _Cluster:
         return _Cluster(batch.setting(mention), sides.get(batch.keys[mention], {}), {})
@@ -86,7 +100,7 @@ def joins(
         ones, others = first[own].tolist(), second[own].tolist()
         clusters = {mention: alone(mention) for mention in {*ones, *others}}
         for a, b, score in zip(ones, others, scores[own].tolist(), strict=True):
-            link = _Link(score, 1, (score, a, b), is_follow_up(passages[a], passages[b]))
+            link = _Link(score, 1, (score, a, b), is_follow_up(a, b))
             clusters[a].links[b] = clusters[b].links[a] = link
         yield from _agglomerate(clusters, threshold)
 

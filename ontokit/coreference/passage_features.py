@@ -58,6 +58,7 @@ class PassageFeatures:
         names = contexts.names.sign()
         shared, held = overlaps(names, names, left, right), names.sum(axis=1)
         yield "number of shared names", np.log1p(shared)
+        yield "no name in common", (shared == 0) & (held[left] > 0) & (held[right] > 0)
         yield from either("own names", *((held[x] - shared) / (held[x] + 1) for x in (left, right)))
         for name, own in contexts.subjects.items():
             whole, ways = own.sum(axis=1), ((left, right), (right, left))

@@ -24,6 +24,9 @@ _PRIORS = {
     "other count in document": -2.0,  # Reports differ on a toll, but one seldom gives two.
     SAME_NEWS_CYCLE: 1.0,  # They have no dates.
 }
+# Taken from any logit. The same words of other people and places tell of another event, but the
+# labelled texts are seldom that alike.
+_STRANGERS = 3.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Scorer:
         logits += sum(weight * features[name] for name, weight in _PRIORS.items())
         if share.any():
             logits = (1 - share) * logits + share * self.items.logits(features)
+        logits -= _STRANGERS * features["no name in common"] * (1 - features["same document"])
         scores: Floats = expit(logits).round(3)
         return scores
 

@@ -36,6 +36,11 @@ def joined():
             "Lawyers condemn the arrest of the opposition leader Tendai Marowa in Harare.",
             "arrest",
         ),
+        (
+            "A fire destroyed a warehouse in Rotterdam on Wednesday.",
+            "Firefighters fought a blaze that destroyed a Rotterdam warehouse on Wednesday.",
+            "blaze",
+        ),
     ],
 )
 def test_a_follow_up_joins_the_event_that_it_refers_to(joined, first, second, trigger):

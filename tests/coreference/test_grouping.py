@@ -112,6 +112,20 @@ def test_a_later_report_that_gives_the_date_joins_the_first():
     assert names([first, shooting("b", 1, date="2024-07-01", time="2024-05-01")]) == ["ab"]
 
 
+def test_rare_names_join_reports_weeks_apart_only_if_they_are_the_events_own():
+    def reports(victim):
+        for name, wording, date in ("a", 0, "2024-05-01"), ("b", 1, "2024-06-01"):
+            text = f"{WORDINGS[wording].format('')} Ask Anselm Balderrama. {WIRE}"
+            found = document(name, text, "shot", date=date)
+            start = found.text.index("Anselm")
+            patient = Argument("patient", start, start + 17, "Anselm Balderrama")
+            own = replace(found.events[0], type="Attack", arguments=(patient,) if victim else ())
+            yield replace(found, events=(own,))
+
+    assert names(reports(victim=False)) == ["a", "b"]
+    assert names(reports(victim=True)) == ["ab"]
+
+
 def test_a_report_does_not_tell_of_what_happened_after_it():
     later = shooting("b", 1, date="2024-05-04", time="2024-05-04")
     assert names([shooting("a", date="2024-05-01"), later]) == ["a", "b"]
