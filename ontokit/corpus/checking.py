@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
+from unicodedata import normalize
 
 import msgspec
 
@@ -11,6 +12,8 @@ from ontokit.corpus.fields import as_text
 from ontokit.corpus.limits import MAX_TEXT
 from ontokit.corpus.records import DETAILS, Document, Event, Relation, nested
 from ontokit.corpus.spans import checked_words
+
+_REALIS = ("actual", "generic", "other")
 
 
 def to_document(fields: dict[str, Any], notice: Notice) -> Document:
@@ -63,7 +66,18 @@ def _event(event: Event, written: object, text: str, notice: Notice) -> Event:
         raise ValueError(f"event {event.id!r}: {error}") from None
     if event.sentence and not 0 <= event.sentence[0] <= event.start < event.sentence[1]:
         raise ValueError(f"event {event.id!r} is not inside its sentence, {list(event.sentence)}")
-    return replace(event, trigger=trigger)
+    return replace(event, trigger=trigger, realis=_realis(event.realis, notice))
+
+
+def _realis(written: str | None, notice: Notice) -> str | None:
+    """Ours, however it is spelt. A blank one is none, and any other stays as it is."""
+    if written is None or written in _REALIS:
+        return written
+    plain = normalize("NFKC", written).strip().removesuffix(".").lower()
+    if plain in ("", *_REALIS):
+        return plain or None
+    notice("a realis is not actual, generic or other, so counts leave it out", repr(written[:60]))
+    return written
 
 
 def _check_links(document: Document) -> None:

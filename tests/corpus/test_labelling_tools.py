@@ -44,9 +44,9 @@ def task(*annotations, text=TEXT, **fields):
     } | fields
 
 
-def flat_table():
+def flat_table(end=None, **style):
     table = io.StringIO()
-    cell = json.dumps([value(*each) for each in SPANS])
+    cell = json.dumps([value(*each) for each in SPANS], **style)[:end]
     csv.writer(table).writerows([["id", "text", "outlet", "ner"], [7, TEXT, "Post", cell]])
     return table.getvalue()
 
@@ -63,8 +63,9 @@ OWN = {"id": 7, "text": TEXT, "outlet": "Post"}
         ("a.json", json.dumps([task(annotation(*SPANS))], indent=2)),
         ("a.json", json.dumps([OWN | {"ner": [value(*each) for each in SPANS]}])),
         ("a.csv", flat_table()),
+        ("a.csv", flat_table(indent=2)),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_each_export_gives_the_same_document(read, write, name, content):
     (document,), faults = read(write(name, content))
@@ -72,6 +73,15 @@ def test_each_export_gives_the_same_document(read, write, name, content):
     assert (document.id, document.text, document.metadata) == ("7", TEXT, {"outlet": "Post"})
     (unlabelled,), _ = read(name, labels=False)
     assert (unlabelled.id, unlabelled.text, unlabelled.events) == ("7", TEXT, ())
+
+
+def test_a_damaged_cell_of_labels_is_a_fault(read, write):
+    documents, faults = read(write("a.csv", flat_table(end=-9)))
+    assert (documents, faults) == (
+        [],
+        "a.csv:2: the labels in 'ner' are cut short, or are not JSON",
+    )
+    assert [each.text for each in read("a.csv", labels=False)[0]] == [TEXT]
 
 
 def test_doccano_relations_are_links_or_roles(read):

@@ -157,3 +157,22 @@ def test_english_is_hardly_ever_flagged(shared):
 def test_shifted_offsets_are_noticed_without_a_trigger(read, start, end, refused):
     _, faults = read([{"text": "The outage ended.", "events": [{"start": start, "end": end}]}])
     assert ("not whole words" in faults) == refused
+
+
+@pytest.mark.parametrize(
+    ("written", "realis"),
+    [("Actual", "actual"), (" OTHER. ", "other"), ("ｇｅｎｅｒｉｃ", "generic"), ("", None)],
+)
+def test_a_realis_may_be_spelt_loosely(read, caplog, written, realis):
+    [document], _ = read(
+        [{"text": "It sank.", "events": [{"start": 3, "end": 7, "realis": written}]}]
+    )
+    assert (document.events[0].realis, caplog.text) == (realis, "")
+
+
+def test_another_realis_is_kept_with_a_warning(read, caplog):
+    [document], _ = read(
+        [{"text": "It sank.", "events": [{"start": 3, "end": 7, "realis": "Real"}]}]
+    )
+    assert document.events[0].realis == "Real"
+    assert "so counts leave it out ('Real')" in caplog.text

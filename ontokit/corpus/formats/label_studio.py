@@ -1,7 +1,7 @@
 """Label Studio's exports of labelled text: JSON, and the flat JSON-MIN, CSV and TSV."""
 
 import json
-from contextlib import suppress
+import re
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ import msgspec
 from ontokit.corpus.formats.annotations import Arrow, Mark, as_labels
 
 _UNLABELLED = "unlabelled"  # the relation of an arrow that has no label
+_LIST_OF_OBJECTS = re.compile(r"\[\s*\{")
 
 
 class _Span(msgspec.Struct):
@@ -76,9 +77,8 @@ def flat_spans(record: dict[str, Any]) -> dict[str, list[Any]]:
     """The fields of a flat export that hold spans. In a table they are JSON in a cell."""
     found = {}
     for name, value in record.items():
-        if isinstance(value, str) and value.startswith("[{"):
-            with suppress(ValueError, RecursionError):
-                value = json.loads(value)
+        if isinstance(value, str) and _LIST_OF_OBJECTS.match(value):
+            value = _parsed(name, value)
         first = value[0] if isinstance(value, list) and value else None
         if isinstance(first, dict) and first.keys() >= {"start", "end", "labels"}:
             found[name] = value
@@ -91,6 +91,16 @@ def convert_flat(record: dict[str, Any], spans: dict[str, list[Any]], text: str)
     marks = [mark for number, each in values for mark in _marks(f"e{number}", each)]
     rest = {name: value for name, value in record.items() if name not in spans}
     return rest | as_labels(text, marks, [])
+
+
+def _parsed(name: str, cell: str) -> object:
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError):
+        # Kept as metadata, it would leave a labelled text without its events.
+        if '"start"' in cell and '"labels"' in cell:
+            raise ValueError(f"the labels in {name!r} are cut short, or are not JSON") from None
+        return cell
 
 
 def _annotations(task: dict[str, Any]) -> object:
