@@ -117,12 +117,13 @@ def count_fatal(documents, raw, systems):
     deaths = {key: each for key, each in keyed(documents).items() if each.type == "death"}
     topics = {document.id: document.metadata["topic"] for document in documents}
     gold = len({each.cluster for each in deaths.values()}), len({topics[k[0]] for k in deaths})
-    counts = {"Gold": gold}
+    counts = {"Gold": (*gold, 0)}
     for name, clusters in {"No grouping": {key: key for key in keyed(raw)}, **systems}.items():
-        counts[name] = count_deaths(raw, clusters)
-    print("\n| From raw text | Deaths | Fatal incidents |\n|---|---|---|")
-    for name, (occurrences, incidents) in counts.items():
-        print(f"| {name} | {occurrences} | {incidents} |")
+        spread = Counter(own for own, _ in {(own, topics[k[0]]) for k, own in clusters.items()})
+        counts[name] = *count_deaths(raw, clusters), sum(each > 1 for each in spread.values())
+    print("\n| From raw text | Deaths | Fatal incidents | Across incidents |\n|---|---|---|---|")
+    for name, row_counts in counts.items():
+        print(f"| {name} | {' | '.join(map(str, row_counts))} |")
 
 
 def main():

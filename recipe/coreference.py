@@ -17,6 +17,7 @@ from coreference_data import (
     in_every_form,
     labelled_pairs,
     labels_of,
+    labels_of_found,
     triggers_only,
 )
 from scipy.special import logit
@@ -37,6 +38,7 @@ _THRESHOLD = 0.25
 # each mean; two items have few, and a wrong join loses an event from every count.
 _ITEM_SURENESS = 0.7
 _MEMBERS, _UNITS = 8, 16
+_RAW_WEIGHT = 2  # The model finds only some of the labelled triggers.
 _FOR_ARTICLES = {"alpha": 1.0, "batch_size": 512, "max_iter": 4}
 _FOR_ITEMS = {"alpha": 1.5, "batch_size": 128, "max_iter": 10}
 
@@ -100,9 +102,12 @@ def main() -> None:
     options = parser.parse_args()
     data, populator = options.shared / "data", Populator(model=options.model, links=False)
 
-    def public(name: str) -> tuple[list[Document], Labels]:
+    def public(name: str, raw: bool = False) -> tuple[list[Document], Labels]:
         labelled = list(read_corpus(data / f"{name}.jsonl.gz"))
         records = [triggers_only(each).to_record() for each in labelled]
+        if raw:
+            found = list(populator.read(records))
+            return found, labels_of_found(found, labelled)
         return list(populator.annotate(records)), labels_of(labelled)
 
     def ours(split: str) -> tuple[list[Document], Labels]:
@@ -110,7 +115,9 @@ def main() -> None:
         return list(populator.read([each.to_record() for each in documents])), labels
 
     pairs = [each for name in SOURCES for each in in_every_form(*public(f"{name}/train"))]
-    networks = fit_both([*pairs, *labelled_pairs(*ours("train"))])
+    # In use every sentence has its mentions, and not just the few that were labelled.
+    raw = [each for name in SOURCES for each in labelled_pairs(*public(f"{name}/train", raw=True))]
+    networks = fit_both([*pairs, *labelled_pairs(*ours("train")), *raw * _RAW_WEIGHT])
     scorer = scorer_of(*networks, _THRESHOLD, _ITEM_SURENESS)
     scorer.save(WEIGHTS)
 

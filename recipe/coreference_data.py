@@ -52,6 +52,18 @@ def labels_of(documents: list[Document]) -> Labels:
     return {(d.id, e.start, e.end): (0, e.cluster) for d in documents for e in d.events}
 
 
+def labels_of_found(found: list[Document], labelled: list[Document]) -> Labels:
+    """A trigger that the model found has the label of the first one that it overlaps."""
+    gold = {each.id: each.events for each in labelled}
+    return {
+        (d.id, e.start, e.end): (0, own.cluster)
+        for d in found
+        for e in d.events
+        for own in reversed(gold[d.id])
+        if own.start < e.end and e.start < own.end
+    }
+
+
 def alike(data: Path, split: str) -> tuple[list[Document], Labels]:
     """Our own labels, with all the documents of their days, among which they are to be grouped.
 

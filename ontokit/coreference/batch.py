@@ -1,12 +1,14 @@
 """The mentions of some stories side by side, and the pairs of them that are worth scoring."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
 from scipy.sparse import csr_array, eye_array
 
 from ontokit.coreference.arrays import agree, cosines, numbered, ranges
+from ontokit.coreference.casts import Cast
 from ontokit.coreference.circumstances import NEWS_CYCLE, Setting, gap
 from ontokit.coreference.copies import copied_passages
 from ontokit.coreference.decisions import Sides
@@ -61,6 +63,12 @@ class Batch:
         passage, own = self._passages[mention], self.profiles[mention].circumstances
         written = self.parts[passage].summary.days
         return self._settings.get(mention) or Setting(own, written, self._vocabulary(passage))
+
+    def cast(self, mention: int) -> Cast:
+        passage, sentence = self._passages[mention], self.profiles[mention].sentence
+        own = slice(*sentence)
+        names = frozenset(compress(self.stems[passage][own], self.contents[passage].names[own]))
+        return Cast(self.originals.get(passage, passage), names, self._vocabulary(passage))
 
     def pairs(self) -> tuple[Ints, Ints, Floats]:
         """Mentions of one passage or of two neighbours, and how close their triggers are.

@@ -100,6 +100,18 @@ class Contexts:
         following: Ints = names[self._end] * (self._end < self._close)
         return following
 
+    def people(self) -> csr_array:
+        """For each mention, the terms of the names of the people who are its patients."""
+        numbers = {stem: number for number, stem in enumerate(self.vocabulary)}
+        named = [
+            (row, numbers[stem])
+            for row, profile in enumerate(self._batch.profiles)
+            for stem in profile.people
+            if stem in numbers
+        ]
+        rows, columns = np.array(named, np.int64).reshape(-1, 2).T
+        return counted(rows, columns, (len(self.start), len(self.vocabulary)))
+
     def _sentence_bags(self) -> dict[str, csr_array]:
         rows, at = ranges(self.opening, self._close)
         distance = np.maximum(self.start[rows] - at, at - self._end[rows] + 1)

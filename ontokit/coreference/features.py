@@ -68,6 +68,7 @@ class Features:
         }
         self._in_sentence = bags["sentence"].sign()
         self._squares = {name: bag.power(2) for name, bag in bags.items()}
+        self._people = self._contexts.people()
         self._traits = self._contexts.traits()
         self._echoed = self._echoes()
 
@@ -117,6 +118,18 @@ class Features:
             whole = np.diff(own.indptr) > 0
             missing = (whole[a] - overlaps(own, present, a, passages[b]) for a, b in ways)
             yield from either(f"{name} not in passage", *missing)
+        yield "unknown patients", self._unknown_patients(first, second)
+
+    def _unknown_patients(self, first: Ints, second: Ints) -> Floats:
+        """If two mentions name different people, how many of the two the other's passage lacks."""
+        people, present, passages = self._people, self._contexts.present, self._batch.passage_of
+        named = np.diff(people.indptr) > 0
+        both = np.flatnonzero(named[first] & named[second])
+        both = both[overlaps(people, people, first[both], second[both]) == 0]
+        found = np.zeros(len(first))
+        for ours, theirs in (first, second), (second, first):
+            found[both] += overlaps(people, present, ours[both], passages[theirs[both]]) == 0
+        return found
 
     def _echoes(self) -> dict[str, csr_array]:
         """Each mention's context with those of the same word nearby, which is far less sparse."""

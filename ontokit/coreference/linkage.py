@@ -10,6 +10,7 @@ import numpy as np
 
 from ontokit.coreference.arrays import components
 from ontokit.coreference.batch import Batch
+from ontokit.coreference.casts import Cast
 from ontokit.coreference.circumstances import Setting
 from ontokit.coreference.decisions import Sides, are_separated
 from ontokit.coreference.summaries import Key
@@ -44,6 +45,7 @@ class _Link(NamedTuple):
 @dataclass(slots=True)
 class _Cluster:
     setting: Setting
+    cast: Cast
     sides: Sides
     links: dict[int, _Link]
     size: int = 1
@@ -94,7 +96,8 @@ def joins(
         return len(shared) >= _RARE_NAMES and not shared.isdisjoint(own_words(a) | own_words(b))
 
     def alone(mention: int) -> _Cluster:
-        return _Cluster(batch.setting(mention), sides.get(batch.keys[mention], {}), {})
+        own_sides = sides.get(batch.keys[mention], {})
+        return _Cluster(batch.setting(mention), batch.cast(mention), own_sides, {})
 
     for own in np.split(inside, np.flatnonzero(np.diff(labels[first[inside]])) + 1):
         ones, others = first[own].tolist(), second[own].tolist()
@@ -132,8 +135,11 @@ def _agglomerate(clusters: dict[int, _Cluster], threshold: float) -> Iterator[Jo
             continue
         if not link.follow_up and kept.setting.is_remote(gone.setting):
             continue
+        if kept.cast.differs(gone.cast):
+            continue
         yield Join(link.best[1], link.best[2], score)
         kept.setting.absorb(gone.setting)
+        kept.cast.absorb(gone.cast)
         kept.sides, kept.size = kept.sides | gone.sides, kept.size + gone.size
         del clusters[b], kept.links[b], gone.links[a]
         for other, link in gone.links.items():

@@ -27,6 +27,7 @@ _PRIORS = {
 # Taken from any logit. The same words of other people and places tell of another event, but the
 # labelled texts are seldom that alike.
 _STRANGERS = 3.0
+_UNKNOWN_PATIENT = 2.0  # if they name other patients, for each whom the other's text never names
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Scorer:
         if share.any():
             logits = (1 - share) * logits + share * self.items.logits(features)
         logits -= _STRANGERS * features["no name in common"] * (1 - features["same document"])
+        logits -= _UNKNOWN_PATIENT * features["unknown patients"]
         scores: Floats = expit(logits).round(3)
         return scores
 

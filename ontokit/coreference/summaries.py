@@ -17,7 +17,7 @@ from ontokit.coreference.words import WORD, Term, has_meaning, term, terms
 from ontokit.corpus import Document, Event, Span, mentions_of, split_sentences
 from ontokit.corpus.clauses import lowered
 from ontokit.corpus.plain_text import PlainDocument
-from ontokit.corpus.records import PATIENT, ROLES
+from ontokit.corpus.records import PATIENT, PERSON, ROLES
 from ontokit.stems import stems
 
 Key = tuple[str, int, int]  # A mention: its document's id, its start and its end.
@@ -50,6 +50,7 @@ class Profile(msgspec.Struct, frozen=True, array_like=True, gc=False):
     sentence: Span
     arguments: tuple[tuple[int, int, int], ...]  # a role's index in ROLES, and a range
     count: int | None  # of its patients
+    people: tuple[str, ...]  # the stems of its patients' names, if they are people
     circumstances: Circumstances
 
 
@@ -152,7 +153,9 @@ def _passage(
 
     def profile(event: Event, sentence: Span) -> Profile:
         trigger, arguments = text[event.start : event.end], event.arguments or ()
-        counts = [each.count for each in arguments if each.role == PATIENT and each.count]
+        patients = [each for each in arguments if each.role == PATIENT]
+        counts = [each.count for each in patients if each.count]
+        people = " ".join(each.entity or "" for each in patients if each.kind == PERSON)
         return Profile(
             *plain.stored_span((event.start, event.end)),
             trigger.lower(),
@@ -170,6 +173,7 @@ def _passage(
                 if each.role in ROLES
             ),
             min(max(counts), 1 << 52) if counts else None,
+            tuple(each.stem for each in terms(people)),
             circumstances_of(text, event),
         )
 

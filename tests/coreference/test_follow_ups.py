@@ -62,6 +62,10 @@ def test_a_follow_up_joins_the_event_that_it_refers_to(joined, first, second, tr
             "Latvia closes its schools for two weeks amid an increase in measles cases.",
             "Uruguay bans large gatherings for a month amid an increase in measles cases.",
         ),
+        (
+            "Chargers receiver Vincent Jackson is arrested in San Diego for drunk driving.",
+            "A San Diego patrol arrested Chargers tackle Jamal Williams, who was driving drunk.",
+        ),
     ],
 )
 def test_items_written_to_one_pattern_stay_apart(joined, first, second):

@@ -126,6 +126,30 @@ def test_rare_names_join_reports_weeks_apart_only_if_they_are_the_events_own():
     assert names(reports(victim=True)) == ["ab"]
 
 
+def test_like_stories_stay_apart_if_their_reports_keep_naming_other_people():
+    class Sure:
+        """Each pair of reports is alike enough, and those in the same words come first."""
+
+        threshold = 0.25
+
+        def __call__(self, features):
+            return 0.5 + 0.4 * features["same word"]
+
+    def reports(ids, trigger, player, aside=""):
+        for name, wording in zip(ids, WORDINGS, strict=False):
+            text = f"Police {trigger} {player}. {wording.format('')} {aside}"
+            yield document(name, text, trigger, type="Arrest")
+
+    first = list(reports("abc", "arrested", "Jackson"))
+    for second, expected in (
+        (reports("xyz", "detained", "Williams"), ["abc", "xyz"]),
+        (reports("xyz", "detained", "Williams", "Jackson was held in May."), ["abc", "xyz"]),
+        (reports("xyz", "detained", "Vincent Jackson"), ["abcxyz"]),
+        (reports("xy", "detained", "Williams"), ["abcxy"]),
+    ):
+        assert names([*first, *second], scorer=Sure()) == expected
+
+
 def test_a_report_does_not_tell_of_what_happened_after_it():
     later = shooting("b", 1, date="2024-05-04", time="2024-05-04")
     assert names([shooting("a", date="2024-05-01"), later]) == ["a", "b"]
