@@ -37,7 +37,8 @@ def current_ontology(folder: Folder) -> Ontology:
         source = None
     if source is None:
         return _stored(folder, manifest)
-    ontology = Ontology.load(source, manifest.root)
+    root = manifest.root
+    ontology = Ontology.load(source, root) if isinstance(source, Path) else _built_in(source, root)
     if ontology.digest != manifest.digest:
         in_place = manifest.seen_at == str(source)
         if manifest.file and not _is_version(old := _stored(folder, manifest), ontology, in_place):
@@ -48,6 +49,12 @@ def current_ontology(folder: Folder) -> Ontology:
             adopt(folder, ontology)
         _report_lost_types(folder, ontology)
     return ontology
+
+
+@cache
+def _built_in(name: str, root: str | None) -> Ontology:
+    """No one edits it, and a server looks at its graph for every request."""
+    return Ontology.load(name, root)
 
 
 def _is_version(old: Ontology, new: Ontology, same_file: bool) -> bool:
