@@ -37,7 +37,8 @@ export function openRegrouping(root, { iri, trigger }) {
 function controls(iri, done) {
   const hint = "Find by words of its sentence";
   const words = h("input", { type: "search", placeholder: hint, "aria-label": hint });
-  const [members, others] = [h("div", h("p.hint", "Looking…")), h("div")];
+  const wait = "Looking… After a change to the graph, its occurrences are updated first.";
+  const [members, others] = [h("div", h("p.hint", wait)), h("div")];
   const status = h("div", { role: "status" });
   const refused = (error) => fill(status, h("p.hint.refusal", error.message));
   const load = inTurn(() =>

@@ -61,12 +61,11 @@ function report(job) {
   const found = Object.entries(COUNTS)
     .filter(([kind]) => counts[kind])
     .map(([kind, words]) => `${plural(counts[kind], "event")} ${words}`);
+  const outcome = found.join(", ") || "No undecided event would change";
   return [
     h(status === "failed" ? "p.refusal" : "p", headline(job)),
     status === "running" && h("progress", { max: documents, value: read || null }),
-    !job.applying &&
-      read > 0 &&
-      h("p", h("strong", found.join(", ") || "No undecided event would change"), "."),
+    !job.applying && read > 0 && h("p", h("strong", outcome), status === "done" ? "." : " so far."),
     !job.applying &&
       total > 0 &&
       h("p.quiet", "To prevent a change, open its document, decide the event, and preview again."),

@@ -93,6 +93,7 @@ def test_a_review_is_previewed_stopped_and_applied(page, site):
     expect(panel).to_contain_text("Nothing is stored")
     page.get_by_role("button", name="Apply the review…").click()
     expect(panel).to_contain_text("Compared 2 of 2 documents", timeout=120_000)
+    expect(panel).not_to_contain_text("so far")
     page.reload()  # The preview is kept.
     expect(panel.locator("li", has_text="detained")).to_contain_text("no event→Arrest")
     assert site.graph.info()["documents_by_model"] == {"model": 2}
@@ -102,3 +103,10 @@ def test_a_review_is_previewed_stopped_and_applied(page, site):
     assert site.decided() == [("attacked", "accepted")]
     panel.get_by_role("button", name="Close").click()
     expect(panel).to_be_hidden()
+
+
+def test_half_a_preview_does_not_speak_for_the_whole_graph(page, site):
+    job = {"status": "stopped", "applying": False, "read": 1, "documents": 500, "sentences": 5}
+    page.route("**/api/lesson?*", lambda route: route.fulfill(json={"job": job}))
+    page.goto(site.review)
+    expect(page.locator(".lesson")).to_contain_text("No undecided event would change so far.")
