@@ -41,6 +41,12 @@ def test_the_wheel_holds_a_small_model_and_no_pickles(wheel):
     assert "ontokit/models/thesaurus.safetensors" in {each.filename for each in model}
 
 
+def test_the_wheel_holds_every_file_of_the_workbenchs_page(wheel):
+    page = {each for each in (ROOT / "ontokit/web/static").rglob("*") if each.is_file()}
+    assert ROOT / "ontokit/web/static/index.html" in page
+    assert page <= {ROOT / name for name in zipfile.ZipFile(wheel).namelist()}
+
+
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_main_job_runs_without_torch(origin, wheel, programs, tmp_path):
     if origin == "git" and not (ROOT / ".git").exists():

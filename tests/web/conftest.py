@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -23,7 +22,19 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
-FAULT = re.compile("Security.Policy|^Script fault")
+# Unless told otherwise, it starts processes ahead of need and paints its own window often.
+QUIET_FIREFOX = {
+    "browser.newtab.preload": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    "ui.prefersReducedMotion": 1,
+}
+# Chromium's headless shell is the same engine without the browser's own windows, and much cheaper.
+PROGRAMS = {
+    "chromium": ["chromium-headless-shell", "chromium"],
+    "firefox": ["firefox", "firefox-esr"],
+}
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 
 
@@ -149,13 +160,15 @@ def launch():
 
     @cache
     def browser(name):
-        if not (path := shutil.which(name) or shutil.which(f"{name}-esr")):
+        if not (path := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
             (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
                 f"needs {name} on PATH"
             )
         if name == "firefox":
             # This channel drives an ordinary Firefox, by WebDriver BiDi.
-            return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            return playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, firefox_user_prefs=QUIET_FIREFOX
+            )
         return playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
 
     expect.set_options(timeout=20_000)
@@ -181,20 +194,19 @@ def window(launch):
 def new_page(window, browser_name):
     """Opens a tab, in which every answer of the server comes late, and not in turn.
 
-    A script error, a policy violation or an outside request fails the test.
+    A script error fails the test, and so does a policy violation, such as an outside request.
     """
-    context, faults = window(browser_name), []
+    context, lines = window(browser_name), []
 
     def opened():
         page = context.new_page()
-        page.on("console", lambda line: FAULT.search(line.text) and faults.append(line.text))
-        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        page.on("console", lambda line: lines.append(line.text))
         return page
 
     yield opened
     for each in context.pages[1:]:
         each.close()
-    assert faults == []
+    assert [each for each in lines if each.startswith("Fault: ")] == []
 
 
 @pytest.fixture

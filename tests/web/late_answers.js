@@ -20,10 +20,14 @@
   // Firefox reports a rejection even if the page has dealt with it, so faults are told here.
   for (const type of ["error", "unhandledrejection"]) {
     addEventListener(type, (event) => {
-      const tell = () => console.error(`Script fault: ${event.reason ?? event.message}`);
+      const tell = () => console.error(`Fault: ${event.reason ?? event.message}`);
       setTimeout(() => event.defaultPrevented || tell());
     });
   }
+
+  addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI }) =>
+    console.error(`Fault: ${violatedDirective} forbids ${blockedURI}`),
+  );
 
   window.answers = {
     hold(route) {
