@@ -1,10 +1,10 @@
 """Time each view of the workbench on a copy of a graph, at rest and while `populate` runs.
 
-python benchmarks/workbench.py ../shared [--graph kg] [--model DIR]
+python benchmarks/workbench.py ../shared [--graph kg] [--model DIR] [--without queries populate]
 
 A view is timed in Chromium, from following its link until it is painted. An action is timed from
 its request to the end of its answer. The graph must have occurrences; `workbench_data.py` makes a
-large one. CPU time is that of the server and the browser, and hardly depends on other work.
+large one. CPU time is the server's own, without its workers, and depends little on other work.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -52,20 +52,11 @@ def running(*arguments):
             process.terminate()
 
 
-def cpu_seconds():
-    """The CPU time so far of each process that this one has started."""
-    seconds = {}
-    for each in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            seconds[each.pid] = sum(each.cpu_times()[:2])
-    return seconds
-
-
 class Visitor:
     """Uses the workbench, and notes the milliseconds of each step, by the clock and of CPU."""
 
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page, url, server):
+        self.page, self.url, self.server = page, url, psutil.Process(server.pid)
         self.clock, self.cpu = defaultdict(list), defaultdict(list)
 
     def fetch(self, path, **data):
@@ -85,24 +76,27 @@ class Visitor:
 
     @contextmanager
     def _timed(self, label):
-        before, began = cpu_seconds(), time.perf_counter()
+        before, began = sum(self.server.cpu_times()[:2]), time.perf_counter()
         yield
         self.clock[label].append(1000 * (time.perf_counter() - began))
-        spent = sum(seconds - before.get(pid, 0) for pid, seconds in cpu_seconds().items())
-        self.cpu[label].append(1000 * spent)
+        self.cpu[label].append(1000 * (sum(self.server.cpu_times()[:2]) - before))
 
 
 def browse(visitor, number):
-    """Every view once. Each round has another occurrence, with its document, type and actor."""
+    """Every view once. Each round has another occurrence, type, actor and document."""
     show, fetch = visitor.show, visitor.fetch
     found = fetch(f"overview?count=occurrences&start={100 * number}")
     told, actor = found["occurrences"][0], found["actors"][number % len(found["actors"])]
-    name, document = told["hit"]["mention"]["types"][0], told["hit"]["document"]
+    name = told["hit"]["mention"]["types"][0]
+    listed = fetch(f"documents?start={100 * number}")["documents"]
+    document = max(listed, key=lambda each: each["relations"])["id"]
     show("Overview", "overview", start=25 * number)
     show("Overview of mentions", "overview", count="mentions")
     show("Overview, a common word", "overview", word="the")
     show("Overview, type, actor and place", "overview", type=name, actor="police", place="US")
     show("An occurrence", "occurrence", id=told["occurrence"]["iri"])
+    merging = urlencode({"mention": told["hit"]["mention"]["iri"]})
+    visitor.ask("Action: suggest merges", f"regrouping?{merging}")
     show("An entity", "entity", id=actor["iri"])
     show("Documents", "documents", start=25 * number)
     show("A document", "document", id=document)
@@ -116,11 +110,15 @@ def browse(visitor, number):
     visitor.ask("Action: try a sentence", "try", text="Police arrested the mayor after the riot.")
 
 
-def decide(visitor, number):
+def decide(visitor, number, *, querying):
     """A decision, after which the occurrences are out of date until a worker has updated them."""
     mention = visitor.fetch(f"events?review=open&start={500 * number}")["hits"][0]["mention"]
     visitor.ask("Action: a decision", "decide", mention=mention["iri"], action="accept")
     visitor.show("Overview just after it", "overview")
+    if querying:
+        query = f"SELECT * {{ <{mention['iri']}> ?p ?o }}"
+        for label in ("Action: a query just after it", "Action: the query again"):
+            visitor.ask(label, "query", query=query, parameters={})
 
 
 def write_corpus(shared, path):
@@ -133,35 +131,51 @@ def write_corpus(shared, path):
             print(json.dumps({"id": f"workbench-{number}", "text": text}), file=stream)
 
 
-def measure(page, folder, corpus, rounds, model):
-    began = time.perf_counter()
+def measure(page, folder, options):
+    model, rounds = ["--model", options.model] if options.model else [], options.rounds
+    querying, began = "queries" not in options.without, time.perf_counter()
     with running("serve", "--graph", folder, "--port", 0, *model) as server:
         if not (url := server.stdout.readline().strip()):
             sys.exit("ontokit serve failed")
         page.goto(url)
         page.wait_for_selector("main[aria-busy=false]")
         print(f"Start: {time.perf_counter() - began:.1f} s")
-        first, resting, busy = (Visitor(page, url) for _ in range(3))
+        first, resting, busy = (Visitor(page, url, server) for _ in range(3))
         for number, visitor in enumerate([first, *[resting] * rounds]):
             browse(visitor, number)
         began = time.perf_counter()
-        decide(first, 0)
+        decide(first, 0, querying=False)
         first.fetch("grouped")
         print(f"Occurrences after a decision: {time.perf_counter() - began:.1f} s")
+        if querying:
+            began = time.perf_counter()
+            first.fetch("query", query="ASK {}", parameters={})
+            print(f"The first query: {time.perf_counter() - began:.1f} s")
         for number in range(1, rounds + 1):
-            decide(resting, number)
-        if corpus:
+            decide(resting, number, querying=querying)
+            resting.fetch("grouped")  # So that the next round too begins at rest.
+        if "populate" not in options.without:
+            write_corpus(options.shared, corpus := Path(folder, "new.jsonl"))
             with populating(corpus, folder, model):
                 for number in range(rounds + 1, 2 * rounds + 1):
                     browse(busy, number)
-                    decide(busy, number)
-    print("\n| ms | First time | At rest, median | Worst | CPU, median | Beside populate | Worst |")
+                    decide(busy, number, querying=querying)
+    report(first, resting, busy)
+
+
+def report(first, resting, busy):
+    """Each figure is the median of the rounds, or the worst."""
+
+    def cell(pick, times):
+        return f"{pick(times):,.0f}" if times else ""
+
+    print("\n| ms | First time | At rest | Worst | Server's CPU | Beside populate | Worst |")
     print("|---" * 7 + "|")
     for label, times in resting.clock.items():
-        figures = [max(first.clock[label], default=0), median(times), max(times)]
-        figures.append(median(resting.cpu[label]))
-        figures += [pick(busy.clock[label] or [0]) for pick in (median, max)]
-        print(f"| {label} | {' | '.join(f'{figure:,.0f}' for figure in figures)} |")
+        cells = [cell(max, first.clock[label]), cell(median, times), cell(max, times)]
+        cells.append(cell(median, resting.cpu[label]))
+        cells += [cell(pick, busy.clock[label]) for pick in (median, max)]
+        print(f"| {label} | {' | '.join(cells)} |")
 
 
 @contextmanager
@@ -183,6 +197,7 @@ def main():
     parser.add_argument("--graph", type=Path, default=Path("kg"), help="it is left as it is")
     parser.add_argument("--model", help="for populate and the try box")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--without", nargs="+", choices=["queries", "populate"], default=[])
     options = parser.parse_args()
     info = EventGraph(options.graph).info()
     print(", ".join(f"{info[key]:,} {key}" for key in ("documents", "events", "relations")))
@@ -192,10 +207,9 @@ def main():
         sync_playwright() as playwright,
     ):
         shutil.copytree(options.graph, copy, dirs_exist_ok=True)
-        write_corpus(options.shared, corpus := Path(copy, "new.jsonl"))
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        model = ["--model", options.model] if options.model else []
-        measure(browser.new_page(), copy, corpus, options.rounds, model)
+        path = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        measure(browser.new_page(), copy, options)
 
 
 if __name__ == "__main__":
