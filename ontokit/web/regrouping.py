@@ -27,9 +27,9 @@ def routes(graph: EventGraph, browser: Browser, grouping: Grouping) -> APIRouter
         await grouping.of(now, waiting=True)
         return await grouping.of(now, waiting=True)
 
-    def choices(found: SearchableOccurrences, mention: str, words: str) -> Response:
+    def choices(found: SearchableOccurrences, mention: str, words: str) -> Response | None:
         if not (alike := found.alike(mention, words, _SUGGESTED)):
-            raise GraphError("this mention is no longer in the graph")
+            return None
         own, others = alike
         members = set(own.mentions)
         earlier = [x for x in graph.regroupings() if any(map(members.intersection, x.parts))]
@@ -47,6 +47,7 @@ def routes(graph: EventGraph, browser: Browser, grouping: Grouping) -> APIRouter
             hits=hits,
             others=[{"mentions": each.occurrence.mentions, "hit": each.hit} for each in others],
             last=earlier[-1].verdict if earlier else None,
+            current=found.is_current,
         )
 
     def decide(action: str, mentions: list[str], seen: list[str]) -> None:
@@ -57,7 +58,13 @@ def routes(graph: EventGraph, browser: Browser, grouping: Grouping) -> APIRouter
 
     @router.get("/regrouping")
     async def regrouping(mention: str, words: str = "") -> Response:
-        return await asyncio.to_thread(choices, await current(), mention, words)
+        """Only a mention that the occurrences lack waits for their update."""
+        known = await grouping.of(await asyncio.to_thread(browser.now))
+        answer = await asyncio.to_thread(choices, known, mention, words)
+        answer = answer or await asyncio.to_thread(choices, await current(), mention, words)
+        if not answer:
+            raise GraphError("this mention is no longer in the graph")
+        return answer
 
     @router.post("/regroup")
     async def regroup(action: Action, mentions: Iris, seen: Iris) -> Response:

@@ -57,13 +57,13 @@ function controls(iri, done) {
       await done(occurrence);
     } catch (error) {
       refused(error);
-      await load();
+      await get("grouped").then(load, refused);
     }
     body.disabled = false;
     if (document.activeElement === document.body) body.focus({ preventScroll: true });
   }
 
-  function show({ mentions, hits, others: suggested, last }) {
+  function show({ mentions, hits, others: suggested, last, current }) {
     const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value);
     const split = button("Split off the ticked", () => send("split", ticked(), mentions));
     const onchange = () => (split.disabled = [0, boxes.length].includes(ticked().length));
@@ -78,6 +78,7 @@ function controls(iri, done) {
     const rows = hits.map((each, n) => beside(each, isSeveral && boxes[n]));
     fill(
       members,
+      !current && h("p.hint.notice", "These are the occurrences before the graph’s last change."),
       h("div.heading", h("h3", title), h("div.actions", isSeveral && split, undo)),
       h("ul.list.members", rows),
     );

@@ -51,6 +51,18 @@ def test_occurrences_follow_a_change_and_say_when_they_lag(page, desk, held):
     assert page.request.get(f"{desk.url}api/grouped").json() == {"current": True}
 
 
+def test_merges_are_suggested_at_once_after_a_change(page, desk):
+    page.goto(f"{desk.url}#/document?id=c&at=7-14")
+    desk.graph.accept("mention:c_7-14")
+    try:
+        page.get_by_role("button", name="Merge or split").click()
+        expect(page.get_by_role("dialog")).to_contain_text("before the graph’s last change")
+        expect(page.get_by_role("button", name="Merge", exact=True)).to_have_count(2)
+    finally:
+        desk.graph.undo("mention:c_7-14")
+    assert page.request.get(f"{desk.url}api/grouped").json() == {"current": True}
+
+
 def test_an_occurrence_is_split_on_its_page_and_made_whole_again(page, desk):
     page.goto(f"{desk.url}#/occurrence?id=mention:a_29-35")
     toll = page.locator(".about dd strong")
