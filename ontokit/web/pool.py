@@ -42,13 +42,16 @@ class Pool:
         # At least two, so that one slow query cannot hold up all the others.
         self._turns = asyncio.Semaphore(max(2, min(core_count(), 4)))
         self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
 
     def __enter__(self) -> None:
         self._idle.append(_Worker(self._graph, self.limits))
 
     def __exit__(self, *_: object) -> None:
-        while self._idle:
-            self._idle.pop().end()
+        # An update of the occurrences has no client, and would go on writing to the cache.
+        for worker in [*self._idle, *self._busy]:
+            worker.end()
+        self._idle.clear()
 
     async def run(self, job: Job, gone: Gone | None = None, *, stoppable: bool = False) -> Any:
         """The job's answer.
@@ -61,11 +64,13 @@ class Pool:
                 self._idle.remove(dead)
                 dead.end()
             worker = self._idle.pop() if self._idle else _Worker(self._graph, self.limits)
+            self._busy.add(worker)
             keep = False
             try:
                 answer = await worker.run(job, gone, stoppable)
                 keep = worker.megabytes() < _LARGEST_IDLE
             finally:
+                self._busy.remove(worker)
                 if keep:
                     self._idle.append(worker)
                 else:

@@ -43,6 +43,12 @@ def sparql(site, query, *options):
     return curl(f"{site.url}sparql", "--data-urlencode", f"query={query}", *options)
 
 
+def in_own_loop(coroutine):
+    """Playwright keeps a loop running in this thread, once any test has used a browser."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, coroutine).result()
+
+
 def workers(site):
     return {child.pid for child in psutil.Process(site.pid).children()}
 
@@ -155,9 +161,20 @@ def test_the_memory_limit_holds_behind_a_launcher(site, tmp_path, monkeypatch):
         while python.is_running() and python.status() != psutil.STATUS_ZOMBIE:
             await asyncio.sleep(0.05)
 
-    # Playwright keeps a loop running in this thread, once any test has used a browser.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, ask()).result()
+    in_own_loop(ask())
+
+
+def test_a_job_does_not_outlast_its_pool(site):
+    async def ask():
+        with (pool := Pool(site.graph.path, Limits(seconds=30, megabytes=100))):
+            [worker] = pool._idle
+            job = asyncio.create_task(pool.run(partial(asking, Query(ENDLESS), {}, None)))
+            await asyncio.sleep(0.2)
+        assert not worker.process.is_running()
+        with pytest.raises(HTTPException, match="died"):
+            await job
+
+    in_own_loop(ask())
 
 
 def test_it_only_reads_the_graph(site, tmp_path):
