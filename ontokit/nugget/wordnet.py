@@ -25,6 +25,7 @@ class SynsetEntry:
     lemmas: list[str]
     pointers: list[tuple[str, Synset]]
     definition: str
+    examples: list[str]
 
 
 class WordNet:
@@ -72,6 +73,7 @@ class WordNet:
             [lemma.partition("(")[0].replace("_", " ") for lemma in fields[4:count:2]],
             [(fields[at], (fields[at + 2], int(fields[at + 1]))) for at in pointers],
             gloss.partition('"')[0].strip(" ;"),
+            gloss.split('"')[1:-1:2],
         )
 
 

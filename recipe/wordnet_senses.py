@@ -25,7 +25,7 @@ def vocabulary(everyday: Collection[str]) -> list[str]:
         pattern = re.compile("[a-z]{2,}( [a-z]+)?" if part == "v" else "[a-z]{3,}")
         for word in filter(pattern.fullmatch, wordnet().lemmas(part)):
             own = _synsets(word, part).values()
-            if own and (word in everyday or _uses()[part, word, 0] or any(map(is_event, own))):
+            if own and (word in everyday or uses()[part, word, 0] or any(map(is_event, own))):
                 words.add(word)
     return sorted(words)
 
@@ -40,7 +40,7 @@ def is_verb(word: str) -> bool:
 
 def frequency(word: str) -> int:
     """One more than its uses in the corpus that WordNet's senses were ordered by."""
-    return 1 + sum(_uses()[part, word, rank] for part in "vna" for rank in range(_MOST_SENSES))
+    return 1 + sum(uses()[part, word, rank] for part in "vna" for rank in range(_MOST_SENSES))
 
 
 def event_share(word: str) -> float:
@@ -73,7 +73,7 @@ def kin(synset: Synset) -> Counter[str]:
 def _weights(word: str) -> dict[Synset, float]:
     """The counts are few, so they are smoothed by rank and flattened."""
     return {
-        synset: (_uses()[part, word, rank] + 1 / (1 + rank)) ** 0.5
+        synset: (uses()[part, word, rank] + 1 / (1 + rank)) ** 0.5
         for part in "vna"
         for rank, synset in _synsets(word, part).items()
     }
@@ -86,7 +86,7 @@ def _synsets(word: str, part: str) -> dict[int, Synset]:
 
 
 @cache
-def _uses() -> Counter[tuple[str, str, int]]:
+def uses() -> Counter[tuple[str, str, int]]:
     """By part of speech, word and rank of sense. The format is in cntlist(5WN)."""
     uses: Counter[tuple[str, str, int]] = Counter()
     for line in (wordnet().folder / "cntlist.rev").read_text(encoding="utf-8").splitlines():
