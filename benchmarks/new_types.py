@@ -1,8 +1,7 @@
 """Scores new types beside their baselines: python benchmarks/new_types.py ../shared
 
-The parts are `unseen` (needs --held-out), `domains` and `cost`, and on request `narrow`, which is
-for tuning, and the slow `training` and `bert`. The part `forget` trains the model for --held-out.
-It wants a GPU, except for an --episode.
+The parts are `unseen` (needs --held-out), `domains` and `cost`, and on request the slow `training`
+and `bert`. The part `forget` trains the model for --held-out.
 """
 
 import argparse
@@ -13,13 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
 
 import new_types_data as tasks
 from new_types_baselines import Prototypes, bert_tagger
-from new_types_narrow import SETS, Narrow
 
 import ontokit
 from ontokit.evaluation.triggers import score_triggers
@@ -32,8 +29,8 @@ from ontokit.population.new_types import learn_types
 from ontokit.training.settings import MINILM, Settings
 
 DOMAINS = ("cancer-genetics", "casie")
-EPISODE = Settings(encoder=MINILM, layers=4, epochs=3, learning_rate=3e-4)
-PARTS = ("unseen", "domains", "cost", "narrow", "training", "bert", "forget")
+HELD_OUT = Settings(encoder=MINILM, layers=4, epochs=3, learning_rate=3e-4)
+PARTS = ("unseen", "domains", "cost", "training", "bert", "forget")
 
 
 def f1(task, read):
@@ -58,7 +55,9 @@ def given_triggers(task, model):
     new = learn_types(stored, backend, task.ontology, task.examples or None)
     assert sorted(new.names) == sorted(task.types), "the model has seen some of these types"
     pieces = Pieces([document.text for document in task.gold], backend.tokenizer)
-    ours = new.scores(pieces, words := encode(backend, pieces, 0))
+    words = encode(backend, pieces, 0)
+    triggers = [at for n, each in enumerate(task.gold) for at, _ in locate(pieces, n, each)]
+    ours = new.scores(pieces, words, words.rows(triggers))
     baseline = Prototypes(task)
     their_pieces, theirs = baseline.scores(task.gold)
     return (
@@ -83,7 +82,7 @@ def spread(draws):
 
 def unseen(data, options):
     header("Each type has", "Accuracy", "Baseline", "F1", "Baseline")
-    tuned_on = tasks.episode(options.episode) or tasks.HELD_OUT["dev"] * options.tuning
+    tuned_on = tasks.HELD_OUT["dev"] * options.tuning
     for seeds in (True, False):
         for shots in (0, 5):
             draws = [
@@ -92,17 +91,6 @@ def unseen(data, options):
             ]
             said = "label, definition" + ", seeds" * seeds + f", {shots} examples" * bool(shots)
             row(said, *spread(draws))
-
-
-def narrow(data, options):
-    header("Tuning set", "Each type has", "Precision", "Recall", "F1", "Baseline")
-    for number, definitions in product(SETS, (False, True)):
-        types = Narrow(data, number)
-        task = types.task(definitions)
-        read = ontokit.Populator(task.ontology, options.model, links=False).read(task.gold)
-        baseline = max(types.scores(each)[2] for each in Prototypes(task).readings(task.gold))
-        cells = (f"{each:.1f}" for each in (*types.scores(read), baseline))
-        row(number, "label, definition" if definitions else "label", *cells)
 
 
 def domains(data, options):
@@ -155,17 +143,12 @@ def bert(data, options):
 
 
 def forget(data, options):
-    """The first phase of the recipe, on the MAVEN sentences that have no held-out type."""
-    sys.path.insert(0, str(Path(__file__).parents[1] / "recipe"))
-    from train import FIRST_PHASE
-
-    absent = tasks.UNSEEN.union(tasks.episode(options.episode))
-    settings = EPISODE if options.episode else FIRST_PHASE
+    """Trains a model on the MAVEN sentences that have no held-out type."""
     train, dev = (
-        [d for d in documents if absent.isdisjoint(event.type for event in d.events)]
+        [d for d in documents if tasks.UNSEEN.isdisjoint(event.type for event in d.events)]
         for documents in tasks.splits(data, "maven", tuning=True)
     )
-    ontokit.train(train, dev=[dev], ontology="maven", settings=settings, output=options.held_out)
+    ontokit.train(train, dev=[dev], ontology="maven", settings=HELD_OUT, output=options.held_out)
 
 
 def fully_trained(system, read, data, options):
@@ -186,7 +169,6 @@ def main():
     parser.add_argument("--model", type=Path, help="instead of the shipped one")
     parser.add_argument("--held-out", type=Path, help="a model that never saw the held-out types")
     parser.add_argument("--tuning", action="store_true", help="score on the data to tune on")
-    parser.add_argument("--episode", type=int, choices=(1, 2, 3), help="other types to tune on")
     options = parser.parse_args()
     logging.getLogger("ontokit").setLevel(logging.ERROR)
     for part in options.parts:

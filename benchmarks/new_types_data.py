@@ -29,11 +29,6 @@ class Task:
     gold: list[Document]
 
 
-def episode(number: int | None) -> list[str]:
-    """The types that an episode's model is trained without, on top of `UNSEEN`."""
-    return HELD_OUT["episodes"][number - 1] if number else []
-
-
 def unseen(data: Path, shots: int, seeds: bool, tuned_on: Sequence[str]) -> Iterator[Task]:
     """MAVEN types that the model never saw, beside those that it did. By default, the test's."""
     maven = Ontology.load("maven")

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import torch
 from scipy.sparse import csr_array
-from wordnet_senses import entry, event_share, frequency, is_event, is_verb, kin, senses, vocabulary
 from torch.nn.functional import embedding_bag, normalize
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
+from wordnet_senses import entry, event_share, frequency, is_event, is_verb, kin, senses, vocabulary
 
 from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.model.torch.network import fast_precision

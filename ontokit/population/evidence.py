@@ -16,9 +16,8 @@ from ontokit.population.choices import Choices
 from ontokit.population.known_types import served
 from ontokit.population.known_types.catalogue import Catalogue
 from ontokit.population.known_types.lending import Loan, loans
-from ontokit.population.new_types.descriptions import Description, describe
+from ontokit.population.new_types.descriptions import Description, describe, is_code
 from ontokit.population.new_types.examples import read_examples
-from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.stored_examples import with_stored_examples
 
 Status = Literal["known", "new", "nothing to go on", "only groups others", "defined by axioms"]
@@ -104,7 +103,7 @@ def _of_type(
     if not (loan.heads or told):
         return Evidence(type.name, type.iri, "only groups others")
     told = told or Description(type.name)
-    label = "" if _is_code(told.label) else told.label
+    label = "" if loan.heads or is_code(told.label) else told.label
     said = label or told.definition or told.seeds or told.examples or labelled
     return Evidence(
         name=type.name,
@@ -119,8 +118,3 @@ def _of_type(
         examples=len(told.examples),
         labelled=labelled,
     )
-
-
-def _is_code(label: str) -> bool:
-    """Whether a label is like `E17`, which no text will have."""
-    return any(map(str.isdigit, label)) and not (thesaurus().read(label) >= 0).any()

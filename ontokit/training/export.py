@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import onnx_ir as ir
@@ -68,6 +68,18 @@ def export(
     if not config.revision:
         encoder.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     write_config(folder, {"format": FORMAT, **asdict(config), "graphs": names})
+
+
+def export_encoder(
+    reader: nn.Module, config: Config, encoder: Encoder, text: Pieces, folder: Path
+) -> None:
+    """As `export`, for any module that has an `encoder` and makes scores and vectors from ids."""
+    network = cast(Network, deepcopy(reader).eval().requires_grad_(False))
+    weights = {name: value.contiguous().numpy() for name, value in network.state_dict().items()}
+    names = _remove_weights(graph := _encoder_graph(network, text, config.window), weights)
+    ir.save(graph, folder / GRAPHS["encoder"])
+    (folder / WEIGHTS).write_bytes(save(difference(weights, encoder.published_weights())))
+    write_config(folder, asdict(config) | {"graphs": {"encoder": names}})
 
 
 def _shapes(config: Config) -> dict[str, object]:

@@ -9,15 +9,15 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, softplus
-
-from ontokit.stems import stems
 from uses.dictionary import Dictionary
 from uses.labels import Sense
 from uses.network import DIMENSION, DefinitionReader, Untrained, WordReader
 
+from ontokit.stems import stems
+
 log = logging.getLogger(__name__)
 
-EPOCHS, RATE = 3, 2e-4
+EPOCHS, RATE = 4, 2e-4
 _SHARPNESS = 15.0  # logits for a unit of cosine
 _GROUPS, _GROUP = 5, 10  # A step has this many words, with this many uses of each.
 _EXAMPLES = 0.5  # the share of WordNet's examples that an epoch reads

@@ -3,6 +3,9 @@
 A row of a .tsv file is one sense: its word's stem, `event` or `thing`, a label, a definition,
 synonyms, written examples, and then a cell for each use. A cell has the corpus, the document's id,
 the sentence's span in the document, and the word's span in the sentence.
+
+A row of judged.tsv is one type: a label, a definition, and a cell for each word that was judged,
+after a `+` if it is a trigger of the type and a `-` if it is not.
 """
 
 from dataclasses import dataclass
@@ -27,11 +30,30 @@ class Sense:
     uses: tuple[Document, ...]
 
 
+@dataclass(frozen=True)
+class Judged:
+    label: str
+    definition: str
+    right: tuple[Document, ...]
+    wrong: tuple[Document, ...]
+
+
+def read_judged(data: Path) -> list[Judged]:
+    types = []
+    for row in (HERE / "judged.tsv").read_text("utf-8").splitlines():
+        label, definition, *cells = row.split("\t")
+        sides = (tuple(_use(data, c[1:]) for c in cells if c[0] == sign) for sign in "+-")
+        types.append(Judged(label, definition, *sides))
+    return types
+
+
 def read(data: Path, split: str) -> list[Sense]:
     senses = []
     for row in (HERE / f"{split}.tsv").read_text("utf-8").splitlines():
         stem, kind, label, definition, synonyms, examples, *cells = row.split("\t")
-        lists = (tuple(filter(None, each)) for each in (synonyms.split(", "), examples.split(" | ")))
+        lists = (
+            tuple(filter(None, each)) for each in (synonyms.split(", "), examples.split(" | "))
+        )
         uses = tuple(_use(data, cell) for cell in cells)
         senses.append(Sense(stem, kind == "event", label, definition, *lists, uses))
     return senses

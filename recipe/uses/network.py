@@ -10,11 +10,13 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize, scaled_dot_product_attention
 
 from ontokit.corpus import Document
+from ontokit.model.torch.network import fast_precision
 from ontokit.training.encoder import Encoder
 
 DIMENSION = 128
 FROZEN = 3  # The lower layers stay as they are, so they read each sentence only once.
 
+_CPU = torch.device("cpu")
 _REACH = 14  # pieces on each side of a word in training
 _PIECES_AT_ONCE, _SENTENCES_AT_ONCE = 600, 20
 
@@ -40,8 +42,9 @@ class WordReader(nn.Module):
         """The same vectors for training, from where the frozen layers left off."""
         order = np.argsort([len(hidden) for hidden, _ in uses], kind="stable")
         parts = np.array_split(order, max(1, len(uses) // _SENTENCES_AT_ONCE))
-        words = torch.cat([self._upper([uses[number] for number in part]) for part in parts])
-        return normalize(self.project(words[np.argsort(order)]))
+        with fast_precision(_CPU):
+            words = torch.cat([self._upper([uses[number] for number in part]) for part in parts])
+        return normalize(self.project(words[np.argsort(order)].float()))
 
     def _upper(self, uses: Sequence[Use]) -> Tensor:
         sentences, places = zip(*uses, strict=True)
@@ -107,9 +110,10 @@ class Untrained:
         for length, numbers in by_length.items():
             for batch in np.array_split(numbers, -(-len(numbers) * length // _PIECES_AT_ONCE)):
                 hidden = self._model.embeddings(torch.tensor([texts[n] for n in batch]))
-                for layer in self._model.encoder.layer[:layers]:
-                    hidden = _layer(layer, hidden, hidden, None)
-                found |= zip(batch.tolist(), hidden, strict=True)
+                with fast_precision(_CPU):
+                    for layer in self._model.encoder.layer[:layers]:
+                        hidden = _layer(layer, hidden, hidden, None)
+                found |= zip(batch.tolist(), hidden.float(), strict=True)
         return [found[number] for number in range(len(texts))]
 
     def _keep(self, keys: Sequence[object], values: Iterable[Tensor]) -> None:
@@ -122,6 +126,7 @@ def _layer(layer: nn.Module, words: Tensor, sentence: Tensor, mask: Tensor | Non
     own = layer.attention.self
     parts = (own.query(words), own.key(sentence), own.value(sentence))
     heads = (each.unflatten(2, (own.num_attention_heads, -1)).transpose(1, 2) for each in parts)
-    mixed = scaled_dot_product_attention(*heads, mask).transpose(1, 2).flatten(2)
-    mixed = layer.attention.output(mixed, words)
+    with torch.autocast("cpu", enabled=False):  # On short texts, bfloat16 is slower at this.
+        mixed = scaled_dot_product_attention(*(each.float() for each in heads), mask)
+    mixed = layer.attention.output(mixed.transpose(1, 2).flatten(2), words)
     return layer.output(layer.intermediate(mixed), mixed)

@@ -1,4 +1,4 @@
-"""Which types need a head, and what the user has said about each."""
+"""Which types have something to learn, and what the user has said about each."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ from ontokit.ontology import EventType, Ontology, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.english.background import is_content
 from ontokit.population.known_types.catalogue import BUILT_INS, Catalogue, built_in_types
-from ontokit.population.new_types.examples import labelled_types, marked
+from ontokit.population.new_types.examples import exhaustive_types, labelled_types, marked
 from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.stems import stems
 
@@ -23,18 +23,23 @@ _EVENT = re.compile(r"(?i)\bevents?$")
 
 @dataclass(frozen=True)
 class Description:
-    """What the ontology and the records say of a type that needs a head."""
+    """What the ontology says of a new type, or of a known one that has something to learn."""
 
     name: str
     label: str = ""
     definition: str = ""
     seeds: tuple[str, ...] = ()
     examples: tuple[Document, ...] = ()
-    inherited: tuple[str, ...] = ()  # The labels and seeds of the types above it.
+    inherited: tuple[str, ...] = ()  # The labels of the types above it.
     known_seeds: tuple[str, ...] = ()  # Those of its seeds that the model knows already.
-    labelled: bool = False  # Whether the records were labelled for it.
+    labelled: bool = False  # Whether complete records show what is not its trigger.
     heads: tuple[int, ...] = ()  # The columns of a known type. A new one has none.
     broader: tuple[int, ...] = ()  # The columns of the known types that are broader than a new one.
+
+    @property
+    def is_extended(self) -> bool:
+        """Whether the model's own events of this type stand, so that others are only added."""
+        return bool(self.heads) and not self.labelled
 
 
 def describe(
@@ -46,32 +51,31 @@ def describe(
 
     catalogue = Catalogue(model)
     lent = loans(catalogue, ontology)
-    labelled_keys = {key for document in records for key in labelled_types(document)}
-    groups = _grouping_types(ontology, catalogue, known, labelled_keys)
+    named, labelled = set().union(*map(labelled_types, records)), exhaustive_types(records)
+    groups = _grouping_types(ontology, catalogue, known, named)
     wanted = {each.name: each for each in ontology.types if each.name not in groups}
     descriptions, unmarked = [], []
     for name, each in wanted.items():
-        loan = lent.get(name, Loan())
+        loan, label, key = lent.get(name, Loan()), as_trigger(each.label), type_key(name)
         heads = tuple(model.config.heads_of(name)) if name in known else ()
         old = _known_words(each, heads, catalogue) if heads else set()
         texts = [_bracketed(text, each) for text in each.examples if text not in old]
         unmarked += [(name, text) for text in texts if "[" not in text]
         examples = marked(name, [text for text in texts if "[" in text])
-        labelled = type_key(name) in labelled_keys
-        told = Description(name, "", each.definition, each.seeds, examples, labelled=labelled)
+        told = Description(name, label, each.definition, each.seeds, examples)
+        told = replace(told, labelled=key in labelled, heads=heads)
         if heads:
             seeds = {*set(each.seeds).difference(old), *loan.seeds}
             # Where the heads find only some of a class's events, its label finds more.
-            if loan.partial and (label := _label(each)) and not _is_among(label, old):
+            if loan.partial and label and not _is_among(label, old):
                 seeds.add(label.lower())
-            if seeds or examples or labelled:
+            if seeds or examples or key in named:
                 told = replace(told, known_seeds=tuple(s for s in each.seeds if s not in seeds))
-                descriptions.append(replace(told, seeds=tuple(sorted(seeds)), heads=heads))
+                descriptions.append(replace(told, seeds=tuple(sorted(seeds))))
         else:
-            above = [wanted[n] for n in sorted(ontology.ancestors(name)) if n in wanted]
-            inherited = tuple(word for parent in above for word in (_label(parent), *parent.seeds))
-            told = replace(told, label=_label(each), inherited=inherited)
-            descriptions.append(replace(told, broader=tuple(loan.broader)))
+            above = (wanted[n] for n in sorted(ontology.ancestors(name)) if n in wanted)
+            inherited = tuple(as_trigger(parent.label) for parent in above)
+            descriptions.append(replace(told, inherited=inherited, broader=tuple(loan.broader)))
     if unmarked:
         more = f", and {len(unmarked) - 1} more have none" if unmarked[1:] else ""
         log.warning("an example of %s has no trigger in [brackets]: %.60r%s", *unmarked[0], more)
@@ -101,10 +105,15 @@ def _grouping_types(
     }
 
 
-def _label(type: EventType) -> str:
-    """The label as a trigger: "flood" for "Flood event", and nothing for "Other"."""
-    short = _EVENT.sub("", type.label).strip()
-    label = short if _names_event(short) else type.label
+def is_code(label: str) -> bool:
+    """Whether a label is like `E17`, which says nothing of what it means."""
+    return any(map(str.isdigit, label)) and not (thesaurus().read(label) >= 0).any()
+
+
+def as_trigger(label: str) -> str:
+    """It is "flood" for "Flood event", and nothing for "Other"."""
+    short = _EVENT.sub("", label).strip()
+    label = short if _names_event(short) else label
     return label if any(map(is_content, label.split())) else ""
 
 
@@ -130,5 +139,5 @@ def _bracketed(example: str, type: EventType) -> str:
     """Other people's examples have no brackets. Their trigger is the label or a seed, if any is."""
     if "[" in example:
         return example
-    words = (_label(type), *type.seeds)
+    words = (as_trigger(type.label), *type.seeds)
     return _WORD.sub(lambda at: f"[{at[0]}]" if _is_among(at[0], words) else at[0], example)

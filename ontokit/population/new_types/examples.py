@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ontokit.corpus import Document, Event, Source, read_corpus
+from ontokit.corpus import Document, Event, Source, Span, read_corpus
 from ontokit.errors import CorpusError
 from ontokit.graph.review.lost_types import LostTypes, is_reviewed
 from ontokit.ontology import Ontology, type_key
@@ -20,12 +20,42 @@ _MARK = re.compile(r"\[+\s*([^\[\]\s][^\[\]]*?)\s*\]+")
 
 
 def labelled_types(document: Document) -> set[str]:
-    """The keys of the types that a record uses, or lists under "rejected"."""
-    rejected = document.metadata.get("rejected")
-    names = [event.type for event in document.events] + (
-        rejected if isinstance(rejected, list) else []
-    )
-    return {type_key(name) for name in names if name and isinstance(name, str)}
+    """The keys of the types that a record uses or rejects."""
+    names = [event.type for event in document.events] + [name for name, _ in rejections(document)]
+    return {type_key(name) for name in names if name}
+
+
+def exhaustive_types(records: Iterable[Document]) -> set[str]:
+    """The keys of the types that the unmarked words of complete records do not have."""
+    own = [each for each in records if not is_review(each)]
+    if not any(each.complete for each in own):
+        return set()
+    return set().union(*map(labelled_types, own))
+
+
+def is_review(document: Document) -> bool:
+    """Whether a record holds a reviewer's decisions, and so says nothing of its other words."""
+    return isinstance(document.metadata.get("rejected_events"), list) or any(rejections(document))
+
+
+def rejections(document: Document) -> Iterator[tuple[str, Span | None]]:
+    """Each type that a record rejects, and where. With no span, no unmarked word has that type."""
+    spans, names = (document.metadata.get(key) for key in ("rejected_events", "rejected"))
+    placed = set()
+    for each in spans if isinstance(spans, list) else ():
+        match each:
+            case {"start": int(start), "end": int(end), "type": str(name)} if (
+                0 <= start < end <= len(document.text)
+            ):
+                placed.add(name)
+                yield name, (start, end)
+            case _:
+                raise CorpusError(
+                    f'{document.id}: each of "rejected_events" needs a "type", and a "start" and '
+                    'an "end" within the text'
+                )
+    if isinstance(names, list):
+        yield from ((x, None) for x in names if x and isinstance(x, str) and x not in placed)
 
 
 def read_labelled(source: Source, ontology: Ontology) -> Iterator[Document]:

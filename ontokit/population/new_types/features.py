@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokit.model.encoding import Words
-from ontokit.model.pieces import Floats, Ints, Pieces
-from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.model.pieces import Floats, Ints
+from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.vectors import unit
-from ontokit.stems import stems
 
 _BLOCK = 2048
 
@@ -27,39 +26,32 @@ class Space:
 
 
 class Features:
-    """The features of `words`, which are all the words of `pieces`.
+    """The features of `words`, whose `forms` are given.
 
     A word's features have five parts: its hidden vector, its own embedding, the embeddings of the
     words before and after it, and its entry in the thesaurus. All but the first depend only on a
     word's form (its spelling), so they are kept once for each form. The form -1 stands for no word.
     """
 
-    def __init__(self, pieces: Pieces, words: Words, space: Space) -> None:
-        self.words, self._space = words, space
+    def __init__(self, forms: Forms, words: Words, space: Space) -> None:
+        self.forms, self.words, self._space = forms, words, space
+        pieces, form, sentence = forms.pieces, forms.form, forms.sentence
         at, after = words.positions, pieces.next_word[words.positions]
-        self.sentence: Ints = pieces.sentence_of[at]
-        numbers: dict[tuple[str, int], int] = {}
-        spelt = zip(pieces.spell(at), pieces.ids[at].tolist(), strict=True)
-        forms = [numbers.setdefault(each, len(numbers)) for each in spelt]
-        self.form: Ints = np.array(forms, dtype=np.int64)
-        self.spellings = [spelling for spelling, _ in numbers]
-        self.stems = stems(self.spellings)
-        first = np.unique(self.form, return_index=True)[1]
+        first = np.unique(form, return_index=True)[1]
         sums = space.embeddings[pieces.ids[at[first]]]
         lengths = (after - at)[first]
         for piece in range(1, lengths.max(initial=0)):
             longer = np.flatnonzero(lengths > piece)
             sums[longer] += space.embeddings[pieces.ids[at[first[longer]] + piece]]
         self.embedded: Floats = np.pad(unit(sums - space.embedding_centre), ((0, 1), (0, 0)))
-        before = np.where(np.diff(self.sentence, prepend=-1), -1, np.roll(self.form, 1))
-        following = np.where(np.diff(self.sentence, append=-1), -1, np.roll(self.form, -1))
-        self.meanings = thesaurus().describe(self.spellings, self.stems)
-        self._tables = [(self.embedded, each) for each in (self.form, before, following)]
-        self._tables.append((self.meanings, self.form))
+        before = np.where(np.diff(sentence, prepend=-1), -1, np.roll(form, 1))
+        following = np.where(np.diff(sentence, append=-1), -1, np.roll(form, -1))
+        self._tables = [(self.embedded, each) for each in (form, before, following)]
+        self._tables.append((forms.meanings, form))
         self.widths = [words.vectors.shape[1], *(table.shape[1] for table, _ in self._tables)]
 
     def __len__(self) -> int:
-        return len(self.form)
+        return len(self.forms)
 
     def context(self, rows: Ints | slice) -> Floats:
         return unit(self.words.vectors[rows] - self._space.hidden_centre)
@@ -67,10 +59,6 @@ class Features:
     def dense(self, rows: Ints) -> Floats:
         """The parts of each row, side by side."""
         return np.hstack([self.context(rows), *(table[f[rows]] for table, f in self._tables)])
-
-    def weights(self, context: Floats, meaning: Floats) -> Floats:
-        """Weights for the first part and the last, and zeros for the embeddings."""
-        return np.concatenate([context, np.zeros(sum(self.widths[1:-1])), meaning])
 
     def times(self, weights: Floats) -> Floats:
         """`dense` of every row times `weights.T`, with each form multiplied only once.

@@ -1,8 +1,8 @@
 """Finds the triggers of new types, and resolves their overlaps with the model's own types."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import product
 
 import numpy as np
 
@@ -10,161 +10,138 @@ from ontokit.model.config import Config
 from ontokit.model.encoding import Words
 from ontokit.model.pieces import Floats, Ints, Pieces
 from ontokit.ontology import Ontology
-from ontokit.population.new_types.features import Features, Space
-from ontokit.population.new_types.heads import (
-    ATTESTED,
-    CUT,
-    GUESS,
-    LEFT,
-    MAIN,
-    MUTED,
-    RIGHT,
-    Heads,
-    confidence,
-    joining_prior,
-    lift,
-    prior,
-)
+from ontokit.population.new_types.descriptions import Description
+from ontokit.population.new_types.extents import Extents
+from ontokit.population.new_types.heads import CUT, NEVER, confidence
+from ontokit.population.new_types.learnt import Learnt
+from ontokit.population.new_types.rejections import Claim, Vetoes
+from ontokit.population.new_types.scores import Scored, Scorer
 from ontokit.population.triggers import Trigger
 
-_CELLS = 6_000_000  # scores at a time: words times types
-_PHRASE_SCORE = 0.5
-_LONGEST_REACH = 4  # words on each side of the main one
 # A new type takes a word from a known one with this confidence, if the user gave the word as its
 # trigger, and otherwise only if it is ahead by this margin.
 _SURE, _MARGIN = 0.7, 0.2
 
 
 class NewTypes:
-    """`columns` gives the model's column for each of the ontology's types that it knows."""
+    """Revises the model's triggers with what was `learnt` of `types`."""
 
     def __init__(
         self,
-        heads: Heads,
+        types: Sequence[Description],
+        learnt: Learnt,
         digest: str,
         ontology: Ontology,
         config: Config,
-        columns: Mapping[str, int],
         embeddings: Floats,
     ) -> None:
-        self.names, self.digest = heads.names, digest
-        self._heads, self._config, self._columns = heads, config, columns
-        self._space = Space(embeddings, heads.embedding_centre, heads.hidden_centre)
-        self._stems = {stem: row for row, stem in enumerate(heads.stems)}
+        self.names, self.digest = [each.name for each in types], digest
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self._replaced = {each.name for each in types if not each.is_extended}
+        self._heads, self._config, self._embeddings = learnt.heads, config, embeddings
+        self._scorer = Scorer(types, config, learnt.meanings, learnt.shown, learnt.bearings)
+        self._is_extended = np.array([each.is_extended for each in types])
+        rejected, defined = learnt.rejected, learnt.meanings.senses
+        self._vetoes = Vetoes(rejected, learnt.accepted, defined) if rejected else None
         self._above = {each.name: ontology.ancestors(each.name) for each in ontology.types}
-        self._companions = {frozenset(pair) for pair in (*heads.companions, *config.companions)}
+        companions = (*(learnt.heads.companions if learnt.heads else ()), *config.companions)
+        self._companions = {frozenset(pair) for pair in companions}
 
-    def scores(self, pieces: Pieces, words: Words) -> Floats:
-        """[words, types], given all the words of `pieces`. No type's score depends on another's."""
-        return self._read(Features(pieces, words, self._space))[0]
+    def scores(self, pieces: Pieces, words: Words, given: Ints) -> Floats:
+        """[words, types], for all the words of `pieces`. The rows `given` rank every type."""
+        blocks = []
+        for rows, forms, some in self._scorer.blocks(pieces, words):
+            own = [row - rows.start for row in given.tolist() if row in rows]
+            blocks.append(self._scorer.read(forms, some, self._heads, self._embeddings, own).scores)
+        return np.concatenate(blocks)
 
     def revise(self, pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
         """The `known` triggers and the new types' together, with no two on one word.
 
-        Given triggers only have their types revised, and none is added to them. It reads a few
-        sentences at a time, so that thousands of types do not fill the memory.
+        Given triggers only have their types revised, and none is added to them.
         """
-        sentences = pieces.sentence_of[words.positions]
-        starts = np.unique(np.searchsorted(sentences, sentences[:: _CELLS // len(self.names)]))
         found: list[Trigger] = []
-        for start, end in pairwise([*starts.tolist(), len(sentences)]):
-            rows = slice(start, end)
-            some = Words(words.positions[rows], words.scores[rows], words.vectors[rows])
-            own = [_moved(each, -start) for each in known if start <= each.main < end]
-            found += (_moved(each, start) for each in self._revise_block(pieces, some, own))
+        for rows, forms, some in self._scorer.blocks(pieces, words):
+            own = [_moved(each, -rows.start) for each in known if each.main in rows]
+            given = [row for each in own if each.given for row in each.rows]
+            scored = self._scorer.read(forms, some, self._heads, self._embeddings, given)
+            for claim in (vetoed := self._vetoed(scored, own)):
+                scored.scores[claim] = NEVER
+            # The model's own triggers stand for an extended type, which only gains given words.
+            scored.scores[self._is_extended & ~scored.given] = 2 * NEVER
+            own = list(self._remaining(own, vetoed))
+            revised = (
+                [self._classify(each, scored) for each in own]
+                if given
+                else self._find(scored, own, Extents(self._config, self._heads, scored, some))
+            )
+            found += (_moved(each, rows.start) for each in revised)
         return found
 
-    def _revise_block(self, pieces: Pieces, words: Words, known: list[Trigger]) -> list[Trigger]:
-        features = Features(pieces, words, self._space)
-        scores, stems, phrases = self._read(features)
-        if any(each.given for each in known):
-            return [self._classify(each, scores, stems, phrases) for each in known]
-        by_row: dict[int, Trigger] = {}
-        for trigger in known:
-            if types := [each for each in trigger.types if each[0] not in self.names]:
-                by_row |= dict.fromkeys(trigger.rows, replace(trigger, types=types))
+    def _vetoed(self, scored: Scored, known: list[Trigger]) -> set[Claim]:
+        if self._vetoes is None:
+            return set()
+        rows, types = np.nonzero(scored.scores > CUT)
+        claims = set(zip(rows.tolist(), types.tolist(), strict=True))
+        for each in known:
+            numbers = [self._numbers[name] for name, _ in each.types if name in self._numbers]
+            claims.update(product(each.rows, numbers))
+        return self._vetoes.among(scored.forms, sorted(claims), scored.scores)
+
+    def _remaining(self, known: list[Trigger], vetoed: set[Claim]) -> Iterator[Trigger]:
+        """The model's triggers, less the types that are vetoed or that are scored here instead."""
+        for each in known:
+            kept = [
+                (name, belief)
+                for name, belief in each.types
+                if name not in self._replaced
+                and not any((row, self._numbers.get(name)) in vetoed for row in each.rows)
+            ]
+            yield replace(each, types=kept)
+
+    def _find(self, scored: Scored, known: list[Trigger], extents: Extents) -> list[Trigger]:
+        by_row = {row: each for each in known if each.types for row in each.rows}
         taken: set[int] = set()
-        best = scores.max(1)
+        best = scored.scores.max(1)
         rows = np.flatnonzero(best > CUT)
         # Phrases go first, or Flood would take the second word of "flash flood".
-        single = ~np.isin(rows, [row for row, _ in phrases])
+        single = ~np.isin(rows, [row for row, _ in scored.phrases])
         for row in rows[np.lexsort((-best[rows], single))].tolist():
             if row in taken:
                 continue
-            passing = np.flatnonzero(scores[row] > CUT).tolist()
-            types = self._choose([(self.names[n], confidence(scores[row, n])) for n in passing])
-            number = self.names.index(types[0][0])
-            status = self._heads.stem_status[stems[row], number]
-            given = status == ATTESTED or (row, number) in phrases
-            if row in by_row and not self._wins(types[0], by_row[row], given):
+            types = self._choose(scored.scores[row])
+            number = self._numbers[types[0][0]]
+            if row in by_row and not self._wins(types[0], by_row[row], scored.given[row, number]):
                 continue
-            span = phrases.get((row, number), range(row, row + 1))
+            span = scored.phrases.get((row, number), range(row, row + 1))
             span = range(row, row + 1) if taken.intersection(span) else span
-            ends = [
-                self._extend(features, stems, number, row, edge, side, taken)
-                for edge, side in ((span[0], LEFT), (span[-1], RIGHT))
-            ]
-            trigger = Trigger(range(ends[0], ends[1] + 1), row, types)
+            trigger = Trigger(extents.extend(span, row, number, taken), row, types)
             for beaten in [by_row[each] for each in trigger.rows if each in by_row]:
                 by_row |= dict.fromkeys(beaten.rows, replace(beaten, types=[]))
             by_row |= dict.fromkeys(trigger.rows, trigger)
             taken.update(trigger.rows)
         return [each for row, each in sorted(by_row.items()) if row == each.main and each.types]
 
-    def _classify(
-        self, trigger: Trigger, scores: Floats, stems: Ints, phrases: dict[tuple[int, int], range]
-    ) -> Trigger:
-        """As in `revise`, except that the likeliest type has the trigger if none would find it."""
-        own = scores[trigger.rows.start : trigger.rows.stop]
-        best = own.max(0)
-        passing = np.flatnonzero(best > CUT).tolist()
-        types = self._choose(
-            [(self.names[n], confidence(best[n])) for n in passing or [int(best.argmax())]]
-        )
-        if not (known := [each for each in trigger.types if each[0] not in self.names]):
+    def _classify(self, trigger: Trigger, scored: Scored) -> Trigger:
+        """As in `_find`, except that the likeliest type has the trigger if none would find it."""
+        own = scored.scores[trigger.rows.start : trigger.rows.stop]
+        types, passes = self._choose(own.max(0)), own.max() > CUT
+        if not trigger.types:
             return replace(trigger, types=types)
-        name, belief = known[0]
-        inventory = self._config.inventories[self._config.column_groups[self._columns[name]]]
-        if belief < inventory.threshold:
-            wins = bool(passing) or types[0][1] > belief
+        name, belief = trigger.types[0]
+        column = self._config.heads_of(name)[0]
+        if belief < self._config.inventories[self._config.column_groups[column]].threshold:
+            wins = passes or (types[0][0] in self._replaced and types[0][1] > belief)
         else:
-            number = self.names.index(types[0][0])
-            row = trigger.rows.start + int(own[:, number].argmax())
-            status = self._heads.stem_status[stems[row], number]
-            given = status == ATTESTED or (row, number) in phrases
-            wins = bool(passing) and self._wins(types[0], replace(trigger, types=known), given)
-        return replace(trigger, types=types if wins else known)
+            number = self._numbers[types[0][0]]
+            given = scored.given[trigger.rows.start + own[:, number].argmax(), number]
+            wins = passes and self._wins(types[0], trigger, given)
+        return replace(trigger, types=types) if wins else trigger
 
-    def _read(self, features: Features) -> tuple[Floats, Ints, dict[tuple[int, int], range]]:
-        """The scores, each word's row of stem weights, and the phrases by main word and type."""
-        heads, model_scores = self._heads, features.words.scores
-        stems = np.array([self._stems.get(stem, -1) for stem in features.stems])[features.form]
-        both = np.vstack([heads.weights[:, GUESS], heads.weights[:, MAIN]])
-        guesses, scores = np.hsplit(features.times(both), 2)
-        scores += heads.stem_weights[stems, :, MAIN] + lift(guesses, heads.bias, heads.trust)
-        for number, name in enumerate(self.names):
-            scores[:, number] += prior(self._config, model_scores, self._columns.get(name))
-        np.minimum(scores, CUT, out=scores, where=heads.stem_status[stems] == MUTED)
-        phrases = {}
-        for number, span in self._phrases(features):
-            row = span[scores[span, number].argmax()]
-            scores[row, number] = max(scores[row, number], _PHRASE_SCORE)
-            phrases[row, number] = span
-        return scores, stems, phrases
-
-    def _phrases(self, features: Features) -> Iterator[tuple[int, range]]:
-        """Each match of a type's phrase. Shorter ones come first, so that longer ones override."""
-        numbers = {stem: number for number, stem in enumerate(features.stems)}
-        text = np.array([numbers[stem] for stem in features.stems])[features.form]
-        for number, phrase in sorted(self._heads.phrases, key=lambda each: len(each[1])):
-            starts = np.flatnonzero(text[: 1 - len(phrase)] == numbers.get(phrase[0], -1))
-            for place, stem in enumerate(phrase[1:], 1):
-                together = features.sentence[starts + place] == features.sentence[starts]
-                starts = starts[together & (text[starts + place] == numbers.get(stem, -1))]
-            yield from ((number, range(start, start + len(phrase))) for start in starts.tolist())
-
-    def _choose(self, passing: list[tuple[str, float]]) -> list[tuple[str, float]]:
+    def _choose(self, scores: Floats) -> list[tuple[str, float]]:
         """The best of the most specific types, and then those that may share a trigger with it."""
+        numbers = np.flatnonzero(scores > CUT).tolist() or [int(scores.argmax())]
+        passing = [(self.names[number], confidence(scores[number])) for number in numbers]
         refined = {above for name, _ in passing for above in self._above[name]}
         specific = [each for each in passing if each[0] not in refined] or passing
         best, *rest = sorted(specific, key=lambda each: (-each[1], each[0]))
@@ -175,36 +152,12 @@ class NewTypes:
         return all(
             other in self._above[name]
             or (
-                name not in self._above[other]
+                other != name
+                and name not in self._above[other]
                 and belief >= (min(theirs, _SURE) if given else theirs + _MARGIN)
             )
             for other, theirs in rival.types
         )
-
-    def _extend(
-        self,
-        features: Features,
-        stems: Ints,
-        number: int,
-        main: int,
-        edge: int,
-        side: int,
-        taken: set[int],
-    ) -> int:
-        """The trigger's last word on one side, going on from `edge`."""
-        step = 1 if side == RIGHT else -1
-        weights = self._heads.weights[number, side : side + 2].astype(np.float64)
-        for row in range(edge + step, main + step * (_LONGEST_REACH + 1), step):
-            if row in taken or not 0 <= row < len(features):
-                break
-            pair = np.array([row, main])
-            score = np.vdot(features.dense(pair), weights)
-            score += self._heads.stem_weights[stems[pair], number, [side, side + 1]].sum()
-            score += joining_prior(self._config, features.words.scores[[row]], side)[0]
-            if score <= 0 or features.sentence[row] != features.sentence[main]:
-                break
-            edge = row
-        return edge
 
 
 def _moved(trigger: Trigger, by: int) -> Trigger:

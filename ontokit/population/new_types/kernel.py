@@ -3,9 +3,8 @@
 import numpy as np
 
 from ontokit.model.pieces import Floats, Ints
-from ontokit.population.new_types.encoded_texts import EncodedTexts, Mark
+from ontokit.population.new_types.encoded_texts import EncodedTexts
 from ontokit.population.new_types.solvers import Points
-from ontokit.population.new_types.vectors import unit
 
 # The weight of each part of the features in the similarity of two words.
 _HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE, _MEANING = 0.3, 0.15, 0.3, 0.07, 0.1
@@ -20,14 +19,13 @@ class Kernel:
 
     def __init__(self, texts: EncodedTexts, projection: Floats) -> None:
         self._texts = texts
-        background = np.array(texts.passages["", "background"].rows)
+        background = np.array(texts.background)
         spread = np.cov(texts.features.context(background).T)
         whitening = np.linalg.inv(spread + 2 * np.eye(len(spread)) * spread.trace() / len(spread))
-        self.projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
+        projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
         square = _HIDDEN * whitening / (spread * whitening).sum()
-        square += _TRIGGER_VECTOR * self.projection.T @ self.projection
+        square += _TRIGGER_VECTOR * projection.T @ projection
         self._metric = np.linalg.cholesky(square).astype(np.float32)
-        self._inverse = np.linalg.inv(self._metric)
         shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE, _MEANING], dtype=np.float32))
         self._scale = np.repeat(shares, texts.features.widths[1:])
         self.size = len(self._metric) + len(self._scale)
@@ -37,18 +35,7 @@ class Kernel:
         dense = np.hstack([context @ self._metric, forms * self._scale])
         return Points(dense, self._texts.stem[rows])
 
-    def mean(self, mark: Mark) -> Points:
-        """Several words as one, so that none of them alone is taken for the trigger."""
-        dense = self.points(np.array(mark.content)).dense
-        mean = unit(dense.mean(0, keepdims=True)) * np.linalg.norm(dense, axis=1).mean()
-        return Points(mean, np.array([-1]))
-
-    def scaled(self, weights: Floats) -> Floats:
-        """Weights for features, as weights for the points that are made from them."""
-        context, forms = np.split(weights, [len(self._metric)])
-        return np.concatenate([self._inverse @ context, forms / self._scale], dtype=np.float32)
-
     def unscaled(self, weights: Floats) -> Floats:
-        """The inverse of `scaled`."""
+        """Weights for points, as weights for the features that they are made from."""
         context, forms = np.split(weights, [len(self._metric)], axis=-1)
         return np.concatenate([context @ self._metric.T, forms * self._scale], axis=-1)

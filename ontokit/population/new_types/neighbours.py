@@ -1,19 +1,45 @@
 """What a new type's known neighbours in the ontology say of it (OntoED's Eq 6)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ontokit.model.folder import Model
-from ontokit.model.pieces import Floats
+from ontokit.model.pieces import Floats, Ints
 from ontokit.model.weights import Tensors
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK
-from ontokit.population.new_types.vectors import unit
+from ontokit.population.new_types.descriptions import Description
+from ontokit.population.new_types.vectors import products, unit
 from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
+Links = dict[str, list[tuple[str, int]]]
 
-def neighbours(ontology: Ontology, known: Mapping[str, int]) -> dict[str, list[tuple[str, int]]]:
+
+@dataclass(frozen=True)
+class Bearings:
+    """Where the known neighbours of each type lie, among the model's trigger vectors."""
+
+    projection: Floats  # [trigger vector, hidden vector]
+    bias: Floats
+    directions: Floats  # [types, trigger vector], and zeros for a type with no neighbour
+
+    @classmethod
+    def of(cls, names: Sequence[str], links: Links, model: Model, weights: Tensors) -> "Bearings":
+        found, bias = directions(links, model, weights), weights["project.bias"]
+        rows = [found.get(name, np.zeros_like(bias)) for name in names]
+        return cls(weights["project.weight"], bias, np.stack(rows))
+
+    def nearness(self, hidden: Floats, types: Ints) -> Floats:
+        """The cosine of each word's trigger vector with its type's direction (Eq 7)."""
+        triggers = unit(hidden.astype(np.float64) @ self.projection.T + self.bias)
+        return products(triggers, self.directions[types])
+
+
+def neighbours(
+    ontology: Ontology, known: Mapping[str, int], types: Iterable[Description] = ()
+) -> Links:
     """For each new type, each known type that links to it: the relation, and the type's column."""
     new = {each.iri: each for each in ontology.types if each.name not in known}
     old = {each.iri: each for each in ontology.types if each.name in known}
@@ -27,12 +53,13 @@ def neighbours(ontology: Ontology, known: Mapping[str, int]) -> dict[str, list[t
                 found[each.name].append((OK.superSub.value, known[other.name]))
             elif set(other.parents) & set(each.parents):
                 found[each.name].append((OK.coSuper.value, known[other.name]))
-    return {name: sorted(links) for name, links in found.items() if links}
+    for told in types:
+        for column in told.broader:
+            found[told.name].append((OK.superSub.value, column))
+    return {name: sorted(set(links)) for name, links in found.items() if links}
 
 
-def directions(
-    links: Mapping[str, list[tuple[str, int]]], model: Model, weights: Tensors
-) -> dict[str, Floats]:
+def directions(links: Links, model: Model, weights: Tensors) -> dict[str, Floats]:
     """For each type, the mean of its neighbours' prototypes, less the mean of all prototypes.
 
     A relation for which the model learnt no matrix passes a prototype on unchanged.

@@ -35,13 +35,19 @@ class Thesaurus:
 
     def describe(self, spellings: Sequence[str], stems: Sequence[str]) -> Floats:
         """Each word's direction, and then its share of events."""
-        rows = np.array([self._rows.get(stem, -1) for stem in stems], dtype=np.int64)
+        rows = self._of(stems)
         # A plural takes its singular's share, and any other unlisted form the highest of its stem.
         events = [
             self._events.get(word, self._events.get(word.removesuffix("s"), most))
             for word, most in zip(map(str.lower, spellings), self._most[rows].tolist(), strict=True)
         ]
         return np.column_stack([self.directions(rows), np.array(events, dtype=np.float32)])
+
+    def frequency(self, stems: Sequence[str]) -> Floats:
+        """Of each stem, and 0 if it is not listed."""
+        rows = self._of(stems)
+        frequencies: Floats = self.frequencies[rows] * (rows >= 0)
+        return frequencies
 
     def read(self, text: str) -> Ints:
         """The rows of the content words and two-word verbs in `text`; -1 if not listed."""
@@ -76,6 +82,9 @@ class Thesaurus:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         arrays["words"] = np.frombuffer("\n".join(self.words).encode(), dtype=np.uint8)
         return save({name: np.ascontiguousarray(each) for name, each in arrays.items()})
+
+    def _of(self, stems: Sequence[str]) -> Ints:
+        return np.array([self._rows.get(stem, -1) for stem in stems], dtype=np.int64)
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -10,3 +10,9 @@ def unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
     scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
     return scaled
+
+
+def products(some: Floats, others: Floats) -> Floats:
+    """Of each row with the same row of `others`."""
+    found: Floats = np.einsum("pd,pd->p", some, others)
+    return found

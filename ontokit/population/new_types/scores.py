@@ -1,0 +1,128 @@
+"""Scores each word for each type. No type's score depends on another's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ontokit.model.config import Config
+from ontokit.model.encoding import Words
+from ontokit.model.pieces import Bools, Floats, Ints, Pieces
+from ontokit.population.new_types.cues import Cues
+from ontokit.population.new_types.descriptions import Description
+from ontokit.population.new_types.features import Features, Space
+from ontokit.population.new_types.forms import Forms
+from ontokit.population.new_types.guess import guess
+from ontokit.population.new_types.heads import CUT, MAIN, NEVER, Heads, as_score, prior
+from ontokit.population.new_types.meanings import Meanings, Uses
+from ontokit.population.new_types.neighbours import Bearings
+from ontokit.population.new_types.wording import phrases
+
+_CELLS = 3_000_000  # scores at a time: words times types
+_BOLDNESS = 0.3  # The logits that are added to a guess, for recall's sake.
+_NEIGHBOURS = 1.0  # The logits for a trigger vector that points as the neighbours' do (Eq 7).
+_TERM = 1.0  # The least logit of a word that the user gave and the thesaurus lacks.
+_PHRASE = 0.5  # The least score of a phrase that the ontology gives.
+
+
+@dataclass(frozen=True)
+class Scored:
+    forms: Forms
+    scores: Floats  # [words, types]
+    given: Bools  # [words, types]: whether the user gave the word as a trigger of the type
+    phrases: dict[tuple[int, int], range]  # by main word and type
+    features: Features | None  # for the heads, if there are any
+
+
+class Scorer:
+    """A score is the guess, or the model's own for a known type, plus what its head adds."""
+
+    def __init__(
+        self,
+        types: Sequence[Description],
+        config: Config,
+        meanings: Meanings,
+        shown: Uses,
+        bearings: Bearings,
+    ) -> None:
+        self._types, self._config = types, config
+        self._meanings, self._shown, self._bearings = meanings, shown, bearings
+        self._is_known = np.array([bool(each.heads) for each in types])
+        has_examples = set(shown.types.tolist())
+        runs = (
+            (n, run) for n, each in enumerate(types) for run in phrases(each, n in has_examples)
+        )
+        # Shorter ones come first, so that longer ones override them.
+        self._phrases = sorted(runs, key=lambda each: len(each[1]))
+
+    def blocks(self, pieces: Pieces, words: Words) -> Iterator[tuple[range, Forms, Words]]:
+        """A few sentences at a time, so that thousands of types do not fill the memory."""
+        sentences = pieces.sentence_of[words.positions]
+        size = max(1, _CELLS // (len(self._types) + len(self._shown.types)))
+        starts = np.unique(np.searchsorted(sentences, sentences[::size]))
+        for start, end in pairwise([*starts.tolist(), len(sentences)]):
+            some = Words(*(x[start:end] for x in (words.positions, words.scores, words.vectors)))
+            yield range(start, end), Forms(pieces, some.positions), some
+
+    def start(self, forms: Forms, words: Words) -> Floats:
+        """The scores that heads are fitted on top of, in the text that has the examples."""
+        return self._start(Cues(self._meanings, self._shown, forms, among=True), forms, words, [])
+
+    def read(
+        self,
+        forms: Forms,
+        words: Words,
+        heads: Heads | None,
+        embeddings: Floats,
+        insisted: Sequence[int],
+    ) -> Scored:
+        """At the `insisted` rows, types are ranked even where none is likely."""
+        cues, features = Cues(self._meanings, self._shown, forms), None
+        scores = self._start(cues, forms, words, insisted)
+        if heads and len(heads.types):
+            space = Space(embeddings, heads.embedding_centre, heads.hidden_centre)
+            features = Features(forms, words, space)
+            stems = forms.numbered(heads.stem_rows)
+            corrections = (
+                features.times(heads.weights[:, MAIN]) + heads.stem_weights[stems, :, MAIN]
+            )
+            scores[:, heads.types] += corrections
+        np.minimum(scores, CUT, out=scores, where=cues.muted())
+        given, found = cues.given(), {}
+        for number, span in self._matches(forms):
+            row = span[scores[span, number].argmax()]
+            scores[row, number], given[row, number] = max(scores[row, number], _PHRASE), True
+            found[row, number] = span
+        return Scored(forms, scores, given, found, features)
+
+    def _start(self, cues: Cues, forms: Forms, words: Words, insisted: Sequence[int]) -> Floats:
+        # The model knows a known type's synonyms better than a guess does.
+        given = cues.given()
+        pairs = np.where(self._is_known, given, cues.related())
+        ranked = np.zeros_like(pairs)
+        ranked[list(insisted)] = ~self._is_known
+        rows, types, logits = guess(cues, forms, pairs, ranked | given)
+        nearness = self._bearings.nearness(words.vectors[rows], types)
+        # A word that the thesaurus lacks is too rare to have another sense.
+        is_term = ~forms.meanings[forms.form[rows], :-1].any(1) & given[rows, types]
+        logits = np.where(is_term, logits.clip(_TERM), logits)
+        scores: Floats = np.full(pairs.shape, NEVER)
+        scores[rows, types] = as_score(logits + _BOLDNESS + _NEIGHBOURS * nearness)
+        for number in np.flatnonzero(self._is_known):
+            own = prior(self._config, words.scores, self._types[number].heads)
+            scores[:, number] = np.where(pairs[:, number], own.clip(scores[:, number]), own)
+        return scores
+
+    def _matches(self, forms: Forms) -> Iterator[tuple[int, range]]:
+        """Each match of a type's phrase."""
+        numbers = {stem: number for number, stem in enumerate(forms.stems)}
+        text, sentence = forms.numbered(numbers), forms.sentence
+        for number, phrase in self._phrases:
+            if not all(stem in numbers for stem in phrase):
+                continue
+            starts: Ints = np.flatnonzero(text[: 1 - len(phrase)] == numbers[phrase[0]])
+            for place, stem in enumerate(phrase[1:], 1):
+                together = sentence[starts + place] == sentence[starts]
+                starts = starts[together & (text[starts + place] == numbers[stem])]
+            yield from ((number, range(start, start + len(phrase))) for start in starts.tolist())
