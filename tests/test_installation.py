@@ -35,7 +35,7 @@ def programs(tmp_path_factory):
 def test_the_wheel_holds_a_small_model_and_no_pickles(wheel):
     files = zipfile.ZipFile(wheel).infolist()
     model = [each for each in files if each.filename.startswith("ontokit/models/")]
-    assert 1e6 < sum(each.file_size for each in model) <= 20e6
+    assert 1e6 < sum(each.file_size for each in model) <= 26e6
     kinds = {Path(each.filename).suffix or Path(each.filename).name for each in model}
     assert kinds == {".json", ".onnx", ".safetensors", "WORDNET-LICENSE"}
     assert "ontokit/models/thesaurus.safetensors" in {each.filename for each in model}

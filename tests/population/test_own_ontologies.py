@@ -8,7 +8,7 @@ from ontokit import Ontology, Populator, evaluate, train
 from ontokit.errors import ModelError, OntologyError
 from ontokit.model.cache import cache_folder
 from ontokit.ontology.vocabulary import PREFIXES
-from ontokit.population.new_types import finder, learning
+from ontokit.population.new_types import learning, scores
 from ontokit.population.new_types.examples import marked
 
 EXTENSION = "<http://x.org/w> a owl:Ontology ; owl:imports <urn:ontokit:ontoevent> ."
@@ -133,7 +133,7 @@ def test_blocks_of_sentences_change_no_result(load, stories, monkeypatch):
     populator = Populator(load(own))
     whole = list(populator.read(stories(10)))
     assert {"Flight", "Attack"} <= {event.type for each in whole for event in each.events}
-    monkeypatch.setattr(finder, "_CELLS", 25)
+    monkeypatch.setattr(scores, "_CELLS", 25)
     assert list(populator.read(stories(10))) == whole
 
 

@@ -17,11 +17,22 @@ who whom whose will with would you
 LIGHT = ("event", "get", "give", "go", "make", "put", "take")
 
 _FUNCTION = frozenset(_FUNCTION_WORDS.split())
+_JOINING = frozenset(("and", "of", "or", "to"))
+_OPENING = frozenset(("a", "an", "for", "the"))
 
 
 def is_content(word: str) -> bool:
     """Whether a word could name an event."""
     return any(map(str.isalpha, word)) and word.lower() not in _FUNCTION
+
+
+def may_open(word: str) -> bool:
+    """Whether a trigger of several words could begin with this one."""
+    return word.isalnum() and word.lower() not in _JOINING
+
+
+def may_close(word: str) -> bool:
+    return may_open(word) and word.lower() not in _OPENING
 
 
 def background() -> list[str]:

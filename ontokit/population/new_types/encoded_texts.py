@@ -9,7 +9,7 @@ import numpy as np
 from ontokit.corpus import Document, Event
 from ontokit.corpus.plain_text import PlainDocument
 from ontokit.model.encoding import Backend, encode
-from ontokit.model.pieces import Bools, Floats, Pieces
+from ontokit.model.pieces import Floats, Pieces
 from ontokit.population.english.background import FRAMES, background
 from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.examples import is_review, rejections
@@ -78,13 +78,6 @@ class EncodedTexts:
     ) -> list[Mark]:
         """The triggers of one type."""
         return [mark for kind in kinds for mark in self.marks[kind] if mark.type == name]
-
-    def resembling(self, rows: Sequence[int], others: Sequence[int], least: float) -> Bools:
-        """Which of `rows` have the stem of one of `others`, or an embedding that close to one."""
-        ours, theirs = (self.features.embedded[self.forms.form[list(r)]] for r in (rows, others))
-        near = (ours @ theirs.T).max(1, initial=-1) > least
-        alike: Bools = near | np.isin(self.stem[list(rows)], self.stem[list(others)])
-        return alike
 
 
 def _sources(

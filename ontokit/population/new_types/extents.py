@@ -6,10 +6,11 @@ import numpy as np
 
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words
+from ontokit.population.english.background import may_close, may_open
 from ontokit.population.new_types.heads import LEFT, NEVER, RIGHT, Heads, joining_prior
 from ontokit.population.new_types.scores import Scored
 
-_OWN, _TOP = 0.6, 0.0
+_OWN_SCORE = 0.6  # A word that is nearly a trigger itself joins more readily: "phishing attack".
 _LONGEST_REACH = 4  # words on each side of the main one
 
 
@@ -17,7 +18,7 @@ class Extents:
     """By the model's own sense of a trigger's length, and by the heads of a type with examples."""
 
     def __init__(self, config: Config, heads: Heads | None, scored: Scored, words: Words) -> None:
-        self._heads, self._features, self._sentence = heads, scored.features, scored.forms.sentence
+        self._heads, self._features, self._forms = heads, scored.features, scored.forms
         self._scores = scored.scores
         self._priors = {side: joining_prior(config, words.scores, side) for side in (LEFT, RIGHT)}
         self._places = {n: at for at, n in enumerate(heads.types.tolist())} if heads else {}
@@ -31,14 +32,15 @@ class Extents:
         return range(first, last + 1)
 
     def _edge(self, edge: int, main: int, type: int, side: int, taken: Container[int]) -> int:
-        step, sentence = 1 if side == RIGHT else -1, self._sentence
+        forms, sentence = self._forms, self._forms.sentence
+        step, may_be_edge = (1, may_close) if side == RIGHT else (-1, may_open)
         for row in range(edge + step, main + step * (_LONGEST_REACH + 1), step):
             if row in taken or not 0 <= row < len(sentence) or sentence[row] != sentence[main]:
                 break
-            own = _OWN * (min(self._scores[row, type], _TOP) - NEVER) * (type in self._places)
-            if self._priors[side][row] + own + self._by_heads(row, main, type, side) <= 0:
+            if self._priors[side][row] + self._by_heads(row, main, type, side) <= 0:
                 break
-            edge = row
+            if may_be_edge(forms.spellings[forms.form[row]]):
+                edge = row
         return edge
 
     def _by_heads(self, row: int, main: int, type: int, side: int) -> float:
@@ -47,4 +49,5 @@ class Extents:
         place, pair = self._places[type], np.array([row, main])
         weights = self._heads.weights[place, side : side + 2].astype(np.float64)
         by_stem = self._heads.stem_weights[self._stems[pair], place, [side, side + 1]]
-        return float(np.vdot(self._features.dense(pair), weights) + by_stem.sum())
+        own = _OWN_SCORE * (min(self._scores[row, type], 0) - NEVER)
+        return float(np.vdot(self._features.dense(pair), weights) + by_stem.sum() + own)

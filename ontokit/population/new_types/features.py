@@ -43,10 +43,10 @@ class Features:
         for piece in range(1, lengths.max(initial=0)):
             longer = np.flatnonzero(lengths > piece)
             sums[longer] += space.embeddings[pieces.ids[at[first[longer]] + piece]]
-        self.embedded: Floats = np.pad(unit(sums - space.embedding_centre), ((0, 1), (0, 0)))
+        embedded = np.pad(unit(sums - space.embedding_centre), ((0, 1), (0, 0)))
         before = np.where(np.diff(sentence, prepend=-1), -1, np.roll(form, 1))
         following = np.where(np.diff(sentence, append=-1), -1, np.roll(form, -1))
-        self._tables = [(self.embedded, each) for each in (form, before, following)]
+        self._tables = [(embedded, each) for each in (form, before, following)]
         self._tables.append((forms.meanings, form))
         self.widths = [words.vectors.shape[1], *(table.shape[1] for table, _ in self._tables)]
 

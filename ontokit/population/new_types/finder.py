@@ -8,7 +8,7 @@ import numpy as np
 
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words
-from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.model.pieces import Bools, Floats, Ints, Pieces
 from ontokit.ontology import Ontology
 from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.extents import Extents
@@ -19,7 +19,7 @@ from ontokit.population.new_types.scores import Scored, Scorer
 from ontokit.population.triggers import Trigger
 
 # A new type takes a word from a known one with this confidence, if the user gave the word as its
-# trigger, and otherwise only if it is ahead by this margin.
+# trigger, and otherwise only if it is ahead by this margin. From its supertype it needs less.
 _SURE, _MARGIN = 0.7, 0.2
 
 
@@ -109,7 +109,7 @@ class NewTypes:
         for row in rows[np.lexsort((-best[rows], single))].tolist():
             if row in taken:
                 continue
-            types = self._choose(scored.scores[row])
+            types = self._choose(scored.scores[row], scored.given[row])
             number = self._numbers[types[0][0]]
             if row in by_row and not self._wins(types[0], by_row[row], scored.given[row, number]):
                 continue
@@ -124,8 +124,9 @@ class NewTypes:
 
     def _classify(self, trigger: Trigger, scored: Scored) -> Trigger:
         """As in `_find`, except that the likeliest type has the trigger if none would find it."""
-        own = scored.scores[trigger.rows.start : trigger.rows.stop]
-        types, passes = self._choose(own.max(0)), own.max() > CUT
+        rows = slice(trigger.rows.start, trigger.rows.stop)
+        own, given = scored.scores[rows].max(0), scored.given[rows].any(0)
+        types, passes = self._choose(own, given), own.max() > CUT
         if not trigger.types:
             return replace(trigger, types=types)
         name, belief = trigger.types[0]
@@ -133,31 +134,40 @@ class NewTypes:
         if belief < self._config.inventories[self._config.column_groups[column]].threshold:
             wins = passes or (types[0][0] in self._replaced and types[0][1] > belief)
         else:
-            number = self._numbers[types[0][0]]
-            given = scored.given[trigger.rows.start + own[:, number].argmax(), number]
-            wins = passes and self._wins(types[0], trigger, given)
+            wins = passes and self._wins(types[0], trigger, given[self._numbers[types[0][0]]])
         return replace(trigger, types=types) if wins else trigger
 
-    def _choose(self, scores: Floats) -> list[tuple[str, float]]:
+    def _choose(self, scores: Floats, given: Bools) -> list[tuple[str, float]]:
         """The best of the most specific types, and then those that may share a trigger with it."""
         numbers = np.flatnonzero(scores > CUT).tolist() or [int(scores.argmax())]
-        passing = [(self.names[number], confidence(scores[number])) for number in numbers]
-        refined = {above for name, _ in passing for above in self._above[name]}
-        specific = [each for each in passing if each[0] not in refined] or passing
-        best, *rest = sorted(specific, key=lambda each: (-each[1], each[0]))
-        return [best, *(each for each in rest if {best[0], each[0]} in self._companions)]
+        passing = {self.names[number]: confidence(scores[number]) for number in numbers}
+        refined = {
+            above
+            for name, belief in passing.items()
+            for above in passing.keys() & self._above[name]
+            if _refines(belief, passing[above], given[self._numbers[name]])
+        }
+        specific = sorted(passing.keys() - refined or passing)
+        best, *rest = sorted(specific, key=lambda name: -passing[name])
+        shared = (name for name in rest if {best, name} in self._companions)
+        return [(name, passing[name]) for name in (best, *shared)]
 
     def _wins(self, claim: tuple[str, float], rival: Trigger, given: bool) -> bool:
         name, belief = claim
-        return all(
-            other in self._above[name]
-            or (
-                other != name
-                and name not in self._above[other]
-                and belief >= (min(theirs, _SURE) if given else theirs + _MARGIN)
-            )
-            for other, theirs in rival.types
-        )
+
+        def beats(other: str, theirs: float) -> bool:
+            if other in self._above[name]:
+                return _refines(belief, theirs, given)
+            if other == name or name in self._above[other]:
+                return False
+            return belief >= (min(theirs, _SURE) if given else theirs + _MARGIN)
+
+        return all(beats(*each) for each in rival.types)
+
+
+def _refines(belief: float, supertype: float, given: bool) -> bool:
+    """A weak guess at Infanticide does not take "homicide" from Murder, which is true either way."""
+    return given or belief >= min(supertype, _SURE)
 
 
 def _moved(trigger: Trigger, by: int) -> Trigger:

@@ -13,20 +13,16 @@ from ontokit.population.new_types.heads import HEADS, LEFT, MAIN, RIGHT, Heads, 
 from ontokit.population.new_types.kernel import Kernel
 from ontokit.population.new_types.solvers import fit_svm, ridge
 
-_PENALTY, _FEW = 2.0, 6  # With this few triggers the penalty is halved, so that each one counts.
-_EXTENT_PENALTY = 1.0
+_PENALTY = 1.0  # on the size of a head
 _MAIN_WORD = 0.3  # The weight of the main word in deciding how far a trigger extends.
-_SYNONYM = 0.6  # A background word this similar to a trigger may be one, so it is no negative.
 _MOST_MARKS = 400  # The most triggers that one head is fitted to, as time grows with their cube.
 _MOST_ALIKE = 20  # The most unmarked words with one stem that are taken from the records.
 
 
 class Fitter:
-    """Fits heads to `texts`. `projection` maps hidden vectors to trigger vectors."""
-
-    def __init__(self, texts: EncodedTexts, config: Config, projection: Floats) -> None:
+    def __init__(self, texts: EncodedTexts, config: Config) -> None:
         self._texts, self._config = texts, config
-        self._kernel = Kernel(texts, projection)
+        self._kernel = Kernel(texts)
         self._features, self._stems = texts.features, len(texts.stems)
         self._marks = texts.marks["records"]
         unmarked = np.array(texts.unmarked, dtype=np.int64)
@@ -70,12 +66,12 @@ class Fitter:
         counts = len(background), len(self._negatives), len(positive), len(seeds)
         signs = np.repeat(np.array([-1, -1, 1, 1], dtype=np.float32), counts)
         is_certain = np.repeat([False, True, True, False], counts)
-        signs[: len(background)] *= ~self._texts.resembling(background, own, _SYNONYM)
+        stem = self._texts.stem
+        signs[: len(background)] *= ~np.isin(stem[background], stem[own])
         signs[np.isin(rows, [row for mark in marks for row in mark.content]) & (signs < 0)] = 0
         bounds = np.where(is_certain, signs - start[rows], 0).astype(np.float32)
         points = self._shared.join(self._kernel.points(np.array(own, dtype=np.int64)))
-        count = max(1, len(positive))
-        return fit_svm(points, signs, bounds, _PENALTY * count / (count + _FEW), self._stems)
+        return fit_svm(points, signs, bounds, _PENALTY, self._stems)
 
     def _extent(self, marks: list[Mark], side: int, start: Floats | None = None) -> Floats:
         """The two heads for one side of a trigger: `start`, corrected by `marks`."""
@@ -94,7 +90,7 @@ class Fitter:
         prior_scores = joining_prior(self._config, self._features.words.scores[rows], side)
         missing = joins - prior_scores - word.scores(start[0]) - main.scores(start[1])
         gram = word.kernel(word) + _MAIN_WORD * main.kernel(main)
-        shares = ridge(gram, missing, _EXTENT_PENALTY)
+        shares = ridge(gram, missing, _PENALTY)
         change = [word.head(shares, self._stems), main.head(_MAIN_WORD * shares, self._stems)]
         return start + np.stack(change)
 

@@ -7,24 +7,18 @@ from ontokit.population.new_types.encoded_texts import EncodedTexts
 from ontokit.population.new_types.solvers import Points
 
 # The weight of each part of the features in the similarity of two words.
-_HIDDEN, _TRIGGER_VECTOR, _EMBEDDING, _BESIDE, _MEANING = 0.3, 0.15, 0.3, 0.07, 0.1
+_HIDDEN, _EMBEDDING, _BESIDE, _MEANING = 0.35, 0.3, 0.07, 0.1
 
 
 class Kernel:
-    """The similarity of two words. `projection` maps hidden vectors to trigger vectors.
+    """Hidden vectors are whitened, which shrinks the directions in which all words vary."""
 
-    Hidden vectors are whitened, which shrinks the directions in which all words vary, and the
-    directions that tell the known types apart are stretched.
-    """
-
-    def __init__(self, texts: EncodedTexts, projection: Floats) -> None:
+    def __init__(self, texts: EncodedTexts) -> None:
         self._texts = texts
         background = np.array(texts.background)
         spread = np.cov(texts.features.context(background).T)
         whitening = np.linalg.inv(spread + 2 * np.eye(len(spread)) * spread.trace() / len(spread))
-        projection = projection / np.sqrt((spread * (projection.T @ projection)).sum())
         square = _HIDDEN * whitening / (spread * whitening).sum()
-        square += _TRIGGER_VECTOR * projection.T @ projection
         self._metric = np.linalg.cholesky(square).astype(np.float32)
         shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE, _MEANING], dtype=np.float32))
         self._scale = np.repeat(shares, texts.features.widths[1:])

@@ -39,7 +39,7 @@ def study(
     scorer = Scorer(types, model.config, meanings, shown, bearings)
     labelled = [number for number, each in enumerate(types) if each.labelled]
     starts = _scores(scorer, scorer.start, texts, labelled)
-    heads = Fitter(texts, model.config, bearings.projection).fit(types, starts)
+    heads = Fitter(texts, model.config).fit(types, starts)
     return Learnt(
         meanings, bearings, shown, accepted, _rejected(types, texts, scorer, heads), heads
     )
