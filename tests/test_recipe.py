@@ -84,3 +84,15 @@ def test_the_thesaurus_recipe_builds_a_small_one(monkeypatch):
     frequent, rarer, unseen = made.frequencies[made.read("help buy abandon")]
     assert frequent > rarer > unseen == 0
     assert made.weights.std() > 0
+
+
+def test_the_sense_encoder_learns_no_word_or_sentence_that_it_is_scored_on(shared, recipe):
+    labels, data = recipe("uses.labels"), shared / "data"
+    taught, scored = (
+        [sense for split in splits for sense in labels.read(data, split)]
+        for splits in (("train", "guess"), ("dev", "test"))
+    )
+    assert {each.stem for each in taught}.isdisjoint(each.stem for each in scored)
+    sentences = {use.text for each in taught for use in each.uses}
+    sentences |= {use.text for x in labels.read_judged(data) for use in (*x.right, *x.wrong)}
+    assert not [use.text for each in scored for use in each.uses if use.text in sentences]

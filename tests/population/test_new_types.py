@@ -24,7 +24,7 @@ HEADER = """
 <urn:example:mine> a owl:Ontology ; owl:imports <urn:ontokit:ontoevent> .
 """
 ERUPTION = ":Eruption rdfs:subClassOf ok:Event ."
-RECALL = ':Recall rdfs:subClassOf ok:Event ; rdfs:label "Product recall" .'
+RECALL = ':Withdrawal rdfs:subClassOf ok:Event ; rdfs:label "Product recall" .'
 FROST = ':Frost rdfs:subClassOf ok:Event ; skos:altLabel "freeze", "ice over" .'
 BOMBING = (
     ':Air rdfs:subClassOf ev:Attack ; skos:example "Jets [bombed] the base.", "They [bomb] us." .'
@@ -59,10 +59,10 @@ def test_a_label_seeds_or_examples_are_enough(mine):
     new = [("erupted", "Eruption"), ("froze", "Frost"), ("iced over", "Frost"), ("bombed", "Air")]
     assert found(populator, TEXT) == new
     assert found(populator, "Product recalls are rare. The product is cheap.") == [
-        ("Product recalls", "Recall")
+        ("Product recalls", "Withdrawal")
     ]
     assert found(populator, "Rebels attacked the town.") == [("attacked", "Attack")]
-    assert found(populator, "") == found(populator, "Ice") == []
+    assert found(populator, "") == found(populator, "Over") == []
 
 
 def alone(tmp_path, *classes):
@@ -91,16 +91,16 @@ def test_a_definition_says_which_sense_a_label_has(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("label", "definition", "own"),
+    ("label", "definition", "own", "rest"),
     [
-        ("Ambush", "Fighters attack from hiding.", "ambush"),
-        ("Ransomware attack", "", "ransomware attack"),
-        ("Ceasefire", "Warring sides agree to stop fighting.", "ceasefire"),
-        ("Collapse of a building", "", "collapse"),
+        ("Ambush", "Fighters attack from hiding.", "ambush", ""),
+        ("Ransomware attack", "", "ransomware attack", ""),
+        ("Ceasefire", "Warring sides agree to stop fighting.", "ceasefire", ""),
+        ("Collapse of a building", "", "collapse", " of the tower"),
     ],
 )
-def test_a_narrow_type_does_not_take_the_general_words(tmp_path, label, definition, own):
-    text = f"Rebels attacked it, fought a battle and built a wall. Nobody expected the {own}."
+def test_a_narrow_type_does_not_take_the_general_words(tmp_path, label, definition, own, rest):
+    text = f"Rebels attacked it, fought a battle and built a wall. Nobody expected the {own}{rest}."
     triggers = [trigger for trigger, _ in found(alone(tmp_path, defined(label, definition)), text)]
     assert triggers == [own]
 
@@ -134,9 +134,8 @@ def test_a_result_does_not_depend_on_its_neighbours(mine, stories):
     own = {"id": "own", "text": TEXT}
     # Together, the two around it would spell a phrase.
     crowd = [*stories(30), {"id": "a", "text": "Ice"}, {"id": "b", "text": "over"}, own]
-    *_, ice, _, among = populator.read(crowd)
-    assert [among] == list(populator.read([own]))
-    assert not ice.events
+    among = list(populator.read(crowd))[-3:]
+    assert among == [read for each in crowd[-3:] for read in populator.read([each])]
 
 
 def test_records_teach_a_type_and_its_extent(mine):

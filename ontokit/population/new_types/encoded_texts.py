@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from ontokit.corpus import Document, Event
 from ontokit.corpus.plain_text import PlainDocument
 from ontokit.model.encoding import Backend, encode
