@@ -1,4 +1,4 @@
-"""How right other people's ontologies are, unedited: python benchmarks/other_ontologies.py ../shared
+"""Other people's ontologies, unedited: python benchmarks/other_ontologies.py ../shared
 
 It reads news that no model learned from, and draws 100 of the events. other_ontologies.tsv has
 model-made verdicts on events, by the rules in recipe/uses/RULES.md. An event that has none yet is

@@ -6,13 +6,14 @@ Products are in double precision, since BLAS sums in an order that depends on th
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.meanings import Meanings, Uses
 from ontokit.population.new_types.senses import usual_senses
 from ontokit.population.new_types.thesaurus import thesaurus
-from ontokit.population.new_types.vectors import products, unit
+from ontokit.population.new_types.vectors import Reals, products, unit
 from ontokit.population.new_types.wording import GIVEN, IN_LABEL, Part
 
 _RELATED = 0.25  # A word that is less like a type's words than this is never its trigger.
@@ -46,6 +47,10 @@ class Cues:
     def muted(self) -> Bools:
         return ~self.exemplified & (self.parts & int(Part.MUTED) > 0)
 
+    def only_in_label(self, rows: Ints, types: Ints) -> Bools:
+        parts = self.parts[rows, types]
+        return (parts & int(IN_LABEL) > 0) & (parts & int(Part.SEED) == 0)
+
     def related(self, least: float = _RELATED) -> Bools:
         """[rows, types]: the pairs that are worth a guess."""
         forms = self._forms
@@ -73,21 +78,20 @@ class Cues:
                     same.sum(1) / count.clip(1),
                 ]
             )
-        return np.column_stack(
-            [
-                self._topic[form, types],
-                *(products(self._words[form], topic[types]) for topic in meanings.topics[1:]),
-                self._seed[form, types],
-                forms.meanings[form, -1],
-                self._words.any(1)[form],
-                thesaurus().frequency(forms.stems)[form],
-                capitals[form] & ~opens_sentence[rows],
-                *(parts & int(part) > 0 for part in Part if part != Part.MUTED),
-                *(self._company(rows, types, part) for part in (IN_LABEL, Part.DEFINITION)),
-                meanings.traits[types],
-                by_examples,
-            ]
-        )
+        columns: list[ArrayLike] = [
+            self._topic[form, types],
+            *(products(self._words[form], topic[types]) for topic in meanings.topics[1:]),
+            self._seed[form, types],
+            forms.meanings[form, -1],
+            self._words[form].any(1),
+            thesaurus().frequency(forms.stems)[form],
+            capitals[form] & ~opens_sentence[rows],
+            *(parts & int(part) > 0 for part in Part if part != Part.MUTED),
+            *(self._company(rows, types, part) for part in (IN_LABEL, Part.DEFINITION)),
+            meanings.traits[types],
+            by_examples,
+        ]
+        return np.column_stack(columns)
 
     def of_sense(self, rows: Ints, types: Ints, senses: Floats) -> Floats:
         """`senses` is what the sense encoder read at `rows`."""
@@ -117,18 +121,18 @@ class Cues:
             same = self._forms.sentence[rows[pairs], None] == self._shown.sentences[own]
             yield pairs, own, ~(same & self._among)
 
-    def _company(self, rows: Ints, types: Ints, part: Part) -> Floats:
+    def _company(self, rows: Ints, types: Ints, part: Part) -> Bools:
         """Whether the sentence has another word of this part, as "product" is beside "recall"."""
         sentence, has = self._forms.sentence, self.parts & int(part) > 0
         starts = np.flatnonzero(np.diff(sentence, prepend=-1))
         counts = np.add.reduceat(has, starts, dtype=np.int32)
         others = counts[np.searchsorted(starts, rows, "right") - 1, types] - has[rows, types]
-        company: Floats = others > 0
+        company: Bools = others > 0
         return company
 
-    def _nearest(self, likeness: Floats, types: Ints) -> Floats:
-        """[forms, types]: the greatest likeness among the columns of each type, which are in runs."""
-        nearest = np.zeros_like(self._topic)
+    def _nearest(self, likeness: Reals, types: Ints) -> Reals:
+        """[forms, types]: the greatest likeness among each type's columns, which are in runs."""
+        nearest: Reals = np.zeros_like(self._topic)
         starts = np.flatnonzero(np.diff(types, prepend=-1))
         nearest[:, types[starts]] = np.maximum.reduceat(likeness, starts, axis=1)
         return nearest

@@ -125,7 +125,7 @@ class NewTypes:
     def _classify(self, trigger: Trigger, scored: Scored) -> Trigger:
         """As in `_find`, except that the likeliest type has the trigger if none would find it."""
         rows = slice(trigger.rows.start, trigger.rows.stop)
-        own, given = scored.scores[rows].max(0), scored.given[rows].any(0)
+        own, given = scored.scores[rows].max(0), scored.given[rows].max(0)
         types, passes = self._choose(own, given), own.max() > CUT
         if not trigger.types:
             return replace(trigger, types=types)
@@ -166,8 +166,8 @@ class NewTypes:
 
 
 def _refines(belief: float, supertype: float, given: bool) -> bool:
-    """A weak guess at Infanticide does not take "homicide" from Murder, which is true either way."""
-    return given or belief >= min(supertype, _SURE)
+    """A weak guess at Infanticide leaves "homicide" to Murder, which is true either way."""
+    return given or belief >= supertype
 
 
 def _moved(trigger: Trigger, by: int) -> Trigger:

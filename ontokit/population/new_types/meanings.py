@@ -81,10 +81,8 @@ class Uses:
         )
 
     def among(self, kept: Sequence[bool]) -> "Uses":
-        arrays = (self.types, self.sentences, self.words, self.senses)
-        return Uses(
-            list(compress(self.stems, kept)), *(each[np.flatnonzero(kept)] for each in arrays)
-        )
+        stems, at = list(compress(self.stems, kept)), np.flatnonzero(kept)
+        return Uses(stems, self.types[at], self.sentences[at], self.words[at], self.senses[at])
 
 
 def _entry(type: Description) -> str:

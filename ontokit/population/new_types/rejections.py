@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from ontokit.model.pieces import Floats, Ints, expand_ranges
+from ontokit.model.pieces import Bools, Floats, Ints, expand_ranges
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.meanings import Uses
 from ontokit.population.new_types.senses import read_senses
@@ -68,10 +69,10 @@ class Vetoes:
         return {
             doubtful[number]
             for word, own in _by_word(read).items()
-            for number in np.compress(self._repeat(word, read, own), own)
+            for number in compress(own, self._repeat(word, read, own))
         }
 
-    def _repeat(self, word: tuple[str, int], read: Claims, own: list[int]) -> Floats:
+    def _repeat(self, word: tuple[str, int], read: Claims, own: list[int]) -> Bools:
         rejected, wrong, senses = self._rejected, self._wrong[word], read.senses[own]
         likeness = senses @ rejected.senses[wrong].T
         shares = np.exp(_FOCUS * likeness)
@@ -82,14 +83,16 @@ class Vetoes:
         lead = (read.scores[own] - shares @ rejected.scores[wrong]).clip(_LEAST_LEAD)
         logits = _BIAS + _FARTHER * distance + _BETTER_DEFINED * fit + _SURER * lead
         right = senses @ self._accepted.senses[self._right.get(word, [])].T
-        repeats: Floats = (logits > 0) & (likeness.max(1) > right.max(1, initial=-1))
+        repeats: Bools = (logits > 0) & (likeness.max(1) > right.max(1, initial=-1))
         return repeats
 
 
 def _distance(uses: Floats, shares: Floats, rejected: Floats, usual: float) -> Floats:
     """Of each use from its mix of the rejected, as a log ratio to theirs from each other."""
-    among = 1 - products(rejected, unit(rejected.sum(0) - rejected)) if len(rejected) > 1 else []
-    spread = min(np.mean([*among, usual]), 1.5 * usual)
+    spread = usual
+    if len(rejected) > 1:
+        among = 1 - products(rejected, unit(rejected.sum(0) - rejected))
+        spread = min(np.mean([*among, usual]), 1.5 * usual)
     distance: Floats = np.log(
         (_SAME + 1 - products(uses, unit(shares @ rejected))) / (_SAME + spread)
     )

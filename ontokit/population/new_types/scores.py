@@ -21,6 +21,9 @@ from ontokit.population.new_types.wording import phrases
 
 _CELLS = 3_000_000  # scores at a time: words times types
 _BOLDNESS = 0.3  # The logits that are added to a guess, for recall's sake.
+# With no examples a guess is seldom sure, so its best threshold is this much lower, but for the
+# label's own words. What passes only for that reason has a low confidence.
+_LOWER, _DOUBT = 1.2, 0.4
 _NEIGHBOURS = 1.0  # The logits for a trigger vector that points as the neighbours' do (Eq 7).
 _TERM = 1.0  # The least logit of a word that the user gave and the thesaurus lacks.
 _PHRASE = 0.5  # The least score of a phrase that the ontology gives.
@@ -50,6 +53,7 @@ class Scorer:
         self._meanings, self._shown, self._bearings = meanings, shown, bearings
         self._is_known = np.array([bool(each.heads) for each in types])
         has_examples = set(shown.types.tolist())
+        self._is_bare = ~self._is_known & ~np.isin(np.arange(len(types)), shown.types)
         runs = (
             (n, run) for n, each in enumerate(types) for run in phrases(each, n in has_examples)
         )
@@ -62,7 +66,8 @@ class Scorer:
         size = max(1, _CELLS // (len(self._types) + len(self._shown.types)))
         starts = np.unique(np.searchsorted(sentences, sentences[::size]))
         for start, end in pairwise([*starts.tolist(), len(sentences)]):
-            some = Words(*(x[start:end] for x in (words.positions, words.scores, words.vectors)))
+            own = slice(start, end)
+            some = Words(words.positions[own], words.scores[own], words.vectors[own])
             yield range(start, end), Forms(pieces, some.positions), some
 
     def start(self, forms: Forms, words: Words) -> Floats:
@@ -108,8 +113,11 @@ class Scorer:
         is_term = ~forms.meanings[forms.form[rows], :-1].any(1) & given[rows, types]
         logits = np.where(is_term, logits.clip(_TERM), logits)
         scores: Floats = np.full(pairs.shape, NEVER)
-        scores[rows, types] = as_score(logits + _BOLDNESS + _NEIGHBOURS * nearness)
-        for number in np.flatnonzero(self._is_known):
+        logits += _NEIGHBOURS * nearness + _BOLDNESS
+        is_lowered = self._is_bare[types] & ~cues.only_in_label(rows, types)
+        lowered = np.minimum(logits + _LOWER, _DOUBT * (logits + _LOWER))
+        scores[rows, types] = as_score(np.where(is_lowered, lowered.clip(logits), logits))
+        for number in np.flatnonzero(self._is_known).tolist():
             own = prior(self._config, words.scores, self._types[number].heads)
             scores[:, number] = np.where(pairs[:, number], own.clip(scores[:, number]), own)
         return scores

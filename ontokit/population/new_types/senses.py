@@ -24,7 +24,7 @@ DIMENSION = 128
 
 
 def read_senses(forms: Forms, rows: Ints) -> Floats:
-    """For the word at each row, the vector of its sense, and then the chance that it is an event."""
+    """For the word at each row, its sense's vector, and then the chance that it is an event."""
     if not len(rows):
         return np.zeros((0, DIMENSION + 1), dtype=np.float32)
     pieces, backend = forms.pieces, _word_encoder()
@@ -57,7 +57,8 @@ def read_definitions(texts: Sequence[str]) -> Floats:
         for start in range(0, len(own), size):
             numbers, batch = zip(*own[start : start + size], strict=True)
             vectors[list(numbers)] = backend.encode(np.array(batch))[1]
-    return vectors * np.array([[bool(text)] for text in texts], dtype=bool).reshape(-1, 1)
+    vectors[[not text for text in texts]] = 0
+    return vectors
 
 
 def usual_senses(stems: Sequence[str]) -> Floats:
@@ -73,7 +74,8 @@ def _words_at(pieces: Pieces, texts: Ints, starts: Ints) -> Ints:
     owners, _, ends = pieces.places(first)
     before = np.cumsum([0, *map(len, pieces.texts)])
     found = np.searchsorted(before[owners] + ends, before[texts] + starts, "right")
-    return first.take(found, mode="clip")
+    positions: Ints = first.take(found, mode="clip")
+    return positions
 
 
 @cache
