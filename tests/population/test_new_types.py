@@ -84,10 +84,10 @@ def test_a_label_finds_its_synonyms_and_no_other_events(tmp_path):
 
 
 def test_a_definition_says_which_sense_a_label_has(tmp_path):
-    text = "She answered."
-    assert found(alone(tmp_path, defined("Response")), text) == []
-    told = defined("Response", "Someone replies to a question.")
-    assert found(alone(tmp_path, told), text) == [("answered", "MyResponse")]
+    text = "The hostages were freed. The novel was published in May."
+    for definition, own in (("A captive is let go.", "freed"), ("A book comes out.", "published")):
+        populator = alone(tmp_path, defined("Release", definition))
+        assert found(populator, text) == [(own, "MyRelease")]
 
 
 @pytest.mark.parametrize(

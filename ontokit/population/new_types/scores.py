@@ -21,9 +21,10 @@ from ontokit.population.new_types.wording import phrases
 
 _CELLS = 3_000_000  # scores at a time: words times types
 _BOLDNESS = 0.3  # The logits that are added to a guess, for recall's sake.
-# With no examples a guess is seldom sure, so its best threshold is this much lower, but for the
-# label's own words. What passes only for that reason has a low confidence.
-_LOWER, _DOUBT = 1.2, 0.4
+# With no examples a guess at a synonym is seldom sure, so its best threshold is this much lower.
+# What passes only for that reason has a low confidence, and must be a word that no type of the
+# model's claims, whether or not the ontology has that type.
+_LOWER, _DOUBT, _CLAIMED = 1.2, 0.4, 0.5
 _NEIGHBOURS = 1.0  # The logits for a trigger vector that points as the neighbours' do (Eq 7).
 _TERM = 1.0  # The least logit of a word that the user gave and the thesaurus lacks.
 _PHRASE = 0.5  # The least score of a phrase that the ontology gives.
@@ -114,7 +115,8 @@ class Scorer:
         logits = np.where(is_term, logits.clip(_TERM), logits)
         scores: Floats = np.full(pairs.shape, NEVER)
         logits += _NEIGHBOURS * nearness + _BOLDNESS
-        is_lowered = self._is_bare[types] & ~cues.only_in_label(rows, types)
+        is_free = words.scores[rows, : len(self._config.types)].max(1, initial=0) < _CLAIMED
+        is_lowered = self._is_bare[types] & is_free & ~cues.only_in_label(rows, types)
         lowered = np.minimum(logits + _LOWER, _DOUBT * (logits + _LOWER))
         scores[rows, types] = as_score(np.where(is_lowered, lowered.clip(logits), logits))
         for number in np.flatnonzero(self._is_known).tolist():
