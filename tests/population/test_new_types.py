@@ -84,8 +84,9 @@ def test_a_label_finds_its_synonyms_and_no_other_events(tmp_path):
 
 
 def test_a_definition_says_which_sense_a_label_has(tmp_path):
-    text = "The hostages were freed. The novel was published in May."
-    for definition, own in (("A captive is let go.", "freed"), ("A book comes out.", "published")):
+    text = "Rebels released the hostages. The band's release of a new album was a hit."
+    senses = {"A captive is set free.": "released", "A record goes on sale.": "release"}
+    for definition, own in senses.items():
         populator = alone(tmp_path, defined("Release", definition))
         assert found(populator, text) == [(own, "MyRelease")]
 
