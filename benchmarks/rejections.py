@@ -3,7 +3,8 @@
 A kind of mistake is one type on one word in one wrong sense, such as Elect on a "vote" in a
 referendum. Five instances are rejected in a graph, whose reviewed export is then given as examples.
 The other instances should go, and the type's right events should stay. Only events that the model
-finds without examples are counted. The baseline bans every form of the word for the type.
+finds without examples are counted, and each figure is the mean of ten draws of the five.
+The baseline bans every form of the word for the type.
 
 A row of rejections-*.tsv is one kind, with model-labelled events of the shipped model. The `wrong`
 ones were found by searching for the word beside cues of that sense. The `right` ones are a random
@@ -25,7 +26,7 @@ from ontokit import EventGraph, Populator
 from ontokit.corpus import Document, Event, read_corpus
 from ontokit.graph.rdf.iris import mention_iri
 
-REJECTIONS = 5
+REJECTIONS, DRAWS = 5, 10
 COLUMNS = ("repeats gone", "right kept", "same word kept", "ban: right kept")
 
 
@@ -115,7 +116,16 @@ def measure(kind, populator):
     )
     if len(wrong) <= REJECTIONS:
         return [None] * len(COLUMNS)
-    random.Random(0).shuffle(wrong)
+    return means([_draw(kind, populator, wrong, right, further, seed) for seed in range(DRAWS)])
+
+
+def means(rows):
+    known = ([each for each in column if each is not None] for column in zip(*rows, strict=True))
+    return [mean(scores) if scores else None for scores in known]
+
+
+def _draw(kind, populator, wrong, right, further, seed):
+    random.Random(seed).shuffle(wrong := list(wrong))
     rejected, repeats = wrong[:REJECTIONS], wrong[REJECTIONS:]
     with TemporaryDirectory() as folder:
         examples = reviewed_export(populator, rejected, Path(folder))
@@ -147,8 +157,7 @@ def main():
     for kind in kinds:
         rows.append(measure(kind, populators[kind.ontology]))
         print_row(f"{kind.type} on {kind.word}", rows[-1])
-    known = ([each for each in column if each is not None] for column in zip(*rows, strict=True))
-    print_row("mean", [mean(scores) if scores else None for scores in known])
+    print_row("mean", means(rows))
     print("A ban removes all of the repeats, and keeps no right event on the same word.")
 
 

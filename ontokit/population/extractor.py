@@ -1,6 +1,6 @@
 """A network and an ontology, applied to some documents (OntoED, section 3.3)."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,10 +36,11 @@ class Extractor:
         links: bool = True,
         revise: Reviser | None = None,
         lexicon: Lexicon | None = None,
+        approximate: Container[str] = (),
     ) -> None:
         self.backend, self._revise, self._lexicon = backend, revise, lexicon
         names = (each.name for each in ontology.types)
-        self.triggers = TriggerDecoder(backend.config, names, ontology.ancestors)
+        self.triggers = TriggerDecoder(backend.config, names, ontology.ancestors, approximate)
         self.links = LinkDecoder(backend.config, Entailment.by_name(ontology))
         self._finds_links = links and bool(backend.config.outcomes)
         self.arguments = ArgumentFinder(backend, ontology) if backend.config.roles else None

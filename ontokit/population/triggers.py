@@ -1,6 +1,6 @@
 """From each word's scores to events: their spans, types and realis."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,10 @@ from ontokit.corpus import Event
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words
 from ontokit.model.pieces import Pieces
+
+# The least confidence for a class that is only close to its head's type. Half of the weaker events
+# are not the class's own.
+_APPROXIMATE = 0.55
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +44,9 @@ class TriggerDecoder:
         config: Config,
         names: Iterable[str],
         ancestors: Callable[[str], set[str]] = lambda name: set(),
+        approximate: Container[str] = (),
     ) -> None:
-        self._config = config
+        self._config, self._approximate = config, approximate
         self._above = {name: ancestors(name) for name in names}
         self._names: list[list[str]] = [[] for _ in config.types]
         for name in self._above:
@@ -136,6 +141,7 @@ class TriggerDecoder:
                     for each in (column, *self._companions.get(column, ()))
                     if (score := words.scores.item(row, each)) >= threshold
                     for name in self._names[each]
+                    if score >= _APPROXIMATE or name not in self._approximate
                 }
                 if types and not (row in hits and self._refines(hits[row][1], types)):
                     hits[row] = number, list(types.items())

@@ -182,3 +182,14 @@ def test_eso_is_known_through_its_frames(shared):
     assert classes["Injuring"].heads == ("ontoevent:Bodily-Harm",)
     assert not classes["Decreasing"].heads
     assert "ontoevent:Cause-Change-Of-Position-On-A-Scale" in classes["Decreasing"].broader
+
+
+def test_a_close_match_takes_only_the_surer_events():
+    def confidences(kind):
+        read = Populator(own(f"Shift skos:{kind} maven:Motion"), links=False).read(texts)
+        return [event.confidence for document in read for event in document.events]
+
+    verbs = ["moved", "pushed", "drove", "rolled", "slid", "swung", "drifted", "pulled", "shifted"]
+    texts = [{"text": f"The {what} {verb} on."} for verb in verbs for what in ("cart", "debate")]
+    exact, close = confidences("exactMatch"), confidences("closeMatch")
+    assert [each for each in exact if each >= 0.55] == close != exact

@@ -1,5 +1,5 @@
 """Which of an ontology's classes the model knows already: by IRI, by a mapping or by name."""
 
-from ontokit.population.known_types.serving import served
+from ontokit.population.known_types.serving import approximate, served
 
-__all__ = ["served"]
+__all__ = ["approximate", "served"]

@@ -44,6 +44,10 @@ class Loan:
         """Whether its heads find only some of the class's events."""
         return bool(self.heads) and (self.unserved or self.heads == self._of("narrow"))
 
+    @property
+    def approximate(self) -> bool:
+        return self.by == "mapping" and bool(self._of("close")) and not self._of("exact")
+
     def _of(self, kind: MatchKind) -> list[int]:
         return [column for column, own in self.columns.items() if own == kind]
 

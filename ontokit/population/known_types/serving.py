@@ -11,6 +11,15 @@ from ontokit.population.known_types.catalogue import Catalogue
 log = logging.getLogger(__name__)
 
 
+def approximate(model: Model, ontology: Ontology) -> set[str]:
+    """The classes that take a head's events by a mapping that is only close."""
+    if not any(each.mappings and not each.iri.startswith(BUILT_IN) for each in ontology.types):
+        return set()
+    from ontokit.population.known_types.lending import loans
+
+    return {name for name, loan in loans(Catalogue(model), ontology).items() if loan.approximate}
+
+
 def served(model: Model, *ontologies: Ontology) -> Model:
     """The same model, with its columns named for the classes that take their events."""
     serving = model.serving(*ontologies)
