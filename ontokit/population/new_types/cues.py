@@ -49,7 +49,8 @@ class Cues:
 
     def only_in_label(self, rows: Ints, types: Ints) -> Bools:
         parts = self.parts[rows, types]
-        return (parts & int(IN_LABEL) > 0) & (parts & int(Part.SEED) == 0)
+        only: Bools = (parts & int(IN_LABEL) > 0) & (parts & int(Part.SEED) == 0)
+        return only
 
     def related(self, least: float = _RELATED) -> Bools:
         """[rows, types]: the pairs that are worth a guess."""
