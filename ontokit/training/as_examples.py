@@ -23,6 +23,15 @@ _FEW_EVENTS = 500  # With no dev score to go by, examples are used below this ma
 _REVIEW_FIELDS = ("rejected", "rejected_events")
 
 
+def teaching(records: Sequence[Document]) -> list[Document]:
+    """Without the unlabelled text, which teaches no type and so has no place in a model."""
+    return [
+        each
+        for each in records
+        if each.events or each.complete or any(name in each.metadata for name in _REVIEW_FIELDS)
+    ]
+
+
 def can_be_examples(records: Sequence[Document]) -> bool:
     return _typed(records) > 0 and sum(len(each.text) for each in records) <= MAX_CHARACTERS
 

@@ -76,7 +76,7 @@ class Job:
     def _best(self, work: Path) -> Path:
         start, ontologies = self.start, self.schema.ontologies
         # What the old model knew from examples is not in its network, so they are learned again.
-        records, dev = _joined(self.records), _joined(self.dev)
+        records, dev = as_examples.teaching(_joined(self.records)), _joined(self.dev)
         inherited = stored_examples(start, *ontologies, but=records) if start else []
         examples = [*inherited, *records]
         sources = [*self.train, *self.schema.checked([inherited])] if inherited else self.train
@@ -84,7 +84,7 @@ class Job:
             return self._network(sources, work / "trained")
         if not as_examples.too_few_to_train(examples, dev):
             trained = self._network(sources, work / "trained")
-            rivals = trained, start.folder, ontologies, _joined(self.train)
+            rivals = trained, start.folder, ontologies, as_examples.teaching(_joined(self.train))
             if not as_examples.examples_win(*rivals, dev):
                 return trained
         return self._with_examples(start, examples, work / "examples")
@@ -100,7 +100,9 @@ class Job:
         lines = (json.dumps(each.to_record()) + "\n" for each in as_examples.bare(examples))
         (folder / EXAMPLES).write_text("".join(lines), encoding="utf-8", newline="\n")
         stated = json.loads((folder / CONFIG).read_bytes())
-        stated["training"] = (stated["training"] if learns else {}) | self._history(self.records)
+        # Of the old model's record, only the names of its relation matrices still hold.
+        kept = {k: v for k, v in stated.get("training", {}).items() if learns or k == "embedding"}
+        stated["training"] = kept | self._history(self.records)
         stated["examples"] = _keep(self.schema.main, folder / EXAMPLES_ONTOLOGY)
         write_config(folder, stated)
         return folder

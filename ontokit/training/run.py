@@ -1,6 +1,7 @@
 """`train`: reads the records, trains, and puts the model in its folder whole or not at all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ontokit.population.known_types import served
 from ontokit.training.data.holdout import hold_out
 from ontokit.training.data.schema import Schema
 from ontokit.training.job import Job
-from ontokit.training.settings import Settings
+from ontokit.training.settings import MINILM, Settings
 
 
 def train(
@@ -29,7 +30,7 @@ def train(
 ) -> Path:
     """Train on labelled records, and write to `output` a model that `Populator` loads.
 
-    It goes on from the folder `model`, or from our own model, unless `settings` name an encoder.
+    It goes on from the folder `model`, or from our own model, unless `settings` start afresh.
     `dev`, or else a tenth of the records, picks the best epoch and the thresholds. Given several
     ontologies, the model serves each. Called again after an interruption, it goes on from the last
     finished epoch. Where the records find their types better as examples, the model holds them.
@@ -47,6 +48,8 @@ def train(
         raise ModelError(missing_extra("training", "train"))
     if settings.encoder and model:
         raise ModelError("give a model to go on from or an encoder to start afresh from, not both")
+    if settings.afresh and not (settings.encoder or model):
+        settings = replace(settings, encoder=MINILM)
     if settings.teachers and not settings.encoder:
         raise ModelError("teachers start afresh, so they need an encoder to be named")
     output = Path(output).expanduser()

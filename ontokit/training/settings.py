@@ -15,6 +15,7 @@ _WEIGHTS = ("alpha", "beta", "descriptions", "consistency")
 class Settings:
     # A name on the hub, or a folder, to start afresh from. Without one, a trained model goes on.
     encoder: str | None = None
+    afresh: bool = False  # if neither an encoder nor a model is named, start from `MINILM`
     layers: int | None = None  # keep only the encoder's first layers
     epochs: int = 5
     patience: int = 3  # epochs without a better dev score before training stops
@@ -69,9 +70,9 @@ class Settings:
     def paper(cls, **changes: Any) -> "Settings":
         """The paper's method with the weights of its section 4.3, but for any `changes`.
 
-        It starts from a fresh encoder, as our own model has already learned MAVEN.
+        Unless a model is named it starts afresh, as our own has already learned MAVEN.
         """
-        plain = cls(encoder=MINILM, descriptions=0.0, consistency=0.0, balance=0.0)
+        plain = cls(afresh=True, descriptions=0.0, consistency=0.0, balance=0.0)
         weights = replace(plain, alpha=1.5, gamma=0.5, beta=1.0, keep=0.5, psi=(0.5, 0.5, 1.0))
         return replace(replace(weights, rules="matrix", inference=True, lifting=True), **changes)
 

@@ -55,7 +55,10 @@ class Trainer:
         heads_only: bool = False,
     ) -> None:
         self.schema = schema
-        self.settings = replace(settings, layers=None) if heads_only else settings
+        if heads_only:  # The ontology embedding would move the prototypes.
+            rules: Any = "none" if settings.rules == "matrix" else settings.rules
+            settings = replace(settings, layers=None, beta=0.0, keep=1.0, rules=rules)
+        self.settings = settings
         self._heads_only = heads_only
         # What `model.json` keeps of the last fit. Unless it learns its own, a model takes over the
         # relation matrices of `start`, and so their names.

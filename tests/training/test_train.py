@@ -15,6 +15,8 @@ from ontokit.training import LearnedOntology, Settings
 from ontokit.training.as_examples import examples_win
 from ontokit.training.data.holdout import hold_out
 from ontokit.training.data.schema import Schema
+from ontokit.training.job import Job
+from ontokit.training.settings import MINILM
 
 ONTOLOGY = """
 @prefix : <urn:example:kitchen#> .
@@ -126,8 +128,10 @@ def test_going_on_learns_the_new_and_keeps_the_old(tmp_path, caplog):
 def test_few_records_teach_types_as_examples_and_links_by_training(tmp_path):
     ontology = kitchen(tmp_path, "ontoevent")
     records = [d | {"events": [e | {"arguments": None} for e in d["events"]]} for d in RECORDS]
+    # The paper's method would move every prototype, if it were not kept from the types.
+    settings = Settings.paper(epochs=1, consistency=Settings.consistency)
     folder = ontokit.train(
-        records, output=tmp_path / "m", ontology=ontology, settings=Settings(epochs=1)
+        records, output=tmp_path / "m", ontology=ontology, model=SHIPPED, settings=settings
     )
     trained, rival = ontokit.Populator(model=folder), ontokit.Populator(ontology, examples=records)
     text = f"{UNSEEN} Rebels attacked the town."
@@ -148,7 +152,8 @@ def test_a_model_holds_no_more_of_its_examples_than_teaches_types(tmp_path, capl
     ]
     ontology = kitchen(tmp_path)
     expected = ontokit.Populator(ontology, examples=records).extract(UNSEEN)
-    ontokit.train(records, output=tmp_path / "m", ontology=ontology)
+    unlabelled = {"text": "Hush-hush, said the cook.", "complete": False}
+    ontokit.train([*records, unlabelled], output=tmp_path / "m", ontology=ontology)
     assert "examples.jsonl holds their text" in caplog.text
     ontology.unlink()
     folder = (tmp_path / "m").rename(tmp_path / "moved")
@@ -291,6 +296,17 @@ def test_the_command_says_what_is_wrong(cli, tmp_path, setting, arguments, messa
         message
         in cli("train", "t.jsonl", "-o", "m", "--settings", "s.toml", *arguments, status=1).stderr
     )
+
+
+def test_the_papers_method_starts_afresh_unless_a_model_is_named(tmp_path, monkeypatch):
+    jobs = []
+    monkeypatch.setattr(Job, "run", lambda job, _: jobs.append(job))
+    options = {"output": tmp_path / "m", "ontology": kitchen(tmp_path)}
+    for model in None, SHIPPED:
+        ontokit.train(RECORDS, model=model, settings=Settings.paper(), **options)
+    fresh, named = jobs
+    assert (fresh.start, fresh.settings.encoder) == (None, MINILM)
+    assert (named.start.digest, named.settings.encoder) == (Model().digest, None)
 
 
 def test_the_model_to_go_on_from_is_never_overwritten():
