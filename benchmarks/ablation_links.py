@@ -23,7 +23,6 @@ from standoff import timelines
 
 PERCENT = 5  # of MAVEN, for the triggers
 LINKED = 100  # documents with labelled links
-UNLABELLED = 200
 RECALL = 0.4
 ORDER = [("before", True), ("before", False)]
 
@@ -48,8 +47,8 @@ def _bare(event):
 
 @cache
 def unlabelled(data):
-    some = shuffled(read(data, "wikinews", "train"), 0)[:UNLABELLED]
-    return plain([[replace(each, complete=False) for each in some]])[0]
+    """All the articles, as a few hundred give no link the support that lifting asks for."""
+    return plain([[replace(each, complete=False) for each in read(data, "wikinews", "train")]])[0]
 
 
 def run(data, part, settings):

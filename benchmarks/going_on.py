@@ -16,6 +16,7 @@ from new_types import header, row
 from ontokit import Ontology, Populator, evaluate, train
 from ontokit.evaluation import Score
 from ontokit.evaluation.triggers import score_triggers
+from ontokit.model.folder import CONFIG, EXAMPLES
 from ontokit.training import Settings
 
 SCORED = 50  # articles of the dev split
@@ -69,12 +70,17 @@ def main():
     header("F1", "New types", "`ontoevent`", "`maven`", *kept)
     measures.report("The shipped model")
     for count in options.articles:
-        records, folder = measures.train[:count], options.output / str(count)
-        measures.report(f"{count} articles as examples", examples=records)
-        if not (folder / "model.json").exists():
-            settings = Settings(as_examples=False)
-            train(records, ontology=measures.ontology, output=folder, settings=settings)
-        measures.report(f"{count} articles, trained", folder)
+        records = measures.train[:count]
+        measures.report(f"{count} articles, `--examples`", examples=records)
+        for as_examples in True, False:
+            folder = options.output / f"{count}-{'default' if as_examples else 'trained'}"
+            if not (folder / CONFIG).exists():
+                settings = Settings(as_examples=as_examples)
+                train(records, ontology=measures.ontology, output=folder, settings=settings)
+            name = "`train`" if as_examples else "`as_examples = false`"
+            measures.report(f"{count} articles, {name}", folder)
+            if not (folder / EXAMPLES).exists():
+                break  # It trained the encoder, so the setting would change nothing.
 
 
 if __name__ == "__main__":
