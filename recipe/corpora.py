@@ -44,7 +44,7 @@ def training(data: Path) -> Sources:
         # Unlabelled, for the teachers to label.
         [replace(each, complete=False) for each in _read(data, "articles/corpus")],
     ]
-    return _without_tests(data, sources)
+    return without_tests(data, sources)
 
 
 def news_training(data: Path) -> Sources:
@@ -61,7 +61,7 @@ def news_training(data: Path) -> Sources:
             for each in _read(data, "meantime/train")
         ],
     ]
-    return _without_tests(data, sources)
+    return without_tests(data, sources)
 
 
 def contrasts(data: Path) -> Sources:
@@ -94,7 +94,7 @@ def news_causes(data: Path, split: str) -> list[Document]:
 
 
 def rehearsed_links(data: Path) -> Sources:
-    return _without_tests(data, _linked(data, "train"))
+    return without_tests(data, _linked(data, "train"))
 
 
 def news_dev(data: Path) -> Sources:
@@ -129,7 +129,7 @@ def _with_columns(document: Document, ontology: str) -> Document:
     return replace(document, events=tuple(events))
 
 
-def _without_tests(data: Path, sources: Sources) -> Sources:
+def without_tests(data: Path, sources: Sources) -> Sources:
     """A few stock sentences occur in test documents too, and Event StoryLine is part of ECB+."""
     tested = {s for name in HELD_OUT for each in _read(data, name) for s in _sentences(each)}
     return [[each for each in source if tested.isdisjoint(_sentences(each))] for source in sources]

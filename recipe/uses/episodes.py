@@ -89,7 +89,7 @@ def pairs(data: Path) -> dict[str, Pairs]:
 def sources(data: Path) -> Iterator[tuple[str, Text, list[Labelled]]]:
     held_out = json.loads(HELD_OUT.read_text("utf-8"))
     absent = {type_key(name) for names in (held_out["dev"], *held_out["draws"]) for name in names}
-    (maven,) = corpora._without_tests(data, [list(read_corpus(data / "maven/train.jsonl.gz"))])
+    (maven,) = corpora.without_tests(data, [list(read_corpus(data / "maven/train.jsonl.gz"))])
     yield "maven", *_exhaustive(maven, "maven", absent)
     yield "news", *_exhaustive(news.documents(data, "train", "news"), "news", absent)
     yield "senses", *contrasted(labels.read(data, "guess"))
