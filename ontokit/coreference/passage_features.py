@@ -40,7 +40,7 @@ class PassageFeatures:
         yield from either("relative likeness", *(np.log(x) * (left != right) for x in ratios))
 
         # A step of a random walk stays, or goes to one of the closest passages.
-        step = closest + diags_array(closest.max(axis=1).toarray() + 1e-9)
+        step = closest + diags_array(closest.max(axis=1).toarray().ravel() + 1e-9)
         step = csr_array(diags_array(1 / step.sum(axis=1)) @ step)
         circles = {
             "neighbours": alike,
