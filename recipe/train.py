@@ -8,6 +8,7 @@ After an interruption, the same command goes on from the last finished epoch.
 import argparse
 import logging
 import shutil
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -25,7 +26,10 @@ from ontokit.training import Settings
 from ontokit.training.encoder import Encoder
 from ontokit.training.export import export
 
-FIRST_PHASE = Settings(
+# Every type here has labels of its own, and learns from those alone.
+FROM_LABELS = Settings(descriptions=0, consistency=0, balance=0, as_examples=False)
+FIRST_PHASE = replace(
+    FROM_LABELS,
     encoder="sentence-transformers/all-MiniLM-L6-v2",
     layers=4,
     epochs=5,
@@ -33,9 +37,6 @@ FIRST_PHASE = Settings(
     link_batch=8,
     teachers=5,
     teacher_epochs=4,
-    descriptions=0,
-    consistency=0,
-    balance=0,
     beta=0.1,
     inference=True,
     rules="grounded",
@@ -45,8 +46,9 @@ FIRST_PHASE = Settings(
     far_thresholds={"after": 0.985, "before": 0.985, "equal": 0.985},
     crowding={"cause": 0.3, "causedBy": 0.3},
 )
-ON_NEWS = Settings(epochs=4, batch_size=48, learning_rate=3e-4)
-ON_CONTRASTS = Settings(
+ON_NEWS = replace(FROM_LABELS, epochs=4, batch_size=48, learning_rate=3e-4)
+ON_CONTRASTS = replace(
+    FROM_LABELS,
     epochs=1,
     batch_size=48,
     learning_rate=2e-4,

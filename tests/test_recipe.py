@@ -27,7 +27,10 @@ def test_the_recipes_settings_are_those_of_the_shipped_model(recipe):
     stated = json.loads(json.dumps(list(map(vars, settings))))
     for each in stated:
         del each["role_epochs"]  # These phases have no roles.
-    assert [recorded["first_phase"]["settings"], *recorded["rounds"]] == stated
+    # A setting that the model does not record was not in use.
+    switches = ("afresh", "as_examples", "descriptions", "consistency", "balance", "lifting")
+    used = [recorded["first_phase"]["settings"], *recorded["rounds"]]
+    assert [dict.fromkeys(switches, 0) | each for each in used] == stated
     assert Model().config.roles == recipe("role_head").THRESHOLDS
     assert Model().config.link_thresholds.items() >= recipe("causes").THRESHOLDS.items()
 
