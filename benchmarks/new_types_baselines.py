@@ -11,8 +11,8 @@ from transformers import AutoModelForTokenClassification, get_linear_schedule_wi
 from ontokit.corpus import Document, Event
 from ontokit.model.pieces import Pieces
 from ontokit.model.torch.network import fast_precision
+from ontokit.model.vectors import unit
 from ontokit.population.extractor import locate
-from ontokit.population.new_types.vectors import unit
 from ontokit.training.encoder import Encoder
 from ontokit.training.settings import MINILM
 

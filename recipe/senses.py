@@ -17,9 +17,9 @@ from uses.network import DefinitionReader, Untrained, WordReader
 
 from ontokit.model.config import Config, Inventory
 from ontokit.model.pieces import Pieces
+from ontokit.model.vectors import unit
 from ontokit.model.weights import pack
 from ontokit.population.new_types import guess, senses
-from ontokit.population.new_types.vectors import unit
 from ontokit.training.encoder import Encoder
 from ontokit.training.export import export_encoder
 from ontokit.training.settings import MINILM

@@ -16,9 +16,9 @@ from wordnet_senses import entry, event_share, frequency, is_event, is_verb, kin
 
 from ontokit.model.pieces import Bools, Floats, Ints
 from ontokit.model.torch.network import fast_precision
+from ontokit.model.vectors import unit
 from ontokit.nugget.wordnet import Synset
-from ontokit.population.new_types.thesaurus import PATH, Thesaurus, keys
-from ontokit.population.new_types.vectors import unit
+from ontokit.population.english.thesaurus import PATH, Thesaurus, keys
 from ontokit.stems import IRREGULAR
 
 TEACHER = "sentence-transformers/paraphrase-mpnet-base-v2"

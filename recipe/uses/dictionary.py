@@ -8,7 +8,7 @@ from wordnet_senses import entry, is_event, uses
 
 from ontokit.corpus import Document, Event
 from ontokit.nugget.wordnet import Synset, wordnet
-from ontokit.population.new_types.thesaurus import keys, thesaurus
+from ontokit.population.english.thesaurus import keys, thesaurus
 from ontokit.stems import stems
 
 _MOST_SENSES, _MOST_EXAMPLES = 14, 3

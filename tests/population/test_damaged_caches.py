@@ -117,8 +117,11 @@ def test_a_damaged_cache_of_the_right_size_is_rebuilt(tmp_path, monkeypatch, cap
         return Populator(ontology).extract("The lake froze.").events
 
     assert (expected := events())
-    (path,) = cache.glob(pattern)
-    half = path.stat().st_size // 2
-    path.write_bytes(path.read_bytes()[:-half] + bytes(half))
+    paths = list(cache.glob(pattern))
+    assert paths
+    for path in paths:
+        half = path.stat().st_size // 2
+        path.write_bytes(path.read_bytes()[:-half] + bytes(half))
+    caplog.clear()
     assert events() == events() == expected
-    assert sum(message.startswith(work) for message in caplog.messages) == 2
+    assert sum(message.startswith(work) for message in caplog.messages) == 1

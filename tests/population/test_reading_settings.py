@@ -38,10 +38,10 @@ def test_both_interfaces_and_try_read_as_the_graph_was_read(project, cli):
     assert "4 already there" in cli("populate", folder / "news.jsonl", "--graph", graph.path).stderr
     assert Populator().populate(folder / "news.jsonl", graph=graph).unchanged == 4
     assert state(folder) == before
-    found, model = Trial(graph).read(before[2][0].text)
+    found, model, warnings = Trial(graph).read(before[2][0].text, before[1])
     # A text that is tried has no date.
     undated = tuple(replace(each, time=None, time_basis=None) for each in before[2][0].events)
-    assert (found.events, [model]) == (undated, list(before[1]))
+    assert (found.events, [model], warnings) == (undated, list(before[1]), [])
 
 
 def test_only_an_explicit_choice_changes_one(project, cli):

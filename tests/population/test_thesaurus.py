@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.population.english.thesaurus import thesaurus
 from ontokit.stems import stems
 
 

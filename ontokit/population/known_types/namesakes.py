@@ -3,10 +3,10 @@
 import numpy as np
 
 from ontokit.model.pieces import Floats, Ints
+from ontokit.model.vectors import unit
 from ontokit.ontology import EventType
 from ontokit.ontology.event_types import without_supertype
-from ontokit.population.new_types.thesaurus import thesaurus
-from ontokit.population.new_types.vectors import unit
+from ontokit.population.english.thesaurus import thesaurus
 
 # Any event could be defined with these, as in "a person gets something".
 _GENERAL = """

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ontokit.model.pieces import Bools, Floats, Ints
+from ontokit.model.vectors import Reals, products, unit
+from ontokit.population.english.thesaurus import thesaurus
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.meanings import Meanings, Uses
 from ontokit.population.new_types.senses import usual_senses
-from ontokit.population.new_types.thesaurus import thesaurus
-from ontokit.population.new_types.vectors import Reals, products, unit
 from ontokit.population.new_types.wording import GIVEN, IN_LABEL, Part
 
 _RELATED = 0.25  # A word that is less like a type's words than this is never its trigger.

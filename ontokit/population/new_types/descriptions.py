@@ -10,9 +10,10 @@ from ontokit.model.folder import Model
 from ontokit.ontology import EventType, Ontology, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.english.background import is_content
+from ontokit.population.english.thesaurus import thesaurus
 from ontokit.population.known_types.catalogue import BUILT_INS, Catalogue, built_in_types
+from ontokit.population.known_types.lending import Loan, loans
 from ontokit.population.new_types.examples import exhaustive_types, labelled_types, marked
-from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.stems import stems
 
 log = logging.getLogger(__name__)
@@ -46,9 +47,6 @@ def describe(
     ontology: Ontology, model: Model, known: Mapping[str, int], records: list[Document]
 ) -> list[Description]:
     """The types that the model lacks, and the known ones that have something new to learn."""
-    # The check of a name's meaning needs this package's thesaurus.
-    from ontokit.population.known_types.lending import Loan, loans
-
     catalogue = Catalogue(model)
     lent = loans(catalogue, ontology)
     named, labelled = set().union(*map(labelled_types, records)), exhaustive_types(records)

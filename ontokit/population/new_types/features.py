@@ -10,8 +10,8 @@ import numpy as np
 
 from ontokit.model.encoding import Words
 from ontokit.model.pieces import Floats, Ints
+from ontokit.model.vectors import unit
 from ontokit.population.new_types.forms import Forms
-from ontokit.population.new_types.vectors import unit
 
 _BLOCK = 2048
 

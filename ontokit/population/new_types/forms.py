@@ -4,7 +4,7 @@ import numpy as np
 
 from ontokit.model.pieces import Bools, Ints, Pieces
 from ontokit.population.english.background import is_content
-from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.population.english.thesaurus import thesaurus
 from ontokit.stems import stems
 
 

@@ -11,7 +11,8 @@ from ontokit.model.encoding import Backend
 from ontokit.model.folder import Model
 from ontokit.ontology import Ontology
 from ontokit.population import english
-from ontokit.population.new_types import senses, thesaurus
+from ontokit.population.english import thesaurus
+from ontokit.population.new_types import senses
 from ontokit.population.new_types.descriptions import describe
 from ontokit.population.new_types.examples import is_review, read_examples, rejections
 from ontokit.population.new_types.finder import NewTypes

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.model.pieces import Floats, Ints
+from ontokit.population.english.thesaurus import thesaurus
 from ontokit.population.new_types.descriptions import Description, is_code
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.senses import DIMENSION, read_definitions
-from ontokit.population.new_types.thesaurus import thesaurus
 from ontokit.population.new_types.wording import content_stems, parts
 
 _NAMED_SEEDS = 3  # the most that stand in for a definition

@@ -7,11 +7,11 @@ import numpy as np
 
 from ontokit.model.folder import Model
 from ontokit.model.pieces import Floats, Ints
+from ontokit.model.vectors import products, unit
 from ontokit.model.weights import Tensors
 from ontokit.ontology import Ontology
 from ontokit.ontology.vocabulary import OK
 from ontokit.population.new_types.descriptions import Description
-from ontokit.population.new_types.vectors import products, unit
 from ontokit.reasoning.lifting.type_links import links_among, type_relations
 
 Links = dict[str, list[tuple[str, int]]]

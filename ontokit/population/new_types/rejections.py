@@ -8,10 +8,10 @@ from itertools import compress
 import numpy as np
 
 from ontokit.model.pieces import Bools, Floats, Ints, expand_ranges
+from ontokit.model.vectors import products, unit
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.meanings import Uses
 from ontokit.population.new_types.senses import read_senses
-from ontokit.population.new_types.vectors import products, unit
 
 Claim = tuple[int, int]  # a word's row, and a type's number
 

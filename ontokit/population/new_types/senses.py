@@ -14,9 +14,9 @@ from ontokit.model.encoding import encode
 from ontokit.model.folder import SHIPPED, Model
 from ontokit.model.onnx_backend import OnnxBackend
 from ontokit.model.pieces import Floats, Ints, Pieces
+from ontokit.model.vectors import unit
 from ontokit.model.weights import unpack
 from ontokit.population.new_types.forms import Forms
-from ontokit.population.new_types.vectors import unit
 
 FOLDER = SHIPPED.parent / "senses"
 WORDS, DEFINITIONS, USUAL = FOLDER / "words", FOLDER / "definitions", FOLDER / "usual.safetensors"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from ontokit.population.new_types.thesaurus import thesaurus
+from ontokit.population.english.thesaurus import thesaurus
 from ontokit.population.places import words
 from ontokit.population.places.gazetteer import gazetteer
 from ontokit.population.places.names import Form, Level, key

@@ -8,9 +8,9 @@ from scipy.special import expit
 from ontokit.errors import ModelError
 from ontokit.model.folder import Model
 from ontokit.model.pieces import Floats
+from ontokit.model.vectors import unit
 from ontokit.ontology.event_types import suggestion
 from ontokit.ontology.vocabulary import local_name
-from ontokit.population.new_types.vectors import unit
 from ontokit.reasoning.lifting.type_links import Link, type_relations
 
 SHARPNESS = 8.0  # Unit vectors have small products: without it no truth value could near 0 or 1.

@@ -11,8 +11,8 @@ from safetensors.numpy import load_file, save
 
 from ontokit.model.folder import SHIPPED
 from ontokit.model.pieces import Floats, Ints
+from ontokit.model.vectors import unit
 from ontokit.population.english.background import is_content
-from ontokit.population.new_types.vectors import unit
 from ontokit.stems import stems
 
 PATH = SHIPPED.parent / "thesaurus.safetensors"
