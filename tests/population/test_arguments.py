@@ -163,9 +163,9 @@ def test_a_new_type_has_roles_with_no_training(tmp_path):
         <urn:example#Bake> a <http://www.w3.org/2002/07/owl#Class> ;
             rdfs:subClassOf <urn:ontokit:core#Event> ; skos:altLabel "bake" ."""
     )
-    [event] = Populator(ontology).extract("The cook baked two dozen loaves in Paris.").events
+    [event] = Populator(ontology).extract("The woman baked two dozen loaves in Paris.").events
     assert roles(event) == {
-        ("agent", "The cook"),
+        ("agent", "The woman"),
         ("patient", "two dozen loaves"),
         ("place", "Paris"),
     }

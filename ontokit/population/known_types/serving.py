@@ -7,6 +7,7 @@ from ontokit.ontology import Ontology
 from ontokit.ontology.event_types import by_key, type_key
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.known_types.catalogue import Catalogue
+from ontokit.population.known_types.lending import loans
 
 log = logging.getLogger(__name__)
 
@@ -15,8 +16,6 @@ def approximate(model: Model, ontology: Ontology) -> set[str]:
     """The classes that take a head's events by a mapping that is only close."""
     if not any(each.mappings and not each.iri.startswith(BUILT_IN) for each in ontology.types):
         return set()
-    from ontokit.population.known_types.lending import loans
-
     return {name for name, loan in loans(Catalogue(model), ontology).items() if loan.approximate}
 
 
@@ -26,8 +25,6 @@ def served(model: Model, *ontologies: Ontology) -> Model:
     iris = (each.iri for ontology in ontologies for each in ontology.types)
     if model.config.ontology != ONTOLOGY and all(iri.startswith(BUILT_IN) for iri in iris):
         return serving  # There is no meaning to compare, so no thesaurus need be loaded.
-    from ontokit.population.known_types.lending import loans
-
     found = loans(Catalogue(model), *ontologies)
     keys = {type_key(name) for name, loan in found.items() if loan.heads or loan.warnings}
     for ontology in ontologies:  # Two classes with one key would be taken for one known type.
