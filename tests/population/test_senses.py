@@ -60,6 +60,29 @@ def test_two_examples_and_a_definition_teach_a_sense(own, text, events):
     assert found(own, text) == events
 
 
+@pytest.mark.parametrize(
+    ("label", "example", "other"),
+    [
+        (
+            "Layoff",
+            "The bank announced 300 [redundancies].",
+            "The network has built-in redundancy.",
+        ),
+        ("Traffic jam", "Drivers sat in a long [tailback].", "The tailback ran for 90 yards."),
+        (
+            "Power cut",
+            "The town was left in [darkness].",
+            "The darkness of the humour put some off.",
+        ),
+    ],
+)
+def test_an_example_is_found_though_its_word_seldom_names_an_event(load, label, example, other):
+    own = load(f':Own rdfs:subClassOf ok:Event ; rdfs:label "{label}" ; skos:example "{example}" .')
+    word = example.partition("[")[2].partition("]")[0]
+    assert found(own, example.replace(f"[{word}]", word)) == [(word, "Own")]
+    assert found(own, other) == []
+
+
 def test_the_shared_case_of_a_walkout(shared):
     populator = Populator(shared / "cases" / "own-types.ttl")
     for text in ("A drone strike killed five militants.", "The earthquake struck at dawn."):

@@ -9,12 +9,22 @@ from ontokit.model.config import Config
 from ontokit.model.pieces import Floats, Ints
 from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.encoded_texts import EncodedTexts, Mark
-from ontokit.population.new_types.heads import HEADS, LEFT, MAIN, RIGHT, Heads, joining_prior
+from ontokit.population.new_types.heads import (
+    CUT,
+    HEADS,
+    LEFT,
+    MAIN,
+    RIGHT,
+    Heads,
+    as_logits,
+    joining_prior,
+)
 from ontokit.population.new_types.kernel import Kernel
 from ontokit.population.new_types.solvers import fit_svm, ridge
 
 _PENALTY = 1.0  # on the size of a head
 _MAIN_WORD = 0.3  # The weight of the main word in deciding how far a trigger extends.
+_EXAMPLE = 1.6  # The least logit of a word in its own examples, on average.
 _MOST_MARKS = 400  # The most triggers that one head is fitted to, as time grows with their cube.
 _MOST_ALIKE = 20  # The most unmarked words with one stem that are taken from the records.
 
@@ -32,25 +42,29 @@ class Fitter:
         self._extents = {side: self._extent(self._marks, side) for side in (LEFT, RIGHT)}
 
     def fit(self, types: Sequence[Description], starts: Mapping[int, Floats]) -> Heads:
-        """`starts` has every word's score before fitting, for the number of each labelled type."""
+        """`starts` has every word's score before fitting, by the number of each type."""
         texts, size = self._texts, self._kernel.size
         shown = {n: marks for n, each in enumerate(types) if (marks := texts.shown(each.name))}
         typed = [mark for mark in self._marks if mark.type]
         heads = np.zeros((len(shown), HEADS, size + self._stems + 1), dtype=np.float32)
-        for own, (number, marks) in zip(heads, shown.items(), strict=True):
+        lifts = np.zeros((len(shown), self._stems + 1), dtype=np.float32)
+        for own, lift, (number, marks) in zip(heads, lifts, shown.items(), strict=True):
             type = types[number]
             if type.labelled:
                 own[MAIN] = self._main(marks, texts.shown(type.name, ["seeds"]), starts[number])
+            else:
+                lift[:-1] = self._lifts(type, marks, starts[number])
             for side, shared in self._extents.items():
                 own[side : side + 2] = self._extent(marks, side, shared if type.labelled else None)
         weights, stems = np.split(heads, [size], axis=2)
-        used = np.flatnonzero(stems.any((0, 1)))
+        used = np.flatnonzero(stems.any((0, 1)) | lifts.any(0))
         return Heads(
             types=np.array(list(shown), dtype=np.int64),
             stems=[texts.stems[number] for number in used],
             companions=_companions(typed + texts.marks["reviews"]),
             weights=self._kernel.unscaled(weights),
             stem_weights=stems.transpose(2, 0, 1)[[*used, -1]],
+            lifts=lifts.T[[*used, -1]],
             embedding_centre=texts.space.embedding_centre,
             hidden_centre=texts.space.hidden_centre,
         )
@@ -72,6 +86,20 @@ class Fitter:
         bounds = np.where(is_certain, signs - start[rows], 0).astype(np.float32)
         points = self._shared.join(self._kernel.points(np.array(own, dtype=np.int64)))
         return fit_svm(points, signs, bounds, _PENALTY, self._stems)
+
+    def _lifts(self, type: Description, marks: list[Mark], start: Floats) -> Floats:
+        """The logits that each stem lacks for its examples to be found.
+
+        The guess doubts a word that seldom names an event, as "redundancies". An example shows
+        that this one does, and the guess still tells its senses apart.
+        """
+        rows = np.array([mark.main for mark in marks])
+        if type.heads:  # What is found already teaches a known type nothing.
+            rows = rows[start[rows] <= CUT]
+        stems = self._texts.stem[rows]
+        lacking = np.bincount(stems, _EXAMPLE - as_logits(start[rows]), self._stems)
+        lifts: Floats = lacking.clip(0) / np.bincount(stems, minlength=self._stems).clip(1)
+        return lifts
 
     def _extent(self, marks: list[Mark], side: int, start: Floats | None = None) -> Floats:
         """The two heads for one side of a trigger: `start`, corrected by `marks`."""

@@ -24,13 +24,14 @@ HEADS = 5
 
 @dataclass(frozen=True)
 class Heads:
-    """The last row of `stem_weights` is for the stems not listed."""
+    """The last row of `stem_weights` and of `lifts` is for the stems not listed."""
 
     types: Ints  # the numbers of those that have heads
     stems: list[str]
     companions: list[tuple[str, str]]  # types that the examples put on one trigger
     weights: Floats  # [types, HEADS, features]
     stem_weights: Floats  # [stems + 1, types, HEADS]
+    lifts: Floats  # [stems + 1, types]: logits that are added to the guess
     embedding_centre: Floats
     hidden_centre: Floats
 
@@ -44,6 +45,12 @@ def as_score(logits: Floats) -> Floats:
     score = CUT + logits / _SLOPE
     leaky: Floats = np.maximum(score, NEVER + _LEAK * (score - NEVER))
     return leaky
+
+
+def as_logits(scores: Floats) -> Floats:
+    """The inverse of `as_score`."""
+    logits: Floats = _SLOPE * (np.minimum(scores, NEVER + (scores - NEVER) / _LEAK) - CUT)
+    return logits
 
 
 def confidence(score: float) -> float:

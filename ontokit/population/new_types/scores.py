@@ -14,7 +14,7 @@ from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.features import Features, Space
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.guess import guess
-from ontokit.population.new_types.heads import CUT, MAIN, NEVER, Heads, as_score, prior
+from ontokit.population.new_types.heads import CUT, MAIN, NEVER, Heads, as_logits, as_score, prior
 from ontokit.population.new_types.meanings import Meanings, Uses
 from ontokit.population.new_types.neighbours import Bearings
 from ontokit.population.new_types.wording import phrases
@@ -90,6 +90,9 @@ class Scorer:
             space = Space(embeddings, heads.embedding_centre, heads.hidden_centre)
             features = Features(forms, words, space)
             stems = forms.numbered(heads.stem_rows)
+            rows, places = np.nonzero(lifts := heads.lifts[stems])
+            lifted = rows, heads.types[places]
+            scores[lifted] = as_score(as_logits(scores[lifted]) + lifts[rows, places])
             corrections = (
                 features.times(heads.weights[:, MAIN]) + heads.stem_weights[stems, :, MAIN]
             )

@@ -22,6 +22,8 @@ from ontokit.population.new_types.rejections import Claims
 from ontokit.population.new_types.scores import Scorer
 from ontokit.population.new_types.senses import read_senses
 
+Score = Callable[[Forms, Words], Floats]
+
 
 def study(
     types: Sequence[Description],
@@ -38,7 +40,9 @@ def study(
     accepted, shown = _examples(types, texts, model.config)
     scorer = Scorer(types, model.config, meanings, shown, bearings)
     labelled = [number for number, each in enumerate(types) if each.labelled]
+    others = sorted(set(accepted.types.tolist()).difference(labelled))
     starts = _scores(scorer, scorer.start, texts, labelled)
+    starts |= _scores(scorer, _reader(scorer, texts, None), texts, others)
     heads = Fitter(texts, model.config).fit(types, starts)
     return Learnt(
         meanings, bearings, shown, accepted, _rejected(types, texts, scorer, heads), heads
@@ -69,11 +73,7 @@ def _rejected(
     spans = [(mark.content, type_key(mark.type or "")) for mark in texts.marks["rejected"]]
     words = [(row, type_key(name)) for name, row in texts.suspected]
     wanted = sorted({numbers[key] for _, key in (*spans, *words) if key in numbers})
-
-    def read(forms: Forms, some: Words) -> Floats:
-        return scorer.read(forms, some, heads, texts.space.embeddings, ()).scores
-
-    scores = _scores(scorer, read, texts, wanted)
+    scores = _scores(scorer, _reader(scorer, texts, heads), texts, wanted)
     placed = ((rows, numbers[key]) for rows, key in spans if key in numbers)
     unplaced = ((row, numbers[key]) for row, key in words if key in numbers)
     claims = [(rows[scores[number][rows].argmax()], number) for rows, number in placed]
@@ -82,8 +82,13 @@ def _rejected(
     return Claims.of(texts.forms, claims, own) if claims else None
 
 
+def _reader(scorer: Scorer, texts: EncodedTexts, heads: Heads | None) -> Score:
+    """Scores the examples as it would any other text."""
+    return lambda forms, some: scorer.read(forms, some, heads, texts.space.embeddings, ()).scores
+
+
 def _scores(
-    scorer: Scorer, score: Callable[[Forms, Words], Floats], texts: EncodedTexts, types: list[int]
+    scorer: Scorer, score: Score, texts: EncodedTexts, types: list[int]
 ) -> dict[int, Floats]:
     """Every word's score for each of `types`."""
     if not types:
