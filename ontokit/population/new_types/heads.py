@@ -49,8 +49,8 @@ def as_score(logits: Floats) -> Floats:
 
 def as_logits(scores: Floats) -> Floats:
     """The inverse of `as_score`."""
-    logits: Floats = _SLOPE * (np.minimum(scores, NEVER + (scores - NEVER) / _LEAK) - CUT)
-    return logits
+    straight: Floats = np.minimum(scores, NEVER + (scores - NEVER) / _LEAK)
+    return (_SLOPE * (straight - CUT)).astype(scores.dtype)
 
 
 def confidence(score: float) -> float:
