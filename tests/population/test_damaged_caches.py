@@ -18,6 +18,7 @@ from ontokit import Populator
 from ontokit.model.cache import keep, recall
 from ontokit.model.folder import BASE_WEIGHTS, TOKENIZER, Model
 from ontokit.model.hub import _PINNED
+from ontokit.population.new_types import senses
 
 CONTENT = b"the published weights"
 DAMAGED = b"the published weighty"
@@ -107,13 +108,20 @@ def test_no_flipped_bit_changes_what_is_recalled(tmp_path_factory, place, bit):
     assert recall(path) is None
 
 
-@pytest.mark.parametrize(("pattern", "work"), [("[!t]*", "preparing"), ("types-*", "learning")])
-def test_a_damaged_cache_of_the_right_size_is_rebuilt(tmp_path, monkeypatch, caplog, pattern, work):
+@pytest.mark.parametrize(
+    ("pattern", "work", "count"),
+    # The encoder of definitions is loaded only to learn, so it is rebuilt with the types.
+    [("[!t]*", "preparing", 2), ("*", "preparing", 3), ("types-*", "learning", 1)],
+)
+def test_a_damaged_cache_of_the_right_size_is_rebuilt(
+    tmp_path, monkeypatch, caplog, pattern, work, count
+):
     monkeypatch.setenv("ONTOKIT_CACHE", str(cache := tmp_path / "cache"))
     (ontology := Path(tmp_path, "frost.ttl")).write_text(FROST)
     caplog.set_level(logging.INFO, "ontokit")
 
     def events():
+        senses._word_encoder.cache_clear()  # As in a new process.
         return Populator(ontology).extract("The lake froze.").events
 
     assert (expected := events())
@@ -124,4 +132,4 @@ def test_a_damaged_cache_of_the_right_size_is_rebuilt(tmp_path, monkeypatch, cap
         path.write_bytes(path.read_bytes()[:-half] + bytes(half))
     caplog.clear()
     assert events() == events() == expected
-    assert sum(message.startswith(work) for message in caplog.messages) == 1
+    assert sum(message.startswith(work) for message in caplog.messages) == count
