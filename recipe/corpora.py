@@ -49,11 +49,11 @@ def training(data: Path) -> Sources:
 
 def news_training(data: Path) -> Sources:
     """For the second phase: our labels on news, and enough of the first's text to rehearse on."""
-    news = _news(data, "train")
+    news = news_types(data, "train")
     seen = {document.text for document in news}
     sources = [
         news,
-        _news(data, "written"),
+        news_types(data, "written"),
         [each for each in _maven(data, "train") if each.text not in seen][::2],
         list(marked_sentences(HERE / "realis", "realis", complete=False)),
         [
@@ -66,7 +66,7 @@ def news_training(data: Path) -> Sources:
 
 def contrasts(data: Path) -> Sources:
     """Written sentences for the second round: rarer senses, and negations that mislead."""
-    return [_news(data, "written-contrasts")]
+    return [news_types(data, "written-contrasts")]
 
 
 def news_roles(data: Path, name: str) -> list[Document]:
@@ -98,7 +98,7 @@ def rehearsed_links(data: Path) -> Sources:
 
 
 def news_dev(data: Path) -> Sources:
-    return [_news(data, "dev"), _maven(data, "dev")]
+    return [news_types(data, "dev"), _maven(data, "dev")]
 
 
 def column_name(ontology: str, name: str) -> str:
@@ -116,7 +116,7 @@ def as_columns(labellings: Sources) -> list[Document]:
     return [replace(a, events=a.events + b.events) for a, b in zip(*both, strict=True)]
 
 
-def _news(data: Path, name: str) -> list[Document]:
+def news_types(data: Path, name: str) -> list[Document]:
     return as_columns([labels.documents(data, name, each) for each in labels.ONTOLOGIES])
 
 

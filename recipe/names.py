@@ -10,6 +10,7 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
+from ontokit.model.torch.network import fast_precision
 
 TEACHER, REVISION = "dslim/distilbert-NER", "dfa2838a127384aabb82ed7719e16dab84c42a2a"
 KINDS = {"PER": PERSON, "ORG": ORGANISATION, "LOC": PLACE}  # MISC is mostly nationalities.
@@ -46,7 +47,8 @@ def _tag(texts: Sequence[str]) -> list[list[list]]:
     for first in range(0, len(order), BATCH):
         numbers = order[first : first + BATCH]
         batch = tokenizer([texts[n] for n in numbers], padding=True, return_tensors="pt")
-        best = model(batch.input_ids, batch.attention_mask).logits.argmax(-1).tolist()
+        with fast_precision(model.device):
+            best = model(batch.input_ids, batch.attention_mask).logits.argmax(-1).tolist()
         for number, encoding, tags in zip(numbers, batch.encodings, best, strict=True):
             previous = ""
             for word in sorted(set(encoding.word_ids) - {None}):

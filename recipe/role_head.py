@@ -25,11 +25,12 @@ SHARES = {"meantime-roles": 4, "qanom": 1.5, "propbank-ewt": 1, "geneva-roles": 
 def sources(data: Path) -> list[tuple[list[Document], float]]:
     """Each source, with the share of it that an epoch reads. Our labels on news come first."""
     written = [each for each in corpora.news_roles(data, "written") if each.events]
-    public = [
-        (list(map(role_corpora.shortened, role_corpora.read(data, corpus, "train"))), share)
-        for corpus, share in SHARES.items()
-    ]
-    return [(corpora.news_roles(data, "train"), 1), (written, 0.5), *public]
+    others = [(public(data, corpus), share) for corpus, share in SHARES.items()]
+    return [(corpora.news_roles(data, "train"), 1), (written, 0.5), *others]
+
+
+def public(data: Path, corpus: str) -> list[Document]:
+    return list(map(role_corpora.shortened, role_corpora.read(data, corpus, "train")))
 
 
 def add_roles(

@@ -10,6 +10,7 @@ from ontokit.model.encoding import batches
 from ontokit.model.pieces import Bools, Ints, Pieces, expand_ranges
 
 SHAPES = 16
+_ATTACHED = 4  # a bit of a word's shape
 # A word is outside any name, or else it begins or continues a name of one of the kinds.
 NAME_TAGS = 1 + 2 * len(KINDS)
 
@@ -38,12 +39,22 @@ class Runs:
         self._runs: Ints = runs[runs[:, 2] < runs[:, 3]]
         self.shapes = self._shapes(pieces, is_long=ends - self.positions > 1)
 
+    @property
+    def first_words(self) -> Ints:
+        """The first word that each run decides."""
+        return self._runs[:, 2]
+
+    @property
+    def attached(self) -> Bools:
+        """Whether each word has no space before it."""
+        return self.shapes & _ATTACHED > 0
+
     def numbers(self, positions: Ints) -> Ints:
         """The number of the word that starts at each position, or else of the next word."""
         return np.searchsorted(self.positions, positions)
 
     def run_of(self, words: Ints) -> Ints:
-        return np.searchsorted(self._runs[:, 2], words, "right") - 1
+        return np.searchsorted(self.first_words, words, "right") - 1
 
     def batches(self, triggers: Ints, size: int, runs: Ints | None = None) -> Iterator[Batch]:
         """All runs, or those given, in batches of about `size` words. `triggers` must be sorted."""
@@ -65,5 +76,5 @@ class Runs:
         is_capitals = np.strings.isupper(letters[end - 1]) & (end - first > 1)
         is_attached = np.zeros(len(first), dtype=bool)
         is_attached[1:] = (first[1:] == end[:-1]) & (self.spans[1:, 0] > 0)
-        shapes: Ints = is_capitalised + 2 * is_capitals + 4 * is_attached + 8 * is_long
+        shapes: Ints = is_capitalised + 2 * is_capitals + _ATTACHED * is_attached + 8 * is_long
         return shapes

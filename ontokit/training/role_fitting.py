@@ -91,10 +91,16 @@ def _logits(head: RoleHead, source: RoleTargets, batch: Batch) -> tuple[Tensor, 
 
 
 def _loss(head: RoleHead, source: RoleTargets, batch: Batch) -> Tensor:
-    """A binary loss for each word and role, and a softmax loss that makes the words compete."""
     logits, tag_logits = _logits(head, source, batch)
     arrays = (source.roles(batch), source.known, source.tags[batch.words])
     targets, known, tags = (torch.from_numpy(each).to(logits.device) for each in arrays)
+    return role_loss(logits, targets, known, tag_logits, tags)
+
+
+def role_loss(
+    logits: Tensor, targets: Tensor, known: Tensor, tag_logits: Tensor, tags: Tensor
+) -> Tensor:
+    """A binary loss for each word and role, and a softmax loss that makes the words compete."""
     binary = binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(1)
     # One more choice, with a logit of 0, stands for "no such argument".
     choice = pad(logits, (0, 0, 0, 1)).log_softmax(1)

@@ -1,8 +1,10 @@
 """Labelled arguments and names as targets for the role head, with the vectors that it reads."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontokit.corpus import Document
 from ontokit.corpus.records import KINDS
@@ -27,9 +29,9 @@ class RoleTargets:
         documents: Sequence[Document],
         names: Sequence[Sequence[Name] | None] = (),
     ) -> None:
-        self._pieces = pieces = Pieces([each.text for each in documents], backend.tokenizer)
+        self.pieces = pieces = Pieces([each.text for each in documents], backend.tokenizer)
         self.runs = Runs(pieces, backend.config.window)
-        self.vectors = encode(backend, pieces, np.inf, middle=True).middle.astype(np.float16)
+        self._backend = backend
         columns = {role: column for column, role in enumerate(backend.config.roles)}
         spans: dict[int, list[tuple[int, Ints]]] = {}
         for text, document in enumerate(documents):
@@ -44,15 +46,23 @@ class RoleTargets:
         self._spans = list(spans.values())
         used = [column for own in self._spans for column, _ in own]
         self.known = np.isin(np.arange(len(columns)), used)
-        self.tags = np.full(len(self.vectors), UNKNOWN)
+        self.tags = np.full(len(self.runs.positions), UNKNOWN)
         for text, own in enumerate(names):
             if own is not None:
                 self._tag(text, own)
 
+    @cached_property
+    def vectors(self) -> NDArray[np.float16]:
+        """What the head reads of each word, while the encoder stays as it is."""
+        return encode(self._backend, self.pieces, np.inf, middle=True).middle.astype(np.float16)
+
+    def labelled_words(self) -> Ints:
+        """The triggers, and the words of names."""
+        return np.concatenate([self.triggers, np.flatnonzero(self.tags > 0)])
+
     def batches(self, size: int, random: np.random.Generator, share: float = 1) -> Iterator[Batch]:
         """A `share` of the sentences that have labels. Above 1, some come more than once."""
-        labelled = np.concatenate([self.triggers, np.flatnonzero(self.tags > 0)])
-        runs = random.permutation(np.unique(self.runs.run_of(labelled)))
+        runs = random.permutation(np.unique(self.runs.run_of(self.labelled_words())))
         return self.runs.batches(self.triggers, size, np.resize(runs, round(share * len(runs))))
 
     def roles(self, batch: Batch) -> Floats:
@@ -73,4 +83,4 @@ class RoleTargets:
             self.tags[words[:1]] -= 1
 
     def _words(self, text: int, span: Spanned) -> Ints:
-        return self.runs.numbers(self._pieces.words(text, span))
+        return self.runs.numbers(self.pieces.words(text, span))
