@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -10,18 +11,19 @@ from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
 from ontokit.atomic import replacing
-from ontokit.model.runs import Batch
 
 log = logging.getLogger("ontokit.recipe")
 
 STEPS_IN_CHECKPOINT = 250
 
+Step = TypeVar("Step")
+
 
 def take_steps(
     network: nn.Module,
     rates: dict[nn.Module, float],
-    loss: Callable[[Batch], Tensor],
-    batches: Sequence[Batch],
+    loss: Callable[[Step], Tensor],
+    batches: Sequence[Step],
     checkpoint: Path,
 ) -> None:
     """Train the parts of `network` that have `rates`. It resumes `checkpoint`."""

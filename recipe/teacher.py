@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 import torch
+from adaptation import MAVEN
 from labelled_words import LabelledWords
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
@@ -63,13 +64,15 @@ class Teacher(nn.Module):
             hidden = self.encoder(ids, ids != self.encoder.config.pad_token_id).last_hidden_state
         return hidden.float().take_along_dim(cells[..., None], 1)
 
-    def log_beliefs(self, vectors: Tensor) -> Tensor:
+    def beliefs(self, vectors: Tensor) -> Tensor:
         """For each word and column. Within an inventory, the types compete with "no event"."""
         config, logits = self.config, self.columns(vectors)
-        types = [pad(logits[..., own], (0, 1)).log_softmax(-1) for own in config.type_columns]
-        goes_on = nn.functional.logsigmoid(logits[..., len(config.types) : -len(config.realis)])
-        realis = logits[..., config.realis_columns].log_softmax(-1)
-        return torch.cat([*(each[..., :-1] for each in types), goes_on, realis], -1)
+        beliefs = logits.sigmoid()
+        for own in config.type_columns:
+            beliefs[..., own] = pad(logits[..., own], (0, 1)).softmax(-1)[..., :-1]
+        beliefs[..., config.realis_columns] = logits[..., config.realis_columns].softmax(-1)
+        beliefs[..., config.column_groups == MAVEN] = 0  # It has not learned those.
+        return beliefs
 
     def read(self, vectors: Tensor, shapes: Ints, triggers: Ints) -> tuple[Tensor, Tensor]:
         """Logits of the roles [triggers, words, conventions, roles] and of the name tags."""
