@@ -128,7 +128,9 @@ def main():
     parser.add_argument("--dev", action="store_true", help="use only what may be tuned on")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
-    our_labels(options.shared / "data", "dev" if options.dev else "test", options.model)
+    split = "dev" if options.dev else "test"
+    for name in (split, f"outlets-{split}"):
+        our_labels(options.shared / "data", name, options.model)
     if not options.dev:
         peoples_labels(options.shared / "data", options.model)
         for path in (HERE / "senses.txt", options.shared / "cases" / "senses.txt"):

@@ -51,8 +51,8 @@ def ours(populator, sets, news):
         return score_roles(gold, list(populator.annotate(map(unlabelled, gold))), roles)
 
     print("| Given the triggers | Precision | Recall | F1 | F1 by role |\n|---|---|---|---|---|")
-    for name, gold, roles in [*((*each, SCORED) for each in sets.items()), ("news", news, ROLES)]:
-        scores = score(gold, roles)
+    for name, gold in (sets | news).items():
+        scores = score(gold, roles := ROLES if name in news else SCORED)
         by_role = ", ".join(f"{role} {scores[role].f1:.0f}" for role in roles if role in scores)
         row(name, scores["all"].precision, scores["all"].recall, scores["all"].f1, by_role)
 
@@ -81,7 +81,8 @@ def main():
     devs = {name: role_corpora.read(data, name, "dev") for name in DEVS}
     sets = devs if options.dev else {name: role_corpora.read(data, name, split) for name in TESTS}
     populator = Populator(model=options.model, links=False)
-    ours(populator, sets, corpora.news_roles(data, split))
+    files = {"news": split, "outlets": f"outlets-{split}"}
+    ours(populator, sets, {name: corpora.news_roles(data, file) for name, file in files.items()})
     if options.questions:
         beside_peer(populator, sets, devs, options.questions)
 

@@ -54,7 +54,7 @@ def news_training(data: Path) -> Sources:
     sources = [
         news,
         news_types(data, "written"),
-        [each for each in _maven(data, "train") if each.text not in seen][::2],
+        [each for each in maven_types(data, "train") if each.text not in seen][::2],
         list(marked_sentences(HERE / "realis", "realis", complete=False)),
         [
             replace(_untyped(each), relations=(), exhaustive=())
@@ -98,7 +98,7 @@ def rehearsed_links(data: Path) -> Sources:
 
 
 def news_dev(data: Path) -> Sources:
-    return [news_types(data, "dev"), _maven(data, "dev")]
+    return [news_types(data, "dev"), maven_types(data, "dev")]
 
 
 def column_name(ontology: str, name: str) -> str:
@@ -120,7 +120,7 @@ def news_types(data: Path, name: str) -> list[Document]:
     return as_columns([labels.documents(data, name, each) for each in labels.ONTOLOGIES])
 
 
-def _maven(data: Path, split: str) -> list[Document]:
+def maven_types(data: Path, split: str) -> list[Document]:
     return [_with_columns(each, "maven") for each in _read(data, f"maven/{split}")]
 
 

@@ -1,9 +1,10 @@
 """Sentences as words, with whatever labels they have: types, realis, roles and names."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.random import Generator
 
 from ontokit import Ontology
 from ontokit.corpus import Document
@@ -25,6 +26,11 @@ class Source:
     with_roles: list[Document]
     share: float  # how many times it is read
     convention: int = 0  # Whose account of the roles it follows. Ours is 0.
+
+    def without(self, is_unwanted: Callable[[Document], bool]) -> "Source":
+        kept = [number for number, each in enumerate(self.typed) if not is_unwanted(each)]
+        typed, with_roles = ([own[n] for n in kept] for own in (self.typed, self.with_roles))
+        return replace(self, typed=typed, with_roles=with_roles)
 
 
 class LabelledWords:
@@ -48,21 +54,26 @@ class LabelledWords:
         ]
         self.known_roles: Bools = np.array([[r in own for r in config.roles] for own in used])
 
-    def batches(self, size: int, triggers: Ints, lengths: Ints, rounds: int) -> list[Batch]:
-        """Shuffled, and with each source read as often as its share says, over all the `rounds`.
-
-        `lengths` has the pieces of each word. Runs of like length go together, to spare padding.
-        """
+    def batches(self, size: int, lengths: Ints, rounds: int) -> list[Batch]:
+        """Shuffled, and with each source read as often as its share says, over all the `rounds`."""
         first, random, every = self.runs.first_words, np.random.default_rng(0), []
-        pieces = np.add.reduceat(lengths, first)
         due = random.random(len(first))
         for _ in range(rounds):
             times, due = np.divmod(due + self.shares[self.source_of[first]] / rounds, 1)
             runs = np.repeat(np.arange(len(first)), times.astype(int))
-            runs = runs[np.argsort(pieces[runs] + random.uniform(0, 3, len(runs)))]
-            own = list(self.runs.batches(triggers, size, runs))
+            own = self.grouped(runs, size, lengths, random)
             every += (own[number] for number in random.permutation(len(own)))
         return every
+
+    def grouped(self, runs: Ints, size: int, lengths: Ints, random: Generator) -> list[Batch]:
+        """Runs of like length go together, to spare padding. `lengths` has each word's pieces."""
+        pieces = np.add.reduceat(lengths, self.runs.first_words)
+        runs = runs[np.argsort(pieces[runs] + random.uniform(0, 3, len(runs)))]
+        return list(self.runs.batches(self.roles.triggers, size, runs))
+
+    def sources_of(self, batch: Batch) -> Ints:
+        """For each of its triggers."""
+        return self.source_of[batch.words[batch.triggers[:, 0], 0]]
 
     def labels(self, batch: Batch) -> tuple[Floats, Bools]:
         """For each word and column: its label, and whether it has one."""
@@ -73,4 +84,5 @@ class LabelledWords:
     def spellings(self) -> list[str]:
         """Each word, after a space unless it is joined to the word before."""
         words = self.pieces.spell(self.runs.positions)
-        return [word if joined else f" {word}" for word, joined in zip(words, self.runs.attached)]
+        joined = zip(words, self.runs.attached, strict=True)
+        return [word if is_joined else f" {word}" for word, is_joined in joined]

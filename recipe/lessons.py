@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from teacher import Teacher, TeacherText
 from torch import Tensor
 
 from ontokit.atomic import replacing
+from ontokit.model.pieces import Floats
 from ontokit.model.runs import Batch
 
 log = logging.getLogger("ontokit.recipe")
@@ -21,6 +21,7 @@ LIKELY = 0.25  # A word with this much belief in some type has its roles read.
 # How much each convention counts in the roles of our own triggers, and of all others. The order is
 # that of the teacher's. Both were chosen on the dev splits of news and of the public corpora.
 OUR_TRIGGERS, OTHER_TRIGGERS = (1, 0, 0, 0), (0.5, 0, 0.5, 0)
+LABEL_SHARE = 0.4  # How much a labelled role counts beside the belief of its convention.
 BATCHES_IN_FILE = 500
 
 
@@ -51,22 +52,27 @@ def lessons(
 @torch.no_grad()
 def _lesson(teacher: Teacher, text: TeacherText, batch: Batch) -> Lesson:
     """Roles are read for the batch's own triggers, and for those that the teacher finds."""
-    config, vectors = teacher.config, teacher.vectors(text, batch)
+    config, words, vectors = teacher.config, text.words, teacher.vectors(text, batch)
     beliefs = teacher.beliefs(vectors).cpu()
     is_ours = (beliefs[..., : len(config.types)].amax(-1) >= LIKELY).numpy()
-    asked = is_ours.copy()
-    asked[tuple(batch.triggers.T)] = True
-    batch = replace(batch, triggers=np.argwhere(asked))
-    logits, tags = teacher.read(vectors, text.words.runs.shapes[batch.words], batch.triggers)
+    given = np.zeros_like(is_ours)
+    given[tuple(batch.triggers.T)] = True
+    triggers = np.argwhere(asked := is_ours | given)
+    logits, tags = teacher.read(vectors, words.runs.shapes[batch.words], triggers)
+    by_convention = logits.sigmoid().cpu().numpy()
+    sources, rows = words.sources_of(batch), np.flatnonzero(given[asked])
+    own = (rows, slice(None), words.conventions[sources])
+    shares = LABEL_SHARE * words.known_roles[sources][:, None]
+    by_convention[own] += shares * (words.roles.roles(batch) - by_convention[own])
     weights = np.where(is_ours[asked][:, None], OUR_TRIGGERS, OTHER_TRIGGERS)
-    roles = blended(logits.sigmoid().cpu(), torch.from_numpy(weights).float())
+    roles = torch.from_numpy(blended(by_convention, weights))
     beliefs[beliefs < LEAST_BELIEF] = 0
     beliefs[..., config.realis_columns] *= torch.from_numpy(asked)[..., None]
     sparse, names = beliefs.flatten(0, 1).to_sparse(), tags.softmax(-1).cpu().half()
-    return Lesson(sparse, names, torch.from_numpy(batch.triggers), roles.half())
+    return Lesson(sparse, names, torch.from_numpy(triggers), roles.half())
 
 
-def blended(roles: Tensor, weights: Tensor) -> Tensor:
+def blended(roles: Floats, weights: Floats) -> Floats:
     """Only our own convention has `time`, which is the last role."""
-    mixed = torch.einsum("twcr,tc->twr", roles, weights)
-    return torch.cat([mixed[..., :-1], roles[:, :, 0, -1:]], -1)
+    mixed = np.einsum("twcr,tc->twr", roles, weights)
+    return np.concatenate([mixed[..., :-1], roles[:, :, 0, -1:]], -1)

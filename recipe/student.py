@@ -71,11 +71,15 @@ class Student:
 
     def _roles(self, batch: Batch, lesson: Lesson, vectors: Tensor) -> Tensor:
         count, shapes = len(lesson.triggers), self._tensor(self._words.runs.shapes[batch.words])
-        asked = lesson.triggers if count else shapes.new_zeros(1, 2)  # An LSTM takes no empty batch.
+        asked = (
+            lesson.triggers if count else shapes.new_zeros(1, 2)
+        )  # An LSTM takes no empty batch.
         logits, tags = self._network.roles(vectors, shapes, asked)
         taught = lesson.roles.float()
         roles = binary_cross_entropy_with_logits(logits[:count], taught, reduction="sum")
-        names = cross_entropy(tags.flatten(0, 1), lesson.names.flatten(0, 1).float(), reduction="sum")
+        names = cross_entropy(
+            tags.flatten(0, 1), lesson.names.flatten(0, 1).float(), reduction="sum"
+        )
         return ROLES * roles + NAMES * names
 
     def _pieces(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -93,7 +97,9 @@ class Student:
 def _vectors(network: Network, ids: Tensor, cells: Tensor) -> list[Tensor]:
     """Each word's vector in the middle layer, which the role head reads, and in the last."""
     with fast_precision(ids.device):
-        layers = network.encoder(ids.clamp(min=0), ids >= 0, output_hidden_states=True).hidden_states
+        layers = network.encoder(
+            ids.clamp(min=0), ids >= 0, output_hidden_states=True
+        ).hidden_states
     rows = torch.arange(len(ids), device=ids.device)[:, None]
     return [each[rows, cells].float() for each in (layers[len(layers) // 2], layers[-1])]
 

@@ -76,16 +76,22 @@ class Teacher(nn.Module):
 
     def read(self, vectors: Tensor, shapes: Ints, triggers: Ints) -> tuple[Tensor, Tensor]:
         """Logits of the roles [triggers, words, conventions, roles] and of the name tags."""
-        asked = triggers if len(triggers) else np.zeros((1, 2), int)  # An LSTM takes no empty batch.
+        asked = (
+            triggers if len(triggers) else np.zeros((1, 2), int)
+        )  # An LSTM takes no empty batch.
         roles, tags = self.roles(vectors, self._tensor(shapes), self._tensor(asked))
         return roles[: len(triggers)].unflatten(2, (-1, len(self.config.roles))), tags
 
     def loss(self, text: "TeacherText", batch: Batch) -> Tensor:
         words, vectors = text.words, self.vectors(text, batch)
         logits, tag_logits = self.read(vectors, words.runs.shapes[batch.words], batch.triggers)
-        sources = words.source_of[batch.words[batch.triggers[:, 0], 0]]
+        sources = words.sources_of(batch)
         own = logits[torch.arange(len(sources)), :, self._tensor(words.conventions[sources])]
-        arrays = (words.roles.roles(batch), words.known_roles[sources], words.roles.tags[batch.words])
+        arrays = (
+            words.roles.roles(batch),
+            words.known_roles[sources],
+            words.roles.tags[batch.words],
+        )
         targets, known, tags = map(self._tensor, arrays)
         types = self._type_loss(vectors.flatten(0, 1), *map(self._tensor, words.labels(batch)))
         return role_loss(own, targets, known, tag_logits, tags) + TYPES * types

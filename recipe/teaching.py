@@ -1,6 +1,5 @@
 """The labelled text of the fourth phase, and the teacher's training on it."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,33 +14,41 @@ from teacher import WORDS_IN_BATCH, Teacher, TeacherText
 from ontokit.corpus import Document
 from ontokit.model.torch.network import TorchBackend
 
-# How many times the teacher reads each of our sets of labels, and each public corpus of roles.
-OURS = {"train": 3, "written": 2, "written-contrasts": 3}
-PUBLIC = {"meantime-roles": 4, "qanom": 2, "propbank-ewt": 0.8}
+CONVENTIONS = ("meantime-roles", "qanom", "propbank-ewt")  # public corpora of roles, after ours
+# For each of the teacher's rounds: its share of the learning rates, and how many times it reads
+# each of our sets of labels and each public corpus.
+ROUNDS = (
+    (
+        1.0,
+        {"train": 2.2, "written": 1.6, "written-contrasts": 2}
+        | {"meantime-roles": 3, "qanom": 1.6, "propbank-ewt": 0.7},
+    ),
+    (
+        0.5,
+        {"train": 0.5, "doubtful": 2.5, "written": 0.4, "written-contrasts": 0.6}
+        | {"meantime-roles": 1, "qanom": 0.4, "propbank-ewt": 0.1},
+    ),
+)
 
 
-def sources(data: Path) -> list[Source]:
-    ours = [
-        Source(corpora.news_types(data, name), corpora.news_roles(data, name), share)
-        for name, share in OURS.items()
-    ]
-    public = [role_head.public(data, corpus) for corpus in PUBLIC]
-    return ours + [
-        Source(unlabelled(documents), documents, share, convention)
-        for convention, (documents, share) in enumerate(zip(public, PUBLIC.values()), 1)
-    ]
+def source(data: Path, name: str, share: float) -> Source:
+    if name in CONVENTIONS:
+        documents = role_head.public(data, name)
+        bare = [Document(each.id, each.text, complete=False) for each in documents]
+        return Source(bare, documents, share, 1 + CONVENTIONS.index(name))
+    return Source(corpora.news_types(data, name), corpora.news_roles(data, name), share)
 
 
-def unlabelled(documents: list[Document]) -> list[Document]:
-    return [Document(each.id, each.text, complete=False) for each in documents]
-
-
-def trained_teacher(small: TorchBackend, labelled: list[Source], work: Path) -> Teacher:
+def trained_teacher(small: TorchBackend, data: Path, work: Path) -> Teacher:
     torch.manual_seed(0)
-    named = names.label([each.text for each in labelled[0].typed], work)
-    text = TeacherText(words := LabelledWords(small, labelled, named))
-    teacher = Teacher(small.config, small.network.roles, 1 + len(PUBLIC))
-    teacher.to(small.network.radius.device).train()
-    batches = words.batches(WORDS_IN_BATCH, words.roles.triggers, text.lengths, rounds=3)
-    take_steps(teacher, teacher.rates(), partial(teacher.loss, text), batches, work / "teacher.pt")
+    teacher = Teacher(small.config, small.network.roles, 1 + len(CONVENTIONS))
+    teacher.to(small.network.radius.device)
+    for number, (scale, shares) in enumerate(ROUNDS, 1):
+        sources = [source(data, name, share) for name, share in shares.items()]
+        named = names.label([each.text for each in sources[0].typed], work)
+        text = TeacherText(words := LabelledWords(small, sources, named))
+        batches = words.batches(WORDS_IN_BATCH, text.lengths, rounds=3)
+        rates = {part: scale * rate for part, rate in teacher.rates().items()}
+        loss = partial(teacher.loss, text)
+        take_steps(teacher.train(), rates, loss, batches, work / f"teacher {number}.pt")
     return teacher

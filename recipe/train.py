@@ -2,7 +2,8 @@
 
 The first phase learns MAVEN's types, realis and links. The second adapts that model to news.
 The third leaves the encoder alone, and fits the heads for roles and for causes in news.
-After an interruption, the same command goes on from the last finished epoch.
+In the fourth, a large teacher learns the same labels, and the model learns from it on all the news.
+After an interruption, the same command goes on from its last checkpoint.
 """
 
 import argparse
@@ -14,7 +15,9 @@ from pathlib import Path
 
 import causes
 import corpora
+import distillation
 import role_head
+import teaching
 import torch
 from adaptation import RelationMatrices, Round, adapt
 
@@ -65,16 +68,17 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/recipe"), help="for checkpoints")
     parser.add_argument("--first", type=Path, help="a finished first phase, in place of a new one")
     parser.add_argument("--second", type=Path, help="a finished second phase, likewise")
+    parser.add_argument("--third", type=Path, help="a finished third phase, likewise")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontokit").setLevel(logging.INFO)
     data, work = arguments.shared / "data", arguments.work
-    second = arguments.second or second_phase(
-        arguments.first or first_phase(data, work), data, work
-    )
-    third = third_phase(second, data, work)
+    first, second, third = arguments.first, arguments.second, arguments.third
+    if not (second or third):
+        second = second_phase(first or first_phase(data, work), data, work)
+    fourth = fourth_phase(third or third_phase(second, data, work), data, work)
     arguments.output.mkdir(parents=True, exist_ok=True)
-    for path in filter(Path.exists, (third / name for name in FILES)):
+    for path in filter(Path.exists, (fourth / name for name in FILES)):
         shutil.copyfile(path, arguments.output / path.name)
 
 
@@ -104,17 +108,35 @@ def second_phase(first: Path, data: Path, work: Path) -> Path:
 def third_phase(second: Path, data: Path, work: Path) -> Path:
     model, sources = Model(second), role_head.sources(data)
     third = _folder(work, "third", model.digest, sources, role_head.EPOCHS, role_head.RATE)
-    backend = DeviceBackend(model, "cuda" if torch.cuda.is_available() else "cpu")
+    backend = _backend(model)
     role_head.add_roles(backend, sources, third)
     causes.learn_causes(backend, data)
-    backend.network.embedding = RelationMatrices(model)
-    shutil.copyfile(second / LEXICON, third / LEXICON)
-    # The second phase's text gives the int8 layers the ranges that they had.
+    _export(backend, model, data, third)
+    return third
+
+
+def fourth_phase(third: Path, data: Path, work: Path) -> Path:
+    model, sources = Model(third), distillation.sources(data)
+    fourth = _folder(work, "fourth", model.digest, sources, teaching.ROUNDS)
+    backend = _backend(model)
+    distillation.distil(backend, teaching.trained_teacher(backend, data, fourth), sources, fourth)
+    distillation.retune(backend, data)
+    _export(backend, model, data, fourth)
+    return fourth
+
+
+def _backend(model: Model) -> DeviceBackend:
+    return DeviceBackend(model, "cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _export(backend: DeviceBackend, earlier: Model, data: Path, folder: Path) -> None:
+    backend.network.embedding = RelationMatrices(earlier)
+    shutil.copyfile(earlier.file(LEXICON), folder / LEXICON)
+    # The int8 layers take their ranges from the same text in every phase after the first.
     texts = [*corpora.news_training(data), *3 * corpora.contrasts(data)]
     pieces = Pieces([each.text for source in texts for each in source], backend.tokenizer)
-    encoder = Encoder(model.config.encoder, model.config.revision)
-    export(backend.network, backend.config, encoder, pieces, third)
-    return third
+    encoder = Encoder(earlier.config.encoder, earlier.config.revision)
+    export(backend.network, backend.config, encoder, pieces, folder)
 
 
 def _folder(work: Path, phase: str, *inputs: object) -> Path:

@@ -128,7 +128,10 @@ def _span(span: str) -> tuple[int, int]:
 
 @cache
 def _corpus(data: Path, name: str) -> dict[str, Document]:
-    return {document.id: document for document in read_corpus(data / name / "train.jsonl.gz")}
+    """`name` is a corpus and its split, such as lgl/dev, or a corpus for its training split."""
+    corpus, _, split = name.partition("/")
+    path = data / corpus / f"{split or 'train'}.jsonl.gz"
+    return {document.id: document for document in read_corpus(path)}
 
 
 def main() -> None:

@@ -65,9 +65,13 @@ def training(data: Path) -> list[Sentence]:
     for name, count in TRAINING.items():
         every = list(sentences(data / name / "train.jsonl.gz"))
         taken |= {
-            key(s.text) for s in every if (name, s.document, s.field, f"{s.start}-{s.end}") in labelled
+            key(s.text)
+            for s in every
+            if (name, s.document, s.field, f"{s.start}-{s.end}") in labelled
         }
-        pool = [s for s in every if s.split == "train" and usable(s, 44) and key(s.text) not in taken]
+        pool = [
+            s for s in every if s.split == "train" and usable(s, 44) and key(s.text) not in taken
+        ]
         take_into(chosen, count, least_sure(pool))
     return list(chosen.values())
 
