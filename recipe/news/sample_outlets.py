@@ -21,12 +21,13 @@ from ontokit.model.pieces import Pieces
 
 OUTLETS = {"lgl": 400, "geowebnews": 400}
 TRAINING = {
-    "ecb-plus": 1100,
-    "wikinews": 1100,
-    "realis-sitent": 900,
-    "propbank-ewt": 700,
-    "gum": 200,
-    "causal-news": 200,
+    "ecb-plus": 2300,
+    "wikinews": 1500,
+    "realis-sitent": 1500,
+    "propbank-ewt": 900,
+    "gum": 300,
+    "causal-news": 300,
+    "timeline": 200,
 }
 FAINT = 0.12  # the least confidence that counts as doubt
 SAME_WORD = 12  # No trigger word is the reason for more sentences of one corpus than this.
