@@ -14,7 +14,8 @@ from ontokit.model.pieces import Floats, Pieces
 from ontokit.model.roles import Filler, Name, read_roles
 from ontokit.ontology import Ontology
 from ontokit.ontology.digest import digest_lines
-from ontokit.population.english.boundaries import dateline_of, mended
+from ontokit.population.english.boundaries import mended
+from ontokit.population.english.credits import clear_of, contacts_near, credits_of
 from ontokit.population.english.numbers import count_of, toll_in
 from ontokit.population.names import Names, whole_names
 
@@ -89,7 +90,9 @@ class Phrases:
     """Reads what the spans of one text say."""
 
     def __init__(self, text: str, names: Sequence[Name]) -> None:
-        self._text, self._dateline = text, dateline_of(text)
+        self._text, self._credits = text, credits_of(text)
+        if self._credits:
+            names = [Name(*clear_of(self._credits, n.start, n.end), n.kind) for n in names]
         self._names = names = whole_names(text, names)
         self._resolver = Names(text, names)
         self._starts, self._ends = [n.start for n in names], [n.end for n in names]
@@ -107,9 +110,9 @@ class Phrases:
     def arguments(self, role: str, start: int, end: int, confidence: float) -> Iterator[Argument]:
         """One argument, or one for each name of a list, or none if the span names no one."""
         text = self._text
-        if self._dateline and self._dateline[0] <= start < self._dateline[1]:
-            start = self._dateline[1]
-        if start >= end:
+        start, end = clear_of(self._credits, start, end)
+        start, end = clear_of(contacts_near(text, start, end), start, end)
+        if start == end:
             return
         names = [] if role == TIME else self._names_in(start, end)
         if names:  # A name is taken whole.

@@ -9,6 +9,8 @@ from ontokit.corpus.institutions import BODIES, is_generic
 from ontokit.corpus.language import ENGLISH
 from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
+from ontokit.population.places.names import Level
+from ontokit.population.places.senses import senses
 
 _LEGAL_FORM = re.compile(r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|[Pp]lc|PLC|AG|SA|SpA|GmbH)\.?$")
 _TITLE = re.compile(r"\b(?:(?P<man>Mr|Sir|Lord)|(?P<woman>Mrs|Ms|Miss|Lady))\.?\s+$")
@@ -62,11 +64,20 @@ def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
             start = title.end()
         if names and start < names[-1].end:
             start, _, kind = names.pop()
+        elif names and _is_one_territory(text, names[-1], start, end):
+            start, kind = names.pop().start, PLACE
         name = _as_institution(text, Name(start, end, kind))
         while names and name.start < names[-1].end:  # Its owner may have been a name too.
             name = name._replace(start=min(name.start, names.pop().start))
         names.append(name)
     return names
+
+
+def _is_one_territory(text: str, before: Name, start: int, end: int) -> bool:
+    """The tagger reads "Trinidad and Tobago" as two names."""
+    if text[before.end : start] not in (" and ", " and the ", " & "):
+        return False
+    return any(each.level <= Level.REGION for each in senses(text[before.start : end]))
 
 
 def _as_institution(text: str, name: Name) -> Name:

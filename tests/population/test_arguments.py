@@ -39,6 +39,10 @@ def test_an_event_has_its_participants_place_and_date(populator):
         ("None of the passengers died.", set()),
         ("No fewer than 30 miners died.", {("patient", "No fewer than 30 miners")}),
         ("France and Germany signed it.", {("agent", "France"), ("agent", "Germany")}),
+        (
+            "Trinidad and Tobago and Cuba signed it.",
+            {("agent", "Trinidad and Tobago"), ("agent", "Cuba")},
+        ),
     ],
 )
 def test_roles_follow_the_sentence(populator, text, expected):
@@ -97,9 +101,24 @@ def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kin
         ("KYIV, July 8 ([Reuters) - Two men] died.", [("Two men", 2)]),
         ("Two die\n[PARIS], Texas — Two men died.", []),
         ("[Ann Lee] - the mayor - died.", [("Ann Lee", None)]),
+        ("By [Ann Lee Staff Writer Two men] died.", [("Two men", 2)]),
+        ("By ANN LEE, [Associated Press Writer Two men] died.", [("Two men", 2)]),
+        ("By [Ann Lee and Tod Roe] | Staff Reporters. Two men died.", []),
+        ("By [Ann Lee] alee@example.com Two men died.", []),
+        ("By March [Ann Lee] had died.", [("Ann Lee", None)]),
+        ("By March [two CNN reporters] had died.", [("two CNN reporters", 2)]),
+        ("By March [CNN reporters] had died.", [("CNN reporters", None)]),
+        ("Man Hit By [Drunk Driver], Reporter Says", [("Drunk Driver", None)]),
+        ("A flood. Photo: [AP Two men] died.", [("Two men", 2)]),
+        ("It killed [two men (AP Photo/Ann Lee]).", [("two men", 2)]),
+        ("Call [953-6010 or 800]-555-0106.", []),
+        ("Call [two men at (318) 555]-0146.", [("two men", 2)]),
+        ("Call [01632 960123].", []),
+        ("Write to [desk@example.com].", []),
+        ("It killed [500-1000] there.", [("500-1000", 500)]),
     ],
 )
-def test_a_span_is_mended_and_kept_out_of_the_dateline(marked, expected):
+def test_a_span_is_mended_and_kept_out_of_credits_and_contact_details(marked, expected):
     phrases = Phrases(re.sub(r"[][]", "", marked), [])
     found = phrases.arguments("patient", marked.index("["), marked.index("]") - 1, 0.9)
     assert [(each.text, each.count) for each in found] == expected

@@ -4,35 +4,21 @@ import re
 
 from ontokit.corpus import Span
 
-# "KABUL, March 20 - " or "Kabul (AP) - ", perhaps after a headline.
-_DATELINE = re.compile(
-    r"(?:^|(?<=\n)|(?<=[.!?] ))"
-    r"(?:[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,30}){0,3}|(?:[A-Z][\w.,' -]{2,60})?\([A-Z][\w .]+\):?)"
-    r" ?(?:[—–]|--|- |(?<=\):)) *(?=[A-Z\d\"“])"
-)
-_DATELINE_WITHIN = 400  # characters
-
 _MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
 _TRIMMED = re.compile(
     rf"(?:[.)](?!\w))?{_MARKS}(?:(?:in|on|at(?! least| most)|of|by|and|to(?= \d)) )?"
     r"(?P<core>.*?)"
-    rf"(?: (?:of|in|to|for|with|and|such|the|an?))*(?:['’]s)?{_MARKS}",
+    rf"(?: (?:of|in|at|to|for|with|and|such|the|an?))*(?:['’]s)?{_MARKS}",
     re.DOTALL,
 )
 # The first words of a phrase whose rest the model was unsure of.
 _EMPTY = re.compile(
-    r"(?:\W|\b(?:[Tt]he|[Aa]n?|[Aa]t|least|about|more|than|over|up|of|in|and|to)\b)*"
+    r"(?:\W|\b(?:[Tt]he|[Aa]n?|[Aa]t|least|about|more|than|over|up|of|in|and|or|to)\b)*"
 )
 # The model reads "6,000" as three words, and may begin "at least" at its second.
 _CUT_START = re.compile(r"(?:(?:\d+[,.])+\d?|\b[Aa]t l)$")
 _CUT_END = re.compile(r"\d(?:[,.]\d+)+")
 _LOOK_BACK = 16  # characters
-
-
-def dateline_of(text: str) -> Span | None:
-    """The place, date and agency before a wire story's first words, which fill no role."""
-    found = _DATELINE.search(text, 0, _DATELINE_WITHIN)
-    return found.span() if found else None
 
 
 def mended(text: str, start: int, end: int) -> Span | None:
