@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 from ontokit import Ontology, Populator
-from ontokit.corpus import read_corpus
+from ontokit.corpus import Document, read_corpus
 from ontokit.errors import ModelError
+from ontokit.model.encoding import encode
 from ontokit.model.folder import Model
+from ontokit.model.pieces import Pieces
 from ontokit.stems import stems
 from ontokit.training.settings import MINILM, Settings
 
@@ -99,3 +101,29 @@ def test_the_sense_encoder_learns_no_word_or_sentence_that_it_is_scored_on(share
     sentences = {use.text for each in taught for use in each.uses}
     sentences |= {use.text for x in labels.read_judged(data) for use in (*x.right, *x.wrong)}
     assert not [use.text for each in scored for use in each.uses if use.text in sentences]
+
+
+def test_the_fourth_phase_reads_no_sentence_of_our_dev_and_test_sets(shared, recipe):
+    labels, data = recipe("news.labels"), shared / "data"
+    names = ("dev", "test", "outlets-dev", "outlets-test")
+    scored = {d.text for name in names for d in labels.documents(data, name, "news")}
+    read = {d.text for source in recipe("distillation").sources(data) for d in source.typed}
+    assert len(read) > 100_000
+    assert not [text for text in read & scored if len(text) > 40]
+
+
+def test_the_student_takes_up_what_its_teacher_believes(recipe, tmp_path, monkeypatch):
+    distillation, teacher, train = map(recipe, ("distillation", "teacher", "train"))
+    monkeypatch.setattr(teacher, "ENCODER", MINILM)
+    monkeypatch.setattr(teacher, "REVISION", None)
+    monkeypatch.setattr(distillation, "WORDS_IN_BATCH", 60)
+    small = train._backend(Model())
+    large = teacher.Teacher(small.config, small.network.roles, conventions=4).eval()
+    # This teacher takes every word for a product recall, and no label says otherwise.
+    large.columns.bias.data[column := small.config.types.index("Recall")] = 9
+    written = recipe("corpora").news_types(tmp_path, "written")[:60]
+    bare = [Document(each.id, each.text, complete=False) for each in written]
+    pieces = Pieces(["The garden is green."], small.tokenizer)
+    before = encode(small, pieces, 0).scores[:, column].mean()
+    distillation.distil(small, large, [recipe("labelled_words").Source(bare, bare, 3)], tmp_path)
+    assert encode(small, pieces, 0).scores[:, column].mean() > max(10 * before, 0.05)
