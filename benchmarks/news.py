@@ -27,7 +27,7 @@ import labels  # noqa: E402
 # For each corpus, the types of `ontoevent` that may stand for the labels with a given beginning.
 MAPPING = json.loads((HERE / "type_mapping.json").read_text())
 SENSE_CASE = re.compile(r"([+-]) ([\w,| -]+): (.*?)\[(.+?)\](.*)")
-TRAINING = ("train", "written", "written-contrasts")
+TRAINING = ("train", "doubtful", "written", "written-contrasts", "written-outlets")
 SURE = 0.9
 
 

@@ -23,7 +23,7 @@ from ontokit.training.tuning import tune
 
 WORDS_IN_BATCH = 1400
 # How many times the student reads each source. News items are many and alike, and articles few.
-LABELLED = {"train": 3, "doubtful": 6, "written": 3, "written-contrasts": 3}
+LABELLED = {"train": 3, "doubtful": 6, "written": 3, "written-contrasts": 3, "written-outlets": 5}
 LABELLED |= dict.fromkeys(teaching.CONVENTIONS, 3)
 UNLABELLED = {"current-events": 1, "wikinews": 3, "ecb-plus": 3, "causal-news": 3, "timeline": 3}
 UNLABELLED |= {"realis-sitent": 3, "gum": 3}

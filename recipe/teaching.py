@@ -25,8 +25,8 @@ ROUNDS = (
     ),
     (
         0.5,
-        {"train": 0.5, "doubtful": 2.5, "written": 0.4, "written-contrasts": 0.6}
-        | {"meantime-roles": 1, "qanom": 0.4, "propbank-ewt": 0.1},
+        {"train": 0.4, "doubtful": 2.3, "written": 0.4, "written-contrasts": 0.6}
+        | {"written-outlets": 2, "meantime-roles": 1, "qanom": 0.3, "propbank-ewt": 0.1},
     ),
 )
 

@@ -120,7 +120,7 @@ def test_the_student_takes_up_what_its_teacher_believes(recipe, tmp_path, monkey
     small = train._backend(Model())
     large = teacher.Teacher(small.config, small.network.roles, conventions=4).eval()
     # This teacher takes every word for a product recall, and no label says otherwise.
-    large.columns.bias.data[column := small.config.types.index("Recall")] = 9
+    large.columns.bias.data[column := small.config.types.index("news:Recall")] = 9
     written = recipe("corpora").news_types(tmp_path, "written")[:60]
     bare = [Document(each.id, each.text, complete=False) for each in written]
     pieces = Pieces(["The garden is green."], small.tokenizer)
