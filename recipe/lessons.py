@@ -19,8 +19,9 @@ log = logging.getLogger("ontokit.recipe")
 LEAST_BELIEF = 0.003  # A smaller probability is taken as 0.
 LIKELY = 0.25  # A word with this much belief in some type has its roles read.
 # How much each convention counts in the roles of our own triggers, and of all others. The order is
-# that of the teacher's. Both were chosen on the dev splits of news and of the public corpora.
-OUR_TRIGGERS, OTHER_TRIGGERS = (1, 0, 0, 0), (0.5, 0, 0.5, 0)
+# that of the teacher's. On dev, QANom's helps with words that our labels never mark. It counts for
+# under half, so that our own account decides where the two differ.
+OUR_TRIGGERS, OTHER_TRIGGERS = (1, 0, 0, 0), (0.55, 0, 0.45, 0)
 LABEL_SHARE = 0.4  # How much a labelled role counts beside the belief of its convention.
 BATCHES_IN_FILE = 500
 
