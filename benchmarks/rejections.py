@@ -6,7 +6,7 @@ The other instances should go, and the type's right events should stay. Only eve
 finds without examples are counted, and each figure is the mean of ten draws of the five.
 The baseline bans every form of the word for the type.
 
-A row of rejections-*.tsv is one kind, with model-labelled events of the shipped model. The `wrong`
+A row of rejections-*.tsv is one kind, with model-labelled events of the third phase. The `wrong`
 ones were found by searching for the word beside cues of that sense. The `right` ones are a random
 sample on any word, or for a rare type, from sentences with its usual words. `right-same-word` has
 more on the word itself. Unclear events are left out. An event is written as its corpus, its
