@@ -28,6 +28,9 @@ LABELLED |= dict.fromkeys(teaching.CONVENTIONS, 3)
 UNLABELLED = {"current-events": 1, "wikinews": 3, "ecb-plus": 3, "causal-news": 3, "timeline": 3}
 UNLABELLED |= {"realis-sitent": 3, "gum": 3}
 MAVEN = 2
+# Added to these types' logits. The teacher hardly learns Sending from its few labels. By our rules
+# "Jack is married to ..." is a state, but it is the OntoED paper's example of Marry.
+RAISED = {"Sending": 1.5, "Marry": 0.75}
 
 
 def sources(data: Path) -> list[Source]:
@@ -61,6 +64,8 @@ def retune(small: TorchBackend, data: Path) -> None:
     inventories = (config.inventories[0], *best.inventories[1:])
     training = config.training | {"dev": scores}
     small.config = replace(config, inventories=inventories, training=training)
+    for name, amount in RAISED.items():
+        small.network.radius.data[config.types.index(name)] += amount
 
 
 def _timetable(text: TeacherText) -> tuple[list[Batch], list[int]]:
