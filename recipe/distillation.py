@@ -56,7 +56,10 @@ def distil(small: TorchBackend, teacher: Teacher, read: list[Source], work: Path
 
 
 def retune(small: TorchBackend, data: Path) -> None:
-    """Choose the thresholds of `ontoevent` and `news` anew. MAVEN's goes with its lexicon."""
+    """Choose the thresholds of `ontoevent` and `news` anew, and raise the types of `RAISED`.
+
+    MAVEN's threshold stays, since it goes with its lexicon.
+    """
     config, schema = small.config, Schema([Ontology.load("ontoevent")])
     dev = [*corpora.news_dev(data), corpora.news_types(data, "outlets-dev")]
     links = LinkLabels(schema.entailment, config.outcomes)

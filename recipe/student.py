@@ -71,9 +71,8 @@ class Student:
 
     def _roles(self, batch: Batch, lesson: Lesson, vectors: Tensor) -> Tensor:
         count, shapes = len(lesson.triggers), self._tensor(self._words.runs.shapes[batch.words])
-        asked = (
-            lesson.triggers if count else shapes.new_zeros(1, 2)
-        )  # An LSTM takes no empty batch.
+        # An LSTM takes no empty batch.
+        asked = lesson.triggers if count else shapes.new_zeros(1, 2)
         logits, tags = self._network.roles(vectors, shapes, asked)
         taught = lesson.roles.float()
         roles = binary_cross_entropy_with_logits(logits[:count], taught, reduction="sum")

@@ -76,9 +76,8 @@ class Teacher(nn.Module):
 
     def read(self, vectors: Tensor, shapes: Ints, triggers: Ints) -> tuple[Tensor, Tensor]:
         """Logits of the roles [triggers, words, conventions, roles] and of the name tags."""
-        asked = (
-            triggers if len(triggers) else np.zeros((1, 2), int)
-        )  # An LSTM takes no empty batch.
+        # An LSTM takes no empty batch.
+        asked = triggers if len(triggers) else np.zeros((1, 2), int)
         roles, tags = self.roles(vectors, self._tensor(shapes), self._tensor(asked))
         return roles[: len(triggers)].unflatten(2, (-1, len(self.config.roles))), tags
 
