@@ -116,6 +116,7 @@ def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kin
         ("Call [01632 960123].", []),
         ("Write to [desk@example.com].", []),
         ("It killed [500-1000] there.", [("500-1000", 500)]),
+        ("It killed [850-1250 people].", [("850-1250 people", 850)]),
     ],
 )
 def test_a_span_is_mended_and_kept_out_of_credits_and_contact_details(marked, expected):

@@ -29,13 +29,15 @@ _CREDIT = re.compile(
     rf"(?:{_BYLINE}|{_PICTURE}(?: [Cc]redit)?(?::| by) {_AGENCY}(?:/{_AGENCY})*)\b\s*"
     rf"|\((?:{_AGENCY} )?{_PICTURE}[:/][^()]{{1,80}}\)\s*"
 )
-# A number that ends in two zeros, with no area code, is more likely a range: "500-1000".
 _CONTACT = re.compile(
     r"(?<![\w.,-])(?:"
-    r"(?:\+?1[ -])?(?:\(\d{3}\) ?|\d{3}[-.] ?)\d{3}[-.]\d{4}|\d{3}-\d\d(?!00)\d\d"
+    r"(?:\+?1[ -])?(?:\(\d{3}\) ?|\d{3}[-.] ?)\d{3}[-.]\d{4}|(?P<local>\d{3}-\d\d(?!00)\d\d)"
     r"|\+\(?\d[\d ()-]{7,16}\d|\(?0\d{2,4}\)? \d{3,4} ?\d{3,4}"
     rf"|{_EMAIL}|(?:https?://|www\.)\S*\w)(?![\d-])"
 )
+# With no area code, a number may be a range, as in "850-1250 people". It is read as a range if it
+# ends in two zeros, or if none of these words is near.
+_CALLING = re.compile(r"\b(?:call|calling|contact|dial|(?:tele)?phone|be reached)\b", re.I)
 _MAY_BE_CONTACT = re.compile(r"\d{3}|@|www|http")
 _LONGEST_CONTACT = 80  # characters
 
@@ -51,7 +53,8 @@ def contacts_near(text: str, start: int, end: int) -> list[Span]:
     if not _MAY_BE_CONTACT.search(text, start, end):
         return []
     around = max(0, start - _LONGEST_CONTACT), end + _LONGEST_CONTACT
-    return [each.span() for each in _CONTACT.finditer(text, *around)]
+    found = _CONTACT.finditer(text, *around)
+    return [each.span() for each in found if not each["local"] or _CALLING.search(text, *around)]
 
 
 def clear_of(spans: list[Span], start: int, end: int) -> Span:
