@@ -11,6 +11,7 @@ import logging
 import re
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from accuracy import dictionary, table
@@ -47,6 +48,11 @@ def score(gold, pairs):
     return Score.of(right, sum(len(each.events) for each in gold), len(pairs))
 
 
+@cache
+def training(data, ontology):
+    return [d for name in TRAINING for d in labels.documents(data, name, ontology)]
+
+
 def our_labels(data, split, model):
     scores, notes = {}, []
     for ontology in labels.ONTOLOGIES:
@@ -59,9 +65,8 @@ def our_labels(data, split, model):
         scores[f"`{ontology}`, headlines"] = score(
             own, list(matches(own, [found[n] for n in titles]))
         )
-        train = [d for name in TRAINING for d in labels.documents(data, name, ontology)]
         scores[f"`{ontology}`, a dictionary"] = score(
-            gold, list(matches(gold, dictionary(train, gold)))
+            gold, list(matches(gold, dictionary(training(data, ontology), gold)))
         )
         sure = [label is not None for event, label in pairs if event.confidence >= SURE]
         realis = [(label.realis, event.realis) for event, label in pairs if label]

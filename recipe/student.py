@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from adaptation import LABEL_SHARE, MAVEN
 from labelled_words import LabelledWords
-from lessons import Lesson
+from lessons import LIKELY, Lesson
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
@@ -57,7 +57,7 @@ class Student:
         labels, known = map(self._tensor, self._words.labels(batch))
         shares = self._teacher_share.expand_as(taught).clone()
         # The teacher learned realis on our own triggers only.
-        shares[:, realis] *= taught[:, : len(config.types)].amax(1, keepdim=True) > 0.25
+        shares[:, realis] *= taught[:, : len(config.types)].amax(1, keepdim=True) > LIKELY
         targets = torch.lerp(self._earlier.logits(old).sigmoid(), taught, shares)
         targets = torch.lerp(targets, labels, known * self._label_share)
         is_trigger = targets[:, : len(config.types)].sum(1).clamp(max=1)
