@@ -4,6 +4,7 @@ python benchmarks/coreference.py ../shared [--split dev]
 """
 
 import argparse
+import sys
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -21,8 +22,12 @@ from ontokit.corpus import Event, read_corpus
 from ontokit.evaluation.clusters import score_clusters
 from ontokit.stems import stems
 
+sys.path.append(str(Path(__file__).parents[1] / "recipe"))
+
+from coreference_data import alike, labels_of_found
+
 # The baseline's least cosine, tuned on each dev split.
-ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16}
+ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16, "wikinews": 0.4}
 SEEN_TOPIC = "41"  # The encoder learned from 11 of its articles, though not their coreference.
 FATAL_TYPES = {"Killing", "Death", "Die"}
 
@@ -90,7 +95,15 @@ def aligned(found, documents):
 def row(name, documents, found):
     gold = {key: event.cluster for key, event in keyed(documents).items()}
     names = {document.id for document in documents}
-    scores = score_clusters(gold, {key: own for key, own in found.items() if key[0] in names})
+    print_scores(name, gold, {key: own for key, own in found.items() if key[0] in names})
+
+
+def header(name):
+    print(f"\n| {name} | MUC | B-cubed | CEAF-e | CoNLL |\n|---|---|---|---|---|")
+
+
+def print_scores(name, gold, found):
+    scores = score_clusters(gold, found)
     print(f"| {name} | {' | '.join(f'{each.f1:.1f}' for each in scores.values())} |", flush=True)
 
 
@@ -126,10 +139,25 @@ def count_fatal(documents, raw, systems):
         print(f"| {name} | {' | '.join(map(str, row_counts))} |")
 
 
+def whole_articles(data, split, populator, parser):
+    """Our own labels, on the triggers that the model finds. Each sample is scored by itself."""
+    documents, labels = alike(data, "wikinews", split)
+    raw = list(populator.read(documents))
+    labels = labels_of_found(raw, labels)
+    header(f"wikinews/{split}")
+    systems = {"ontokit": grouped(raw), "same stem": same_stem(raw, ALIKE["wikinews"], parser)}
+    for name, found in systems.items():
+        print_scores(
+            name, labels, {key: (sample, found[key]) for key, (sample, _) in labels.items()}
+        )
+
+
 def main():
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("shared", type=Path)
-    arguments.add_argument("--split", choices=["dev", "test"], default="test", help="of ecb-plus")
+    arguments.add_argument(
+        "--split", choices=["dev", "test"], default="test", help="of ecb-plus and of wikinews"
+    )
     arguments.add_argument("--model", type=Path, help="its folder, if not the shipped one")
     options = arguments.parse_args()
     populator = Populator(model=options.model, links=False)
@@ -139,7 +167,7 @@ def main():
         bare = unlabelled(documents)
         records = [document.to_record() for document in bare]
         given, raw = list(populator.annotate(records)), list(populator.read(records))
-        print(f"\n| {corpus}/{split} | MUC | B-cubed | CEAF-e | CoNLL |\n|---|---|---|---|---|")
+        header(f"{corpus}/{split}")
         found = grouped(given)
         row("Given triggers", documents, found)
         if split == "test":
@@ -151,6 +179,7 @@ def main():
         for name, clusters in systems.items():
             row(f"Raw text: {name}", documents, aligned(clusters, documents))
     count_fatal(documents, raw, systems)
+    whole_articles(options.shared / "data", options.split, populator, parser)
 
 
 if __name__ == "__main__":

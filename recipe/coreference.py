@@ -6,19 +6,22 @@ Run it again after the shipped model changes, since it learns from that model's 
 import argparse
 import warnings
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from coreference_data import (
+    Labelled,
     Labels,
     Pairs,
     alike,
     as_feed,
     in_every_form,
     labelled_pairs,
-    labels_of,
     labels_of_found,
-    triggers_only,
+    public,
+    with_triggers,
+    written,
 )
 from scipy.special import logit
 from sklearn.exceptions import ConvergenceWarning
@@ -28,12 +31,13 @@ from ontokit import Populator
 from ontokit.coreference import Key, group, summarise
 from ontokit.coreference.follow_ups import ITEM, SHARE
 from ontokit.coreference.scorer import WEIGHTS, Network, Scorer
-from ontokit.corpus import Document, read_corpus
+from ontokit.corpus import Document
 from ontokit.evaluation.clusters import score_clusters
 
 SOURCES = ("ecb-plus", "meantime-coreference")
+ITEMS, ARTICLES = "current-events", "wikinews"  # the corpora of our own labels
 # On dev, gun-violence is best with a lower one, and ecb-plus with a higher.
-_THRESHOLD = 0.25
+_THRESHOLD = 0.3
 # The chance at which two items' mentions are joined. In a story of articles, many pairs dilute
 # each mean; two items have few, and a wrong join loses an event from every count.
 _ITEM_SURENESS = 0.7
@@ -60,13 +64,15 @@ def fit(pairs: Pairs, settings: dict[str, float]) -> Network:
     return Network(list(pairs.features), np.hstack(hidden), np.hstack([*output, bias]) / _MEMBERS)
 
 
-def fit_both(parts: list[Pairs]) -> tuple[Network, Network]:
+def fit_both(mixed: list[Pairs], of_articles: list[Pairs]) -> tuple[Network, Network]:
     """The network for articles, and that for short dated items."""
-    pairs = Pairs.joined(parts)
+    pairs = Pairs.joined(mixed)
     of_items = pairs.features[SHARE] >= 0.5
-    features = {name: own for name, own in pairs.features.items() if not name.startswith(ITEM)}
-    articles = pairs._replace(features=features).where(~of_items)
-    return fit(articles, _FOR_ARTICLES), fit(pairs.where(of_items), _FOR_ITEMS)
+    articles = Pairs.joined([pairs.where(~of_items), *of_articles])
+    features = {name: own for name, own in articles.features.items() if not name.startswith(ITEM)}
+    return fit(articles._replace(features=features), _FOR_ARTICLES), fit(
+        pairs.where(of_items), _FOR_ITEMS
+    )
 
 
 def scorer_of(articles: Network, items: Network, threshold: float, sureness: float) -> Scorer:
@@ -102,37 +108,36 @@ def main() -> None:
     options = parser.parse_args()
     data, populator = options.shared / "data", Populator(model=options.model, links=False)
 
-    def public(name: str, raw: bool = False) -> tuple[list[Document], Labels]:
-        labelled = list(read_corpus(data / f"{name}.jsonl.gz"))
-        records = [triggers_only(each).to_record() for each in labelled]
-        if raw:
-            found = list(populator.read(records))
-            return found, labels_of_found(found, labelled)
-        return list(populator.annotate(records)), labels_of(labelled)
+    def given(documents: list[Document], labels: Labels) -> Labelled:
+        return list(populator.annotate(with_triggers(documents, labels))), labels
 
-    def ours(split: str) -> tuple[list[Document], Labels]:
-        documents, labels = alike(data, split)
-        return list(populator.read([each.to_record() for each in documents])), labels
+    def raw(documents: list[Document], labels: Labels) -> Labelled:
+        found = list(populator.read(with_triggers(documents, {})))
+        return found, labels_of_found(found, labels)
 
-    pairs = [each for name in SOURCES for each in in_every_form(*public(f"{name}/train"))]
-    # In use every sentence has its mentions, and not just the few that were labelled.
-    raw = [each for name in SOURCES for each in labelled_pairs(*public(f"{name}/train", raw=True))]
-    networks = fit_both([*pairs, *labelled_pairs(*ours("train")), *raw * _RAW_WEIGHT])
+    pairs = list(labelled_pairs(*raw(*alike(data, ITEMS, "train"))))
+    for labelled in (public(data, f"{name}/train") for name in SOURCES):
+        pairs += in_every_form(*given(*labelled))
+        # In use every sentence has its mentions, and not just the few that were labelled.
+        pairs += _RAW_WEIGHT * list(labelled_pairs(*raw(*labelled)))
+    # Some written reports are as short as items, but they would swamp the real ones.
+    articles = product((alike(data, ARTICLES, "train"), written()), (given, raw))
+    networks = fit_both(pairs, [x for own, read in articles for x in labelled_pairs(*read(*own))])
     scorer = scorer_of(*networks, _THRESHOLD, _ITEM_SURENESS)
     scorer.save(WEIGHTS)
 
-    sets = {name: public(f"{name}/dev") for name in ("ecb-plus", "gun-violence")}
+    sets = {name: given(*public(data, f"{name}/dev")) for name in ("ecb-plus", "gun-violence")}
     sets["ecb-plus as a feed"] = as_feed(*sets["ecb-plus"])
-    sets["our own"] = ours("dev")
+    sets |= {name: raw(*alike(data, name, "dev")) for name in (ARTICLES, ITEMS)}
     for step in -1, 0, 1:
         threshold, sureness = _THRESHOLD + step * 0.05, _ITEM_SURENESS + step * 0.1
         trial = scorer_of(*networks, threshold, sureness)
         scores = ", ".join(f"{name} {conll(trial, *each):.1f}" for name, each in sets.items())
-        right, joined, gold = links(trial, *sets["our own"])
+        right, joined, gold = links(trial, *sets[ITEMS])
         print(f"CoNLL F1 on dev at {threshold:.2f}: {scores}")
         print(f"Items at {sureness:.2f}: {right} right of {joined} joined, of {gold} labelled")
     if options.test:
-        right, joined, gold = links(scorer, *ours("test"))
+        right, joined, gold = links(scorer, *raw(*alike(data, ITEMS, "test")))
         print(f"Held-out items: {right} right of {joined} joined, of {gold} labelled")
 
 

@@ -1,6 +1,7 @@
 """The labelled pairs of mentions that the scorer of coreference learns from."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from markup import unmarked
 
 from ontokit.coreference import Key, summarise
 from ontokit.coreference.batch import Batch
@@ -16,13 +18,14 @@ from ontokit.coreference.grouping import batches
 from ontokit.coreference.stories import stories
 from ontokit.coreference.summaries import sentences_of
 from ontokit.coreference.words import Floats
-from ontokit.corpus import Document, Event, read_corpus
+from ontokit.corpus import Document, Event, Span, read_corpus
 
 ALIKE = Path(__file__).with_name("alike")
 _DAYS = ("2020-01-01", "2020-01-01", "2020-01-02")
 
 # A labelled mention's sample and its cluster. Nothing is known of two from different samples.
 Labels = dict[Key, tuple[int, str]]
+Labelled = tuple[list[Document], Labels]
 
 
 class Pairs(NamedTuple):
@@ -43,47 +46,74 @@ class Pairs(NamedTuple):
         return cls(columns, np.concatenate(same), np.concatenate(weights))
 
 
-def triggers_only(document: Document) -> Document:
-    events = tuple(Event(e.id, e.start, e.end, e.trigger) for e in document.events)
-    return replace(document, events=events, relations=(), metadata={})
+def public(data: Path, name: str) -> Labelled:
+    documents = list(read_corpus(data / f"{name}.jsonl.gz"))
+    return documents, {(d.id, e.start, e.end): (0, e.cluster) for d in documents for e in d.events}
 
 
-def labels_of(documents: list[Document]) -> Labels:
-    return {(d.id, e.start, e.end): (0, e.cluster) for d in documents for e in d.events}
-
-
-def labels_of_found(found: list[Document], labelled: list[Document]) -> Labels:
+def labels_of_found(found: list[Document], labels: Labels) -> Labels:
     """A trigger that the model found has the label of the first one that it overlaps."""
-    gold = {each.id: each.events for each in labelled}
+    spans = _spans(labels)
     return {
-        (d.id, e.start, e.end): (0, own.cluster)
+        (d.id, e.start, e.end): labels[d.id, start, end]
         for d in found
         for e in d.events
-        for own in reversed(gold[d.id])
-        if own.start < e.end and e.start < own.end
+        for start, end in reversed(spans[d.id])
+        if start < e.end and e.start < end
     }
 
 
-def alike(data: Path, split: str) -> tuple[list[Document], Labels]:
+def with_triggers(documents: list[Document], labels: Labels) -> list[Document]:
+    """The documents with the labelled triggers alone."""
+    spans, found = _spans(labels), []
+    for each in documents:
+        events = tuple(Event(f"e{a}-{b}", a, b, each.text[a:b]) for a, b in spans[each.id])
+        found.append(replace(each, events=events, relations=(), metadata={}))
+    return found
+
+
+def _spans(labels: Labels) -> dict[str, list[Span]]:
+    spans = defaultdict(list)
+    for name, start, end in sorted(labels):
+        spans[name].append((start, end))
+    return spans
+
+
+def alike(data: Path, corpus: str, split: str) -> Labelled:
     """Our own labels, with all the documents of their days, among which they are to be grouped.
 
-    Public corpora have no short dated items, most of which only look as if they were one event.
+    Public corpora have no short dated items, most of which only look as if they were one event,
+    and they label only a few sentences of an article.
     """
-    labels, wanted = {}, {}
+    labels = {}
     for sample, line in enumerate((ALIKE / f"{split}.tsv").read_text().splitlines()):
-        if not line.startswith("#"):
-            corpus, *columns = line.split("\t")
-            for name, *mentions in map(str.split, columns):
-                wanted.setdefault(corpus, set()).add(name)
-                for mention in mentions:
-                    start, end, cluster = mention.replace("-", ":").split(":")
-                    labels[name, int(start), int(end)] = sample, f"{sample} {cluster}"
-    found = []
-    for corpus, names in wanted.items():
-        documents = list(read_corpus(data / corpus / "train.jsonl.gz"))
-        dates = {each.date for each in documents if each.id in names}
-        found += [each for each in documents if each.date in dates]
-    return found, labels
+        source, *columns = line.split("\t")
+        for name, *mentions in map(str.split, columns if source == corpus else ()):
+            for mention in mentions:
+                start, end, cluster = mention.replace("-", ":").split(":")
+                labels[name, int(start), int(end)] = sample, f"{sample} {cluster}"
+    documents = list(read_corpus(data / corpus / "train.jsonl.gz"))
+    names = {name for name, _, _ in labels}
+    dates = {each.date for each in documents if each.id in names}
+    return [each for each in documents if each.date in dates], labels
+
+
+def written() -> Labelled:
+    """Invented stories of many kinds, each as several outlets would tell it."""
+    documents, labels = [], {}
+    _, *samples = (ALIKE / "written.txt").read_text("utf-8").split("\n\n")
+    for sample, lines in enumerate(samples):
+        for line in lines.splitlines():
+            date, *parts = line.split("\t")
+            name, (text, events) = (
+                f"written-{len(documents)}",
+                unmarked("\n".join(parts), "cluster"),
+            )
+            documents.append(Document(name, text, date))
+            for each in events:
+                cluster = f"{name} {each.start}" if each.cluster == "-" else each.cluster
+                labels[name, each.start, each.end] = sample, f"{sample} {cluster}"
+    return documents, labels
 
 
 def in_every_form(read: list[Document], labels: Labels) -> Iterator[Pairs]:
@@ -93,7 +123,7 @@ def in_every_form(read: list[Document], labels: Labels) -> Iterator[Pairs]:
     yield from labelled_pairs(items[1::2], of_items)
     yield from labelled_pairs(*as_feed(read, labels))
     few = [chance.sample(read, len(read) // 4) for _ in range(3)]
-    for documents in read, list(map(triggers_only, read)), *few:
+    for documents in read, with_triggers(read, labels), *few:
         yield from labelled_pairs(documents, labels)
 
 
@@ -114,7 +144,7 @@ def labelled_pairs(documents: list[Document], labels: Labels) -> Iterator[Pairs]
             yield Pairs(columns, same[part], weights[part]).where(known[part])
 
 
-def as_feed(documents: list[Document], labels: Labels) -> tuple[list[Document], Labels]:
+def as_feed(documents: list[Document], labels: Labels) -> Labelled:
     """Every other labelled sentence, as a short dated item."""
     items, moved = _sentences(documents, labels)
     names = {each.id for each in items[::2]}
@@ -135,7 +165,7 @@ def _dated(items: list[Document]) -> list[Document]:
     return found
 
 
-def _sentences(documents: list[Document], labels: Labels) -> tuple[list[Document], Labels]:
+def _sentences(documents: list[Document], labels: Labels) -> Labelled:
     """Each labelled sentence as an item of its own."""
     items, moved = [], {}
     for document in documents:

@@ -6,8 +6,8 @@ from math import log
 from pathlib import Path
 
 import numpy as np
+from coreference_usages import usage_vectors
 from safetensors.numpy import save_file
-from thesaurus import embed
 
 from ontokit.coreference.words import RAREST, WORD, WORDS, packed_lines, stem
 from ontokit.corpus import read_corpus
@@ -15,16 +15,7 @@ from ontokit.corpus import read_corpus
 SOURCES = ("current-events/train", "wikinews/train", "articles/corpus")
 _COMMONEST = 0.01  # the share of all words from which one has the least weight
 _LEAST, _SEEN = 5, 3
-_ENCODER, _FORMS, _DIMENSION = "sentence-transformers/all-MiniLM-L6-v2", 14_000, 64
-
-
-def vectors(forms: list[str]) -> np.ndarray:
-    """In bytes, along the directions in which the words differ most."""
-    found = embed(forms, _ENCODER)
-    found -= found.mean(axis=0)
-    found = found @ np.linalg.eigh(np.cov(found.T))[1][:, -_DIMENSION:]
-    found /= np.linalg.norm(found, axis=1, keepdims=True)
-    return np.rint(found * 127 / np.abs(found).max()).astype(np.int8)
+_FORMS = 14_000
 
 
 def main() -> None:
@@ -50,10 +41,10 @@ def main() -> None:
         for own, share in sorted(shares.items())
         if uses[own] >= _SEEN
     }
-    common = [form for form, _ in forms.most_common(_FORMS)]
+    common, vectors = usage_vectors([form for form, _ in forms.most_common(_FORMS)])
     arrays = {
         "forms": packed_lines(common),
-        "vectors": vectors(common),
+        "vectors": vectors,
         "stems": packed_lines(weights),
         "weights": np.array([min(each, RAREST) for each in weights.values()], np.uint8),
         "capitalised": np.array([2 * capitals[own] > uses[own] for own in weights]),

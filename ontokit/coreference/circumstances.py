@@ -19,7 +19,7 @@ Days = tuple[int, int]  # the ordinals of the first and the last
 
 NEWS_CYCLE = 4  # the days for which reports of an event go on without saying when it was
 TOWN = 3  # the ids of a town: its own, its region's and its country's
-_SAME_TOWN, _SAME_COUNTY = 5, 40  # kilometres
+_SAME_TOWN, _SAME_COUNTY, _SUBURB = 5, 40, 50  # kilometres
 # The gazetteer gives such an area a point, and does not say which towns are in it.
 _AREAS = frozenset(stems(["county", "district", "parish", "municipality", "island"]))
 _DEGREE = 111.2  # kilometres
@@ -84,15 +84,26 @@ def sites_differ(first: Site, second: Site) -> bool:
     if first.country and second.country and first.country != second.country:
         return True
     if first.point and second.point:
-        north, east = (a - b for a, b in zip(first.point, second.point, strict=True))
         is_area = [not _AREAS.isdisjoint(each.name) for each in (first, second)]
         reach = _SAME_COUNTY if is_area[0] != is_area[1] else _SAME_TOWN
-        return _DEGREE * hypot(north, east * cos(radians(first.point[0]))) > reach
+        return _kilometres(first.point, second.point) > reach
     if first.ids and second.ids:
         return True
     # At least one is a name that no gazetteer knew, which may lie in any country or region.
     is_wide = 0 < len(first.ids or second.ids) < TOWN
     return not is_wide and set(first.name).isdisjoint(second.name)
+
+
+def _kilometres(first: tuple[float, float], second: tuple[float, float]) -> float:
+    north, east = (a - b for a, b in zip(first, second, strict=True))
+    return _DEGREE * hypot(north, east * cos(radians(first[0])))
+
+
+def _may_be_near(first: Site, second: Site) -> bool:
+    """A name that no gazetteer knew is often that of a street or a building."""
+    if first.point and second.point:
+        return _kilometres(first.point, second.point) <= _SUBURB
+    return not (first.ids and second.ids)
 
 
 def _with_nights(own: Days) -> tuple[float, float]:
@@ -112,7 +123,8 @@ class Setting:
         # What has happened did so before it was reported, give or take a time zone.
         self.latest = written[1] + 1 if written and own.happened else None
         self.reported = written
-        self.sites = {own.site: words} if own.site else {}
+        # Each place, with the words of the passages that put the event there.
+        self.sites = {own.site: frozenset([words])} if own.site else {}
         self.stated = own.site_stated
 
     def contradicts(self, other: "Setting") -> bool:
@@ -144,18 +156,31 @@ class Setting:
         if other.stated and not self.stated:
             self.sites, self.stated = other.sites, True
         elif other.stated == self.stated:
-            self.sites = other.sites | self.sites
+            shared = self.sites.keys() & other.sites.keys()
+            both = {site: self.sites[site] | other.sites[site] for site in shared}
+            self.sites = self.sites | other.sites | both
 
     def _is_after(self, other: "Setting") -> bool:
         return bool(self.period and other.latest and self.period[0] > other.latest)
 
     def _is_elsewhere(self, other: "Setting") -> bool:
-        """A place that is only assumed is no obstacle if the other side's text names it too."""
-        for ours, our_words in self.sites.items():
-            for theirs, their_words in other.sites.items():
-                excused = (not self.stated and not their_words.isdisjoint(ours.name)) or (
-                    not other.stated and not our_words.isdisjoint(theirs.name)
-                )
-                if not excused and sites_differ(ours, theirs):
-                    return True
-        return False
+        return any(
+            sites_differ(ours, theirs)
+            and not self._yields(ours, other, theirs)
+            and not other._yields(theirs, self, ours)
+            for ours in self.sites
+            for theirs in other.sites
+        )
+
+    def _yields(self, ours: Site, other: "Setting", theirs: Site) -> bool:
+        """Whether our place is no obstacle to theirs. One of their texts must name it too.
+
+        That is enough if ours is only assumed. A stated one must be near, as a city is to its
+        suburb, and no one text may put the two events in the two places.
+        """
+        texts = other.sites[theirs]
+        if all(words.isdisjoint(ours.name) for words in texts):
+            return False
+        return not self.stated or (
+            _may_be_near(ours, theirs) and texts.isdisjoint(self.sites[ours])
+        )

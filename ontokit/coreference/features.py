@@ -25,12 +25,14 @@ from ontokit.coreference.batch import Batch
 from ontokit.coreference.contexts import Contexts
 from ontokit.coreference.follow_ups import FollowUps
 from ontokit.coreference.passage_features import PassageFeatures
+from ontokit.coreference.rivals import rivals
 from ontokit.coreference.words import Floats, Ints, meanings, terms
 from ontokit.corpus.records import PLACE
 
 _AT_ONCE = 50_000  # pairs
 _ECHOES = 8  # the most mentions of the same word that lend a mention their contexts
 _FAR = 500  # the terms that count as lying between two passages of a document
+_USAGE = 100  # about the length of a usage vector
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 
 
@@ -70,7 +72,9 @@ class Features:
         self._squares = {name: bag.power(2) for name, bag in bags.items()}
         self._people = self._contexts.people()
         self._traits = self._contexts.traits()
+        self._traits["usage"] = np.linalg.norm(batch.usages, axis=1) / _USAGE
         self._echoed = self._echoes()
+        self._rivals = dict(rivals(batch, self._contexts, *pairs))
 
     def __iter__(self) -> Iterator[tuple[slice, dict[str, Floats]]]:
         """Some pairs at a time, with each feature of each."""
@@ -78,7 +82,8 @@ class Features:
             some = slice(start, start + _AT_ONCE)
             first, second = self.first[some], self.second[some]
             own = (part(first, second) for part in (self._position, self._in_common, self._of_each))
-            yield some, dict(chain(*own, self._passages.of(some), self._items.of(some)))
+            whole = ((name, values[some]) for name, values in self._rivals.items())
+            yield some, dict(chain(*own, whole, self._passages.of(some), self._items.of(some)))
 
     def _position(self, first: Ints, second: Ints) -> Iterator[Named]:
         passages, starts = self._batch.passage_of, self._contexts.start
@@ -104,6 +109,8 @@ class Features:
         yield from ((f"meaning {name}", own) for name, own in meant.items())
         sure = np.minimum(self._traits["confidence"][first], self._traits["confidence"][second])
         yield "meaning sure type", sure * meant["type"]
+        lengths = self._traits["usage"]
+        yield "usage product", meant["usage"] * lengths[first] * lengths[second]
 
     def _of_each(self, first: Ints, second: Ints) -> Iterator[Named]:
         """Each mention's traits, and how much of its context the other's surroundings have."""

@@ -71,16 +71,19 @@ def meanings(own: Sequence[str]) -> NDArray[np.float32]:
 
 
 def usages(phrases: Sequence[str]) -> NDArray[np.float32]:
-    """The sum of an encoder's vectors for the words of each phrase, which is in lower case.
+    """A vector for each trigger, which is in lower case. Words for one event have a large product.
 
     Unlike the thesaurus, it tells "shot" from "shooting", and knows that "fatal" goes with "dead".
     """
     rows, vectors = _forms()
-    sums = {
-        phrase: vectors[[rows[word] for word in WORD.findall(phrase) if word in rows]].sum(axis=0)
-        for phrase in set(phrases)
-    }
-    return np.array([sums[each] for each in phrases], np.float32).reshape(-1, vectors.shape[1])
+
+    def usage(phrase: str) -> NDArray[np.float64]:
+        words = [phrase] if phrase in rows else filter(stem, WORD.findall(phrase))
+        own = [rows[word] for word in words if word in rows]
+        return np.asarray(vectors[own].sum(axis=0) / max(len(own), 1)).round()
+
+    found = {phrase: usage(phrase) for phrase in set(phrases)}
+    return np.array([found[each] for each in phrases], np.float32).reshape(-1, vectors.shape[1])
 
 
 def has_meaning(own: str) -> bool:
