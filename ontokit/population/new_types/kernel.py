@@ -7,7 +7,7 @@ from ontokit.population.new_types.encoded_texts import EncodedTexts
 from ontokit.population.new_types.solvers import Points
 
 # The weight of each part of the features in the similarity of two words.
-_HIDDEN, _EMBEDDING, _BESIDE, _MEANING = 0.35, 0.3, 0.07, 0.1
+_HIDDEN, _EMBEDDING, _BESIDE, _AROUND, _MEANING = 0.35, 0.15, 0.07, 0.2, 0.1
 
 
 class Kernel:
@@ -20,8 +20,8 @@ class Kernel:
         whitening = np.linalg.inv(spread + 2 * np.eye(len(spread)) * spread.trace() / len(spread))
         square = _HIDDEN * whitening / (spread * whitening).sum()
         self._metric = np.linalg.cholesky(square).astype(np.float32)
-        shares = np.sqrt(np.array([_EMBEDDING, _BESIDE, _BESIDE, _MEANING], dtype=np.float32))
-        self._scale = np.repeat(shares, texts.features.widths[1:])
+        shares = np.array([_EMBEDDING, _BESIDE, _BESIDE, _AROUND, _AROUND, _MEANING], np.float32)
+        self._scale = np.repeat(np.sqrt(shares), texts.features.widths[1:])
         self.size = len(self._metric) + len(self._scale)
 
     def points(self, rows: Ints) -> Points:
