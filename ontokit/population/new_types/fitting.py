@@ -22,8 +22,8 @@ from ontokit.population.new_types.heads import (
 from ontokit.population.new_types.kernel import Kernel
 from ontokit.population.new_types.solvers import fit_svm, ridge
 
-_PENALTY = 1.0  # on the size of a head
-_MAIN_WORD = 0.3  # The weight of the main word in deciding how far a trigger extends.
+_PENALTY, _EXTENT_PENALTY = 1.0, 0.5  # on the size of a head
+_MAIN_WORD = 0.15  # The weight of the main word in deciding how far a trigger extends.
 _EXAMPLE = 1.6  # The least logit of a word in its own examples, on average.
 _MOST_MARKS = 400  # The most triggers that one head is fitted to, as time grows with their cube.
 _MOST_ALIKE = 20  # The most unmarked words with one stem that are taken from the records.
@@ -118,7 +118,7 @@ class Fitter:
         prior_scores = joining_prior(self._config, self._features.words.scores[rows], side)
         missing = joins - prior_scores - word.scores(start[0]) - main.scores(start[1])
         gram = word.kernel(word) + _MAIN_WORD * main.kernel(main)
-        shares = ridge(gram, missing, _PENALTY)
+        shares = ridge(gram, missing, _EXTENT_PENALTY)
         change = [word.head(shares, self._stems), main.head(_MAIN_WORD * shares, self._stems)]
         return start + np.stack(change)
 
