@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontokit.coreference import Grouping, explain, group, grouping, summarise
+from ontokit.coreference.words import usages
 from ontokit.corpus import Argument, Document, Event, Place
 
 US = Place("United States", 6252001, "US")
@@ -78,6 +79,42 @@ def test_a_county_may_hold_a_town_near_its_point_but_not_another_county():
     greene = Place("Greene County", 4513417, "US", 39.69, -84.0, (US,))
     for other, expected in (DAYTON, ["ab"]), (TOLEDO, ["a", "b"]), (greene, ["a", "b"]):
         assert names([shooting("a", place=county), shooting("b", 1, place=other)]) == expected
+
+
+def test_a_suburb_is_its_city_only_if_a_report_names_both():
+    kettering = Place("Kettering", 4515843, "US", 39.69, -84.17, (US,))
+    city = shooting("a", 0, "in Dayton", place=DAYTON)
+    for where, place, expected in (
+        ("in Kettering, outside Dayton,", kettering, ["ab"]),
+        ("in Kettering", kettering, ["a", "b"]),
+        ("in Toledo, far from Dayton,", TOLEDO, ["a", "b"]),
+    ):
+        assert names([city, shooting("b", 1, where, place=place)]) == expected
+
+
+def test_two_near_places_stay_apart_if_one_report_has_an_event_in_each():
+    kettering = Place("Kettering", 4515843, "US", 39.69, -84.17, (US,))
+    text = f"{WORDINGS[0].format('in Dayton')} {WORDINGS[1].format('in Kettering')}"
+    starts = text.index("shot"), text.rindex("shot")
+    events = (
+        Event(f"e{at}", at, at + 4, "shot", "Attack", place=place)
+        for at, place in zip(starts, (DAYTON, kettering), strict=True)
+    )
+    both = Document("a", text, events=tuple(events))
+    assert names([both, shooting("b", 2, "in Dayton", place=DAYTON)]) == ["ab", "a"]
+
+
+@pytest.mark.parametrize(
+    ("word", "same", "other"),
+    [
+        ("homicide", "dead", "injured"),
+        ("arrested", "in custody", "charged"),
+        ("quake", "tremor", "tsunami"),
+    ],
+)
+def test_a_trigger_is_nearer_to_a_word_for_its_event_than_to_one_for_the_next(word, same, other):
+    ours, theirs, next_event = usages([word, same, other])
+    assert ours @ theirs > ours @ next_event
 
 
 def test_towns_that_no_gazetteer_knows_stay_apart():
