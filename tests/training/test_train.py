@@ -216,6 +216,16 @@ def test_an_interrupted_run_resumes_and_gives_the_same_model(tmp_path, roberta, 
     assert found(populator.extract(RECORDS[0]["text"])) == [("chopped", "Chop"), ("baked", "Bake")]
 
 
+def test_a_model_learns_from_teachers_on_labelled_and_unlabelled_text(tmp_path, roberta):
+    settings = replace(roberta, teachers=2, teacher_epochs=roberta.epochs)
+    records = [*RECORDS, {"text": UNSEEN, "complete": False}]
+    model = ontokit.train(
+        records, output=tmp_path / "m", ontology=kitchen(tmp_path), settings=settings
+    )
+    read = ontokit.Populator(model=model).extract(RECORDS[0]["text"])
+    assert found(read) == [("chopped", "Chop"), ("baked", "Bake")]
+
+
 def test_the_papers_method_saves_what_it_learned_by_name(cli, tmp_path, roberta):
     def write(name, records):
         (tmp_path / name).write_text("".join(json.dumps(each) + "\n" for each in records))

@@ -26,8 +26,9 @@ def distil(dataset: Dataset, teachers: Sequence[TorchBackend], share: float) -> 
     for teacher in teachers:
         words = encode(teacher, pieces, _FLOOR, labelled, vectors=False)
         rows, columns = np.nonzero(words.scores >= _FLOOR)
-        cells = (words.scores[rows, columns], (words.positions[rows], columns))
-        soft_targets += csr_array(cells, shape=soft_targets.shape) / len(teachers)
+        # Dividing the sparse array would give it double precision.
+        cells = (words.scores[rows, columns] / len(teachers), (words.positions[rows], columns))
+        soft_targets += csr_array(cells, shape=soft_targets.shape)
     if config.outcomes:
         _add_pairs(dataset, soft_targets)
         _score_pairs(dataset, teachers)
