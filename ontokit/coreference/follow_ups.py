@@ -8,6 +8,7 @@ does not read these features.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontokit.coreference.arrays import Named, agree, differ, either, highest, numbered
 from ontokit.coreference.batch import Batch
@@ -20,7 +21,7 @@ ITEM = "item "  # opens the name of each of these features
 SHARE = f"{ITEM}share"  # how far the network for items decides a pair, from 0 to 1
 SAME_NEWS_CYCLE = f"{ITEM}same news cycle"
 
-_BRIEF = 60  # the terms of a text that is half an item and half an article
+_BRIEF = 50  # the terms of a text that is half an item and half an article
 _LONG_AFTER = 30  # days
 _SHARE_IF_CONFIRMED = 0.6
 
@@ -46,6 +47,8 @@ class FollowUps:
         self._days = np.array([_day(each) for each in settings])
         self._stated = self._days * np.array([each.days_stated for each in settings])
         self._sites = numbered([each.site for each in settings])
+        ids = (each.site.ids if each.site else () for each in settings)
+        self._places = np.array([(*own, *[0] * TOWN)[:TOWN] for own in ids])
         self._counts = np.array([each.count or 0 for each in profiles])
         self._ordinals = numbered([each.ordinal for each in phrasings])
         self._called = contexts.following_names()
@@ -81,12 +84,19 @@ class FollowUps:
         yield from ((ITEM + name, own[pairs]) for name, own in self._of_items.items())
 
     def _share(self, first: Ints, second: Ints) -> Floats:
-        brevity = 1 / (1 + (np.maximum(self._sizes[first], self._sizes[second]) / _BRIEF) ** 4)
+        brevity = 1 / (1 + (np.maximum(self._sizes[first], self._sizes[second]) / _BRIEF) ** 5)
         # Items that agree on the place, and on the toll or the day, are more than look-alikes.
         confirmed = agree(self._counts, first, second) | agree(self._stated, first, second)
-        confirmed &= agree(self._sites, first, second)
+        within = self._is_within(first, second) | self._is_within(second, first)
+        confirmed &= agree(self._sites, first, second) | within
         share: Floats = brevity * np.where(confirmed, _SHARE_IF_CONFIRMED, 1)
         return share
+
+    def _is_within(self, inner: Ints, outer: Ints) -> NDArray[np.bool_]:
+        """Whether the place of `inner` is that of `outer`, or lies in it."""
+        own = self._places[outer, :1]
+        within: NDArray[np.bool_] = ((self._places[inner] == own) & (own > 0)).any(axis=1)
+        return within
 
     def _features(self, first: Ints, second: Ints) -> Iterator[Named]:
         """A batch's passages are in order of date, so `second` is never the earlier one."""

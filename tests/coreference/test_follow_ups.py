@@ -41,6 +41,11 @@ def joined():
             "Firefighters fought a blaze that destroyed a Rotterdam warehouse on Wednesday.",
             "blaze",
         ),
+        (
+            "A magnitude 6.8 earthquake struck Malatya, Turkey, on Wednesday, killing 41 people.",
+            "Turkey now says that 58 people died in Wednesday's magnitude 6.8 earthquake.",
+            "died",
+        ),
     ],
 )
 def test_a_follow_up_joins_the_event_that_it_refers_to(joined, first, second, trigger):
