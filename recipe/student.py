@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ontokit.model.runs import Batch
-from ontokit.model.torch.network import Network, fast_precision
+from ontokit.model.torch.network import Network
 
 RATE, HEAD_RATE = 3e-4, 1.5e-3
 TEACHER_SHARE = 0.7  # How much the teacher's belief counts beside the model's earlier one.
@@ -70,12 +70,10 @@ class Student:
         return beliefs + ANY_WORD * _distances(new, old).sum() + TRIGGER * links
 
     def _roles(self, batch: Batch, lesson: Lesson, vectors: Tensor) -> Tensor:
-        count, shapes = len(lesson.triggers), self._tensor(self._words.runs.shapes[batch.words])
-        # An LSTM takes no empty batch.
-        asked = lesson.triggers if count else shapes.new_zeros(1, 2)
-        logits, tags = self._network.roles(vectors, shapes, asked)
+        shapes = self._tensor(self._words.runs.shapes[batch.words])
+        logits, tags = self._network.roles.read(vectors, shapes, lesson.triggers)
         taught = lesson.roles.float()
-        roles = binary_cross_entropy_with_logits(logits[:count], taught, reduction="sum")
+        roles = binary_cross_entropy_with_logits(logits, taught, reduction="sum")
         names = cross_entropy(
             tags.flatten(0, 1), lesson.names.flatten(0, 1).float(), reduction="sum"
         )
@@ -95,12 +93,8 @@ class Student:
 
 def _vectors(network: Network, ids: Tensor, cells: Tensor) -> list[Tensor]:
     """Each word's vector in the middle layer, which the role head reads, and in the last."""
-    with fast_precision(ids.device):
-        layers = network.encoder(
-            ids.clamp(min=0), ids >= 0, output_hidden_states=True
-        ).hidden_states
     rows = torch.arange(len(ids), device=ids.device)[:, None]
-    return [each[rows, cells].float() for each in (layers[len(layers) // 2], layers[-1])]
+    return [each[rows, cells] for each in network.layers(ids)]
 
 
 def _distances(new: Tensor, old: Tensor) -> Tensor:

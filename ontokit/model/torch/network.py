@@ -48,16 +48,22 @@ class Network(nn.Module):
         keep less of the other words.
         """
         with nullcontext() if precise else fast_precision(ids.device):
-            layers = self.encoder(ids, output_hidden_states=True).hidden_states
-        hidden, middle = layers[-1].float(), layers[len(layers) // 2].float()
+            middle, hidden = self._layers(ids)
         scores = self.logits(hidden).sigmoid()
         return (scores, hidden, middle) if self.roles else (scores, hidden)
 
     def hidden(self, ids: Tensor) -> Tensor:
         """Hidden vectors for ids that are padded with -1."""
+        return self.layers(ids)[1]
+
+    def layers(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+        """The middle layer's vectors and the last one's, for ids that are padded with -1."""
         with fast_precision(ids.device), sdpa_kernel(_ATTENTION):
-            hidden: Tensor = self.encoder(ids.clamp(min=0), ids >= 0).last_hidden_state
-        return hidden.float()
+            return self._layers(ids.clamp(min=0), ids >= 0)
+
+    def _layers(self, ids: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        layers = self.encoder(ids, mask, output_hidden_states=True).hidden_states
+        return layers[len(layers) // 2].float(), layers[-1].float()
 
     def logits(self, hidden: Tensor) -> Tensor:
         """Types score by their distance to the word (Eq 2); for unit vectors d² = 2 - 2 cos."""

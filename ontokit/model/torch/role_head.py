@@ -50,3 +50,8 @@ class RoleHead(nn.Module):
         paired = word_sum + trigger_sum + word_factor * trigger_factor + distance
         read = torch.cat([self.event(paired)[0], paired.relu()], -1)
         return self.role(read), self.name(context)
+
+    def read(self, vectors: Tensor, shapes: Tensor, triggers: Tensor) -> tuple[Tensor, Tensor]:
+        """As `forward`, but there may be no trigger. An LSTM takes no empty batch."""
+        roles, tags = self(vectors, shapes, triggers if len(triggers) else shapes.new_zeros(1, 2))
+        return roles[: len(triggers)], tags
