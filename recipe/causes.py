@@ -1,71 +1,156 @@
-"""Teaches the pair head causes in news, on the finished encoder's vectors.
+"""Teaches the pair head causes, on the finished encoder's vectors.
 
-Its own beliefs about the first phase's documents keep what it knew of order and of longer texts.
+The third phase teaches it those in sentences of news, and the fifth those in whole documents. Its
+own beliefs keep what it knew of order, and of which event is the cause.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import corpora
 import numpy as np
 import torch
+from cause_teacher import CauseTeacher, Question
 from torch.nn.functional import normalize
 
-from ontokit import Ontology
+from ontokit import Ontology, Populator
+from ontokit.atomic import replacing
+from ontokit.corpus import Document
 from ontokit.evaluation.link_labels import LinkLabels
 from ontokit.model.encoding import encode
-from ontokit.model.pieces import Floats
+from ontokit.model.pieces import Bools, Floats
 from ontokit.model.torch.network import TorchBackend
 from ontokit.reasoning.entailment import Entailment
 from ontokit.training.data.targets import Dataset, PairTargets
 from ontokit.training.objective import pair_inputs
 
-EPOCHS, RATE = 12, 2e-3
-NEWS_IN_STEP, REHEARSED_IN_STEP = 32, 2
+RATE = 2e-3
+NEWS_EPOCHS, ARTICLE_EPOCHS = 12, 3
+TEACHERS = 2  # One varies much with its seed.
 NEWS_WEIGHT = 4  # A sentence has a few pairs, and a document hundreds.
-# Chosen on dev: the highest at which MAVEN-ERE's recall reaches 15%.
-THRESHOLDS = {"cause": 0.37, "causedBy": 0.37}
+# The head sees all of a document's mentions, so it learns among those of each of these.
+ONTOLOGIES = ("maven", "ontoevent", "maven")
+# Chosen on dev, for the best precision at which MAVEN-ERE's recall reaches 15%.
+THRESHOLDS = {"cause": 0.3, "causedBy": 0.3}
+CROWDING = {"cause": 0.7, "causedBy": 0.7}
 
 Run = tuple[PairTargets, Floats]  # with its mentions' vectors
 
 
-def learn_causes(backend: TorchBackend, data: Path) -> None:
-    news = _runs(backend, [corpora.news_causes(data, "train")], labels_decide=True)
-    rehearsed = _runs(backend, corpora.rehearsed_links(data), labels_decide=False)
-    _fit(backend.network.pairs, news, rehearsed)
-    config = backend.config
-    backend.config = replace(config, link_thresholds=config.link_thresholds | THRESHOLDS)
+class Pool(NamedTuple):
+    runs: Sequence[Run]
+    in_step: int
+    weight: float = 1
 
 
-def _runs(backend: TorchBackend, sources: corpora.Sources, labels_decide: bool) -> list[Run]:
-    """The head's beliefs are the targets, within what the labels allow if those decide."""
+def learn_news_causes(backend: TorchBackend, data: Path) -> None:
+    news = Pool(_news(backend, data), 32, NEWS_WEIGHT)
+    rehearsed = _runs(backend, _dataset(backend, corpora.rehearsed_links(data)))
+    _fit(backend.network.pairs, [news, Pool(rehearsed, 2)], NEWS_EPOCHS)
+
+
+def learn_document_causes(backend: TorchBackend, model: Path, data: Path, work: Path) -> None:
+    """From teachers, among the events that `model` finds in unlabelled articles."""
+    articles = _dataset(backend, [list(_with_events(corpora.articles(data), model))])
+    labelled = _dataset(backend, [corpora.causal_documents(data)])
+    opinions = [_opinion(backend, labelled, articles, seed, work) for seed in range(TEACHERS)]
+    means = (np.mean(each, axis=0) for each in zip(*opinions, strict=True))
+    causal = _causal_outcomes(backend)
+    taught = [
+        (replace(run, soft_targets=with_chance(run.soft_targets, causal, chances)), vectors)
+        for (run, vectors), chances in zip(_runs(backend, articles), means, strict=True)
+    ]
+    pools = [Pool(taught, 4), Pool(_news(backend, data), 16, NEWS_WEIGHT)]
+    _fit(backend.network.pairs, pools, ARTICLE_EPOCHS)
     config = backend.config
-    labels = LinkLabels(Entailment.by_name(Ontology.load()), config.outcomes)
-    dataset = Dataset(sources, config, backend.tokenizer, labels)
-    wanted = np.concatenate([run.positions for run in dataset.pairs])
-    words, runs = encode(backend, dataset.pieces, np.inf, wanted), []
-    for run in dataset.pairs:
-        beliefs = torch.from_numpy(run.predict(backend, words))
-        if labels_decide:
-            beliefs = normalize((beliefs + 1e-9) * torch.from_numpy(run.allowed), p=1)
-        runs.append(
-            (replace(run, soft_targets=beliefs.numpy()), words.vectors[words.rows(run.positions)])
+    backend.config = replace(
+        config,
+        link_thresholds=config.link_thresholds | THRESHOLDS,
+        crowding=config.crowding | CROWDING,
+    )
+
+
+def with_chance(beliefs: Floats, outcomes: Bools, chances: Floats) -> Floats:
+    """The `outcomes` together get `chances`. They keep their proportions, and so do the others."""
+    share = chances[:, None]
+    return share * _within(beliefs, outcomes) + (1 - share) * _within(beliefs, ~outcomes)
+
+
+def _within(beliefs: Floats, allowed: Bools) -> Floats:
+    return normalize(torch.from_numpy((beliefs + 1e-9) * allowed), p=1).numpy()
+
+
+def _with_events(documents: list[Document], model: Path) -> Iterator[Document]:
+    for number, ontology in enumerate(ONTOLOGIES):
+        for each in Populator(ontology, model, links=False).read(
+            documents[number :: len(ONTOLOGIES)]
+        ):
+            # A dataset has pairs only for the documents that say something of links.
+            yield replace(corpora.untyped(each), exhaustive=("causal",))
+
+
+def _opinion(
+    backend: TorchBackend, labelled: Dataset, articles: Dataset, seed: int, work: Path
+) -> list[Floats]:
+    """One teacher's chances for each run of the articles. They are kept in `work`."""
+    if not (kept := work / f"causes {seed}.npz").exists():
+        torch.manual_seed(seed)
+        teacher, causal = (
+            CauseTeacher().to(backend.network.radius.device),
+            _causal_outcomes(backend),
         )
-    return runs
+        answered = [(each, each.run.allowed[:, causal].any(1)) for each in _questions(labelled)]
+        teacher.learn(answered, seed, work / f"teacher {seed}.pt")
+        with replacing(kept) as stream:
+            np.savez(stream, *map(teacher.chances, _questions(articles)))
+    return list(np.load(kept).values())
 
 
-def _fit(head: torch.nn.Module, news: Sequence[Run], rehearsed: Sequence[Run]) -> None:
+def _questions(dataset: Dataset) -> Iterator[Question]:
+    for run in dataset.pairs:
+        texts, starts, _ = dataset.pieces.places(run.positions)
+        yield Question(dataset.documents[texts[0]].text, starts, run)
+
+
+def _causal_outcomes(backend: TorchBackend) -> Bools:
+    entailment = Entailment.by_name(Ontology.load())
+    return entailment.matrix(backend.config.outcomes, [("causal", True)])[:, 0] > 0
+
+
+def _news(backend: TorchBackend, data: Path) -> list[Run]:
+    runs = _runs(backend, _dataset(backend, [corpora.news_causes(data, "train")]))
+    return [(replace(r, soft_targets=_within(r.soft_targets, r.allowed)), own) for r, own in runs]
+
+
+def _dataset(backend: TorchBackend, sources: corpora.Sources) -> Dataset:
+    labels = LinkLabels(Entailment.by_name(Ontology.load()), backend.config.outcomes)
+    return Dataset(sources, backend.config, backend.tokenizer, labels)
+
+
+def _runs(backend: TorchBackend, dataset: Dataset) -> list[Run]:
+    """With the head's own beliefs as the targets."""
+    wanted = np.concatenate([run.positions for run in dataset.pairs])
+    words = encode(backend, dataset.pieces, np.inf, wanted)
+    return [
+        (
+            replace(run, soft_targets=run.predict(backend, words)),
+            words.vectors[words.rows(run.positions)],
+        )
+        for run in dataset.pairs
+    ]
+
+
+def _fit(head: torch.nn.Module, pools: Sequence[Pool], epochs: int) -> None:
+    """The epochs are those of the first pool."""
     torch.manual_seed(0)
     random, device = np.random.default_rng(0), head.outcome.bias.device
-    steps = EPOCHS * len(news) // NEWS_IN_STEP
+    steps = epochs * len(pools[0].runs) // pools[0].in_step
     optimizer = torch.optim.AdamW(head.train().parameters(), RATE)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min(n / 20, 1 - n / steps))
     for _ in range(steps):
-        for runs, size, weight in (
-            (news, NEWS_IN_STEP, NEWS_WEIGHT),
-            (rehearsed, REHEARSED_IN_STEP, 1),
-        ):
+        for runs, size, weight in pools:
             batch, vectors = zip(*(runs[n] for n in random.choice(len(runs), size)), strict=True)
             targets = np.concatenate([run.soft_targets for run in batch])
             arrays = (targets, np.concatenate(vectors), *pair_inputs(batch))

@@ -57,7 +57,7 @@ def news_training(data: Path) -> Sources:
         [each for each in maven_types(data, "train") if each.text not in seen][::2],
         list(marked_sentences(HERE / "realis", "realis", complete=False)),
         [
-            replace(_untyped(each), relations=(), exhaustive=())
+            replace(untyped(each), relations=(), exhaustive=())
             for each in _read(data, "meantime/train")
         ],
     ]
@@ -87,7 +87,7 @@ def news_causes(data: Path, split: str) -> list[Document]:
     """The sentences whose causes are labelled, with their events untyped."""
     causes = labels.causes(split)
     return [
-        replace(_untyped(each), relations=causes[each.id], exhaustive=("causal",))
+        replace(untyped(each), relations=causes[each.id], exhaustive=("causal",))
         for each in news_roles(data, split)
         if each.id in causes
     ]
@@ -95,6 +95,14 @@ def news_causes(data: Path, split: str) -> list[Document]:
 
 def rehearsed_links(data: Path) -> Sources:
     return without_tests(data, _linked(data, "train"))
+
+
+def causal_documents(data: Path) -> list[Document]:
+    return without_tests(data, [_read(data, "maven-causal/train")])[0]
+
+
+def articles(data: Path) -> list[Document]:
+    return without_tests(data, [_read(data, "articles/corpus")])[0]
 
 
 def news_dev(data: Path) -> Sources:
@@ -138,7 +146,7 @@ def without_tests(data: Path, sources: Sources) -> Sources:
 def dev(data: Path) -> Sources:
     maven = _read(data, "maven/dev")
     # These repeat MAVEN's sentences, whose types must count only once.
-    linked = [map(_untyped, source) for source in _linked(data, "dev")]
+    linked = [map(untyped, source) for source in _linked(data, "dev")]
     sources = [maven, standoff.new_type_triggers("maven", maven), *linked]
     return [list(source) for source in (*sources, _read(data, "realis-ewt/dev"))]
 
@@ -148,7 +156,7 @@ def _linked(data: Path, split: str) -> Sources:
     return [list(standoff.timelines(name, _read(data, f"{name}/{split}"))) for name in names]
 
 
-def _untyped(document: Document) -> Document:
+def untyped(document: Document) -> Document:
     return replace(document, events=tuple(replace(event, type=None) for event in document.events))
 
 

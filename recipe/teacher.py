@@ -11,7 +11,7 @@ from adaptation import MAVEN
 from labelled_words import LabelledWords
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from ontokit.model.config import Config
 from ontokit.model.pieces import Ints
@@ -28,22 +28,31 @@ WORDS_IN_BATCH = 800
 TYPES = 1 / 30  # the weight of a word's loss for types and realis, beside that for roles
 
 
+def large_encoder(frozen_layers: int) -> PreTrainedModel:
+    encoder = AutoModel.from_pretrained(
+        ENCODER,
+        revision=REVISION,
+        add_pooling_layer=False,
+        attn_implementation="eager",  # On a CPU, the fused kernel is slow in bfloat16.
+        attention_probs_dropout_prob=0.0,
+        hidden_dropout_prob=0.0,
+    )
+    encoder.embeddings.requires_grad_(False)
+    encoder.encoder.layer[:frozen_layers].requires_grad_(False)
+    return encoder
+
+
+def large_tokenizer() -> PreTrainedTokenizerBase:
+    return AutoTokenizer.from_pretrained(ENCODER, revision=REVISION)
+
+
 class Teacher(nn.Module):
     """The corpora disagree on what a role is, so each convention has outputs of its own."""
 
     def __init__(self, config: Config, small: RoleHead, conventions: int) -> None:
         super().__init__()
         self.config = config
-        self.encoder = AutoModel.from_pretrained(
-            ENCODER,
-            revision=REVISION,
-            add_pooling_layer=False,
-            attn_implementation="eager",  # On a CPU, the fused kernel is slow in bfloat16.
-            attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.0,
-        )
-        self.encoder.embeddings.requires_grad_(False)
-        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
+        self.encoder = large_encoder(FROZEN_LAYERS)
         width = self.encoder.config.hidden_size
         self.columns = nn.Linear(width, config.columns)
         nn.init.constant_(self.columns.bias, -7.0)
@@ -76,10 +85,8 @@ class Teacher(nn.Module):
 
     def read(self, vectors: Tensor, shapes: Ints, triggers: Ints) -> tuple[Tensor, Tensor]:
         """Logits of the roles [triggers, words, conventions, roles] and of the name tags."""
-        # An LSTM takes no empty batch.
-        asked = triggers if len(triggers) else np.zeros((1, 2), int)
-        roles, tags = self.roles(vectors, self._tensor(shapes), self._tensor(asked))
-        return roles[: len(triggers)].unflatten(2, (-1, len(self.config.roles))), tags
+        roles, tags = self.roles.read(vectors, self._tensor(shapes), self._tensor(triggers))
+        return roles.unflatten(2, (-1, len(self.config.roles))), tags
 
     def loss(self, text: "TeacherText", batch: Batch) -> Tensor:
         words, vectors = text.words, self.vectors(text, batch)
@@ -117,7 +124,7 @@ class TeacherText:
 
     def __init__(self, words: LabelledWords) -> None:
         self.words = words
-        self._tokenizer = tokenizer = AutoTokenizer.from_pretrained(ENCODER, revision=REVISION)
+        self._tokenizer = tokenizer = large_tokenizer()
         forms: dict[str, int] = {}
         self._form_of = np.array([forms.setdefault(w, len(forms)) for w in words.spellings()])
         encoded = tokenizer(list(forms), add_special_tokens=False).input_ids

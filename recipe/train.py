@@ -3,6 +3,7 @@
 The first phase learns MAVEN's types, realis and links. The second adapts that model to news.
 The third leaves the encoder alone, and fits the heads for roles and for causes in news.
 In the fourth, a large teacher learns the same labels, and the model learns from it on all the news.
+In the fifth, another teaches the pair head causes in whole documents.
 After an interruption, the same command goes on from its last checkpoint.
 """
 
@@ -12,11 +13,16 @@ import shutil
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
+from types import ModuleType
 
+import cause_teacher
 import causes
 import corpora
 import distillation
+import lessons
 import role_head
+import student
+import teacher
 import teaching
 import torch
 from adaptation import RelationMatrices, Round, adapt
@@ -69,16 +75,19 @@ def main() -> None:
     parser.add_argument("--first", type=Path, help="a finished first phase, in place of a new one")
     parser.add_argument("--second", type=Path, help="a finished second phase, likewise")
     parser.add_argument("--third", type=Path, help="a finished third phase, likewise")
+    parser.add_argument("--fourth", type=Path, help="a finished fourth phase, likewise")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontokit").setLevel(logging.INFO)
     data, work = arguments.shared / "data", arguments.work
-    first, second, third = arguments.first, arguments.second, arguments.third
-    if not (second or third):
-        second = second_phase(first or first_phase(data, work), data, work)
-    fourth = fourth_phase(third or third_phase(second, data, work), data, work)
+    later = (second_phase, third_phase, fourth_phase, fifth_phase)
+    finished = [arguments.first, arguments.second, arguments.third, arguments.fourth]
+    last = max((number for number, each in enumerate(finished) if each), default=0)
+    model = finished[last] or first_phase(data, work)
+    for phase in later[last:]:
+        model = phase(model, data, work)
     arguments.output.mkdir(parents=True, exist_ok=True)
-    for path in filter(Path.exists, (fourth / name for name in FILES)):
+    for path in filter(Path.exists, (model / name for name in FILES)):
         shutil.copyfile(path, arguments.output / path.name)
 
 
@@ -110,14 +119,15 @@ def third_phase(second: Path, data: Path, work: Path) -> Path:
     third = _folder(work, "third", model.digest, sources, role_head.EPOCHS, role_head.RATE)
     backend = _backend(model)
     role_head.add_roles(backend, sources, third)
-    causes.learn_causes(backend, data)
+    causes.learn_news_causes(backend, data)
     _export(backend, model, data, third)
     return third
 
 
 def fourth_phase(third: Path, data: Path, work: Path) -> Path:
     model, sources = Model(third), distillation.sources(data)
-    fourth = _folder(work, "fourth", model.digest, sources, teaching.ROUNDS)
+    settings = _settings(teaching, teacher, lessons, student)
+    fourth = _folder(work, "fourth", model.digest, sources, settings)
     backend = _backend(model)
     distillation.distil(backend, teaching.trained_teacher(backend, data, fourth), sources, fourth)
     distillation.retune(backend, data)
@@ -125,18 +135,35 @@ def fourth_phase(third: Path, data: Path, work: Path) -> Path:
     return fourth
 
 
+def fifth_phase(fourth: Path, data: Path, work: Path) -> Path:
+    model = Model(fourth)
+    fifth = _folder(work, "fifth", model.digest, causes.ONTOLOGIES, _settings(cause_teacher))
+    backend = _backend(model)
+    causes.learn_document_causes(backend, fourth, data, fifth)
+    _export(backend, model, data, fifth, same_encoder=True)
+    return fifth
+
+
 def _backend(model: Model) -> DeviceBackend:
     return DeviceBackend(model, "cuda" if torch.cuda.is_available() else "cpu")
 
 
-def _export(backend: DeviceBackend, earlier: Model, data: Path, folder: Path) -> None:
+def _export(
+    backend: DeviceBackend, earlier: Model, data: Path, folder: Path, same_encoder: bool = False
+) -> None:
     backend.network.embedding = RelationMatrices(earlier)
     shutil.copyfile(earlier.file(LEXICON), folder / LEXICON)
     # The int8 layers take their ranges from the same text in every phase after the first.
     texts = [*corpora.news_training(data), *3 * corpora.contrasts(data)]
     pieces = Pieces([each.text for source in texts for each in source], backend.tokenizer)
     encoder = Encoder(earlier.config.encoder, earlier.config.revision)
-    export(backend.network, backend.config, encoder, pieces, folder)
+    start = earlier if same_encoder else None
+    export(backend.network, backend.config, encoder, pieces, folder, start, same_encoder)
+
+
+def _settings(*modules: ModuleType) -> list[tuple[str, object]]:
+    """Their constants."""
+    return [pair for each in modules for pair in vars(each).items() if pair[0].isupper()]
 
 
 def _folder(work: Path, phase: str, *inputs: object) -> Path:

@@ -3,6 +3,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ontokit import Ontology, Populator
@@ -35,6 +36,7 @@ def test_the_recipes_settings_are_those_of_the_shipped_model(recipe):
     assert [dict.fromkeys(switches, 0) | each for each in used] == stated
     assert Model().config.roles == recipe("role_head").THRESHOLDS
     assert Model().config.link_thresholds.items() >= recipe("causes").THRESHOLDS.items()
+    assert Model().config.crowding == recipe("causes").CROWDING
 
 
 def test_the_recipe_labels_every_type_and_has_no_test_text(shared, recipe):
@@ -127,3 +129,21 @@ def test_the_student_takes_up_what_its_teacher_believes(recipe, tmp_path, monkey
     before = encode(small, pieces, 0).scores[:, column].mean()
     distillation.distil(small, large, [recipe("labelled_words").Source(bare, bare, 3)], tmp_path)
     assert encode(small, pieces, 0).scores[:, column].mean() > max(10 * before, 0.05)
+
+
+def test_a_teachers_chance_of_a_cause_leaves_order_and_direction_as_they_were(recipe):
+    beliefs = np.array([[0.2, 0.6, 0.15, 0.05]], dtype=np.float32)
+    causal = np.array([False, False, True, True])
+    [taught] = recipe("causes").with_chance(beliefs, causal, np.array([0.6], dtype=np.float32))
+    assert taught.tolist() == pytest.approx([0.1, 0.3, 0.45, 0.15])
+
+
+def test_no_document_that_the_grouping_learns_from_is_one_that_it_is_scored_on(shared, recipe):
+    data = recipe("coreference_data")
+    for corpus in "current-events", "wikinews":
+        train, dev, test = (
+            {name for name, _, _ in data.alike(shared / "data", corpus, split)[1]}
+            for split in ("train", "dev", "test")
+        )
+        assert dev and test
+        assert train.isdisjoint(dev | test)
