@@ -147,9 +147,8 @@ def whole_articles(data, split, populator, parser):
     header(f"wikinews/{split}")
     systems = {"ontokit": grouped(raw), "same stem": same_stem(raw, ALIKE["wikinews"], parser)}
     for name, found in systems.items():
-        print_scores(
-            name, labels, {key: (sample, found[key]) for key, (sample, _) in labels.items()}
-        )
+        in_samples = {key: (sample, found[key]) for key, (sample, _) in labels.items()}
+        print_scores(name, labels, in_samples)
 
 
 def main():

@@ -30,7 +30,7 @@ RATE = 2e-3
 NEWS_EPOCHS, ARTICLE_EPOCHS = 12, 3
 TEACHERS = 2  # One varies much with its seed.
 NEWS_WEIGHT = 4  # A sentence has a few pairs, and a document hundreds.
-# The head sees all of a document's mentions, so it learns among those of each of these.
+# The head sees all of a document's mentions, so the articles are read with these in turn.
 ONTOLOGIES = ("maven", "ontoevent", "maven")
 # Chosen on dev, for the best precision at which MAVEN-ERE's recall reaches 15%.
 THRESHOLDS = {"cause": 0.3, "causedBy": 0.3}
@@ -84,9 +84,8 @@ def _within(beliefs: Floats, allowed: Bools) -> Floats:
 
 def _with_events(documents: list[Document], model: Path) -> Iterator[Document]:
     for number, ontology in enumerate(ONTOLOGIES):
-        for each in Populator(ontology, model, links=False).read(
-            documents[number :: len(ONTOLOGIES)]
-        ):
+        populator = Populator(ontology, model, links=False)
+        for each in populator.read(documents[number :: len(ONTOLOGIES)]):
             # A dataset has pairs only for the documents that say something of links.
             yield replace(corpora.untyped(each), exhaustive=("causal",))
 
@@ -97,10 +96,8 @@ def _opinion(
     """One teacher's chances for each run of the articles. They are kept in `work`."""
     if not (kept := work / f"causes {seed}.npz").exists():
         torch.manual_seed(seed)
-        teacher, causal = (
-            CauseTeacher().to(backend.network.radius.device),
-            _causal_outcomes(backend),
-        )
+        teacher = CauseTeacher().to(backend.network.radius.device)
+        causal = _causal_outcomes(backend)
         answered = [(each, each.run.allowed[:, causal].any(1)) for each in _questions(labelled)]
         teacher.learn(answered, seed, work / f"teacher {seed}.pt")
         with replacing(kept) as stream:

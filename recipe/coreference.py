@@ -70,9 +70,8 @@ def fit_both(mixed: list[Pairs], of_articles: list[Pairs]) -> tuple[Network, Net
     of_items = pairs.features[SHARE] >= 0.5
     articles = Pairs.joined([pairs.where(~of_items), *of_articles])
     features = {name: own for name, own in articles.features.items() if not name.startswith(ITEM)}
-    return fit(articles._replace(features=features), _FOR_ARTICLES), fit(
-        pairs.where(of_items), _FOR_ITEMS
-    )
+    articles, items = articles._replace(features=features), pairs.where(of_items)
+    return fit(articles, _FOR_ARTICLES), fit(items, _FOR_ITEMS)
 
 
 def scorer_of(articles: Network, items: Network, threshold: float, sureness: float) -> Scorer:

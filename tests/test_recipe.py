@@ -145,5 +145,5 @@ def test_no_document_that_the_grouping_learns_from_is_one_that_it_is_scored_on(s
             {name for name, _, _ in data.alike(shared / "data", corpus, split)[1]}
             for split in ("train", "dev", "test")
         )
-        assert dev and test
+        assert min(len(dev), len(test)) > 50
         assert train.isdisjoint(dev | test)

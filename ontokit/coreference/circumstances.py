@@ -181,6 +181,6 @@ class Setting:
         texts = other.sites[theirs]
         if all(words.isdisjoint(ours.name) for words in texts):
             return False
-        return not self.stated or (
-            _may_be_near(ours, theirs) and texts.isdisjoint(self.sites[ours])
-        )
+        if not self.stated:
+            return True
+        return _may_be_near(ours, theirs) and texts.isdisjoint(self.sites[ours])

@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).with_name("scorer.safetensors")
 _NETWORKS = ("articles", "items")
 # Added to an article's logit, for what the labelled articles show too seldom to be learned.
 _PRIORS = {
-    "same document": 0.5,  # They mark few sentences, so one event is seldom told many times over.
+    "same document": 0.5,  # Many mark few sentences, so an event is seldom told many times over.
     "other count in document": -2.0,  # Reports differ on a toll, but one seldom gives two.
     SAME_NEWS_CYCLE: 1.0,  # They have no dates.
 }
