@@ -36,6 +36,8 @@ ONTOLOGIES = ("maven", "ontoevent", "maven")
 THRESHOLDS = {"cause": 0.3, "causedBy": 0.3}
 CROWDING = {"cause": 0.7, "causedBy": 0.7}
 
+_ENTAILMENT = Entailment.by_name(Ontology.load())
+
 Run = tuple[PairTargets, Floats]  # with its mentions' vectors
 
 
@@ -57,9 +59,12 @@ def learn_document_causes(backend: TorchBackend, model: Path, data: Path, work: 
     labelled = _dataset(backend, [corpora.causal_documents(data)])
     opinions = [_opinion(backend, labelled, articles, seed, work) for seed in range(TEACHERS)]
     means = (np.mean(each, axis=0) for each in zip(*opinions, strict=True))
-    causal = _causal_outcomes(backend)
+    causal, entails = _causal_outcomes(backend), _entails(backend)
     taught = [
-        (replace(run, soft_targets=with_chance(run.soft_targets, causal, chances)), vectors)
+        (
+            replace(run, soft_targets=with_chance(run.soft_targets, causal, entails, chances)),
+            vectors,
+        )
         for (run, vectors), chances in zip(_runs(backend, articles), means, strict=True)
     ]
     pools = [Pool(taught, 4), Pool(_news(backend, data), 16, NEWS_WEIGHT)]
@@ -72,10 +77,14 @@ def learn_document_causes(backend: TorchBackend, model: Path, data: Path, work: 
     )
 
 
-def with_chance(beliefs: Floats, outcomes: Bools, chances: Floats) -> Floats:
-    """The `outcomes` together get `chances`. They keep their proportions, and so do the others."""
-    share = chances[:, None]
-    return share * _within(beliefs, outcomes) + (1 - share) * _within(beliefs, ~outcomes)
+def with_chance(beliefs: Floats, causal: Bools, entails: Floats, chances: Floats) -> Floats:
+    """The `causal` outcomes together get `chances`, and keep their proportions.
+
+    What one loses goes to the outcome that it entails: an event that is no cause still comes first.
+    """
+    causes = chances[:, None] * _within(beliefs, causal)
+    lost = ((beliefs - causes) * causal).clip(0)
+    return causes + (1 - chances[:, None]) * _within(beliefs + lost @ entails, ~causal)
 
 
 def _within(beliefs: Floats, allowed: Bools) -> Floats:
@@ -112,17 +121,30 @@ def _questions(dataset: Dataset) -> Iterator[Question]:
 
 
 def _causal_outcomes(backend: TorchBackend) -> Bools:
-    entailment = Entailment.by_name(Ontology.load())
-    return entailment.matrix(backend.config.outcomes, [("causal", True)])[:, 0] > 0
+    return _ENTAILMENT.matrix(backend.config.outcomes, [("causal", True)])[:, 0] > 0
+
+
+def _entails(backend: TorchBackend) -> Floats:
+    """Which outcome entails which. The first is "no relation", which none does."""
+    outcomes = backend.config.outcomes
+    return np.pad(_ENTAILMENT.matrix(outcomes, outcomes), ((0, 0), (1, 0)))
 
 
 def _news(backend: TorchBackend, data: Path) -> list[Run]:
+    """The labels say which pairs are causal, and which way."""
+    causal, entails = _causal_outcomes(backend), _entails(backend)
+
+    def labelled(run: PairTargets) -> PairTargets:
+        chances = run.allowed[:, causal].any(1).astype(np.float32)
+        beliefs = with_chance(run.soft_targets, causal, entails, chances)
+        return replace(run, soft_targets=_within(beliefs, run.allowed))
+
     runs = _runs(backend, _dataset(backend, [corpora.news_causes(data, "train")]))
-    return [(replace(r, soft_targets=_within(r.soft_targets, r.allowed)), own) for r, own in runs]
+    return [(labelled(run), vectors) for run, vectors in runs]
 
 
 def _dataset(backend: TorchBackend, sources: corpora.Sources) -> Dataset:
-    labels = LinkLabels(Entailment.by_name(Ontology.load()), backend.config.outcomes)
+    labels = LinkLabels(_ENTAILMENT, backend.config.outcomes)
     return Dataset(sources, backend.config, backend.tokenizer, labels)
 
 

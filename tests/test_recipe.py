@@ -131,11 +131,13 @@ def test_the_student_takes_up_what_its_teacher_believes(recipe, tmp_path, monkey
     assert encode(small, pieces, 0).scores[:, column].mean() > max(10 * before, 0.05)
 
 
-def test_a_teachers_chance_of_a_cause_leaves_order_and_direction_as_they_were(recipe):
-    beliefs = np.array([[0.2, 0.6, 0.15, 0.05]], dtype=np.float32)
-    causal = np.array([False, False, True, True])
-    [taught] = recipe("causes").with_chance(beliefs, causal, np.array([0.6], dtype=np.float32))
-    assert taught.tolist() == pytest.approx([0.1, 0.3, 0.45, 0.15])
+@pytest.mark.parametrize(("chance", "expected"), [(0.1, [0.2, 0.7, 0.1]), (0.8, [0.1, 0.1, 0.8])])
+def test_a_teachers_chance_of_a_cause_never_weakens_the_order(recipe, chance, expected):
+    beliefs = np.array([[0.2, 0.2, 0.6]], dtype=np.float32)  # no relation, before, cause
+    entails = np.array([[0, 0, 0], [0, 1, 0], [0, 1, 1]], dtype=np.float32)
+    causal, chances = np.array([False, False, True]), np.array([chance], dtype=np.float32)
+    [taught] = recipe("causes").with_chance(beliefs, causal, entails, chances)
+    assert taught.tolist() == pytest.approx(expected)
 
 
 def test_no_document_that_the_grouping_learns_from_is_one_that_it_is_scored_on(shared, recipe):
