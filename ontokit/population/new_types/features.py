@@ -7,6 +7,7 @@ training, so they still tell those words apart, and the thesaurus knows which ar
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontokit.model.encoding import Words
@@ -83,14 +84,14 @@ class _Part:
 
     def __init__(self, table: Floats, rows: Ints) -> None:
         self.table, self._rows = table, rows
-        counts = table.any(1)[rows].sum(1, keepdims=True)
+        counts = (np.count_nonzero(table, axis=1)[rows] > 0).sum(1, keepdims=True)
         self._scales = (counts.clip(1) ** -0.5).astype(np.float32)
 
     def dense(self, words: Ints) -> Floats:
         total: Floats = self.table[self._rows[words]].sum(1) * self._scales[words]
         return total
 
-    def times(self, weights: Floats) -> Floats:
+    def times(self, weights: NDArray[np.float64]) -> Floats:
         count, width = self._rows.shape
         cells = self._scales.repeat(width), self._rows.ravel(), np.arange(count + 1) * width
         total: Floats = csr_array(cells, (count, len(self.table))) @ (self.table @ weights)
