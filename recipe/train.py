@@ -3,7 +3,7 @@
 The first phase learns MAVEN's types, realis and links. The second adapts that model to news.
 The third leaves the encoder alone, and fits the heads for roles and for causes in news.
 In the fourth, a large teacher learns the same labels, and the model learns from it on all the news.
-In the fifth, another teaches the pair head causes in whole documents.
+In the fifth, two more teach the pair head causes in whole documents.
 After an interruption, the same command goes on from its last checkpoint.
 """
 
