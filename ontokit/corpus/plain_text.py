@@ -12,8 +12,8 @@ from ontokit.corpus.hyphens import hyphen_edits
 from ontokit.corpus.markup import markup_edits
 from ontokit.corpus.records import Argument, Document, Event, Span
 
-# Raise it with any change here, or in hyphens or markup, that could change a result.
-VERSION = 2
+# Raise it with any change here, or in hyphens, markup or sentences, that could change a result.
+VERSION = 3
 
 # Ligatures, Unicode's own hyphens, the soft hyphen, and joiners and spaces that have no width.
 _TYPESET = re.compile("[\ufb00-\ufb06\u2010\u2011\xad\u200b\u2060\ufeff]")

@@ -12,7 +12,28 @@ from ontokit.corpus.plain_text import PlainText
 # swallow the rest of its paragraph. It gets the text with spaces in their place.
 _ENCLOSING = re.compile(r"""["'`()\[\]{}<>«»‹›‘’‚‛“”„‟《》「」『』〈〉（）]""")
 _FOOTNOTES = re.compile(r"(?<=[.!?\"”])(\[\d{1,3}\])+(?=\s)")
-_SPEECH = re.compile(r"""[!?](?=["”’']\s+[a-z])""")
+_SPEECH = re.compile(r"""[!?](?=["”’']{1,2}\s+[a-z])""")
+# Without its mark, the last letter of "didn't." or "km/h." would pass for an initial.
+_BEFORE_LAST_LETTER = re.compile(r"['’/](?=[a-z]\)?\.)")
+
+_TITLES = (
+    "Ms|Mx|Cllr|Coun|Ald|Amb|Atty|Secy|Govs|Dep|Engr|Cdr|Cpt|Lieut|Spc|Pte|Ofc|Const|Cst|Tpr"
+    "|Smt|Mohd|Wm|Ste|Ft"
+)
+_DAY = (
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b(?!['’]s)"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d"
+)
+_ZONE = r"[A-Z]{1,3}T\b|UTC|Eastern|Central|Mountain|Pacific|(?:[A-Z]\w+ ){1,2}[Tt]ime\b"
+# Full stops that the splitter takes for the end of a sentence.
+_ABBREVIATION = re.compile(
+    rf"\b(?:(?:{_TITLES})\."
+    rf"|[AaPp]\.[Mm]\.(?=\s+(?:{_DAY}|{_ZONE}|[(\[]))"
+    rf"|(?:Mass|Wash)\.(?=\s+(?:{_DAY}|[(—–-]))"
+    r"|[A-Z]\.(?=[A-Z][a-z]\.)"  # "W.Va."
+    r"|[A-Z][a-z]{1,4}\.(?=,|\s+[a-z]+\b(?!-)))"
+)
+_LONGEST_ABBREVIATION, _LOOK_AHEAD = 10, 40  # characters
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
@@ -40,6 +61,7 @@ def _cuts(block: str) -> list[int]:
         shown = _FOOTNOTES.sub(lambda found: " " * len(found[0]), shown)
     if "!" in block or "?" in block:
         shown = _SPEECH.sub(",", shown)
+    shown = _BEFORE_LAST_LETTER.sub("x", shown)
     for mark in BREAKS:
         shown = shown.replace(mark, " ")
     cuts = [0]
@@ -50,5 +72,13 @@ def _cuts(block: str) -> list[int]:
         while opening > cuts[-1] and _ENCLOSING.match(block, opening - 1):
             opening -= 1
         opens = block[opening - 1].isspace() and not block[cut : cut + 1].isspace()
-        cuts.append(opening if opens else cut)
+        if not _follows_abbreviation(block, cut):
+            cuts.append(opening if opens else cut)
     return cuts
+
+
+def _follows_abbreviation(block: str, cut: int) -> bool:
+    start = max(0, cut - _LONGEST_ABBREVIATION)
+    stop = block.rfind(".", start, cut)
+    found = _ABBREVIATION.finditer(block, start, cut + _LOOK_AHEAD)
+    return any(each.end() == stop + 1 for each in found)

@@ -21,6 +21,11 @@ from ontokit.corpus import read_corpus, split_sentences
         "The storm that came from the west flooded much of\n"
         "New York before noon, when the state's Governor\nLee ordered\npeople out. |They left.",
         "No full stop\n \n|and a new paragraph",
+        "Ms. Lee met Cllr. Fox at Ft. Hood. |He has MS. |She does not.",
+        "It began at 4 a.m. Sunday in town. |It ended at 5 p.m. |Police came at 6 p.m. EDT.",
+        "It fell at 9 p.m. April 3 and at 1 a.m. (GMT). |We left at 8 p.m. |Sunday's game is on",
+        "SALEM, Mass. (AP) - Lee, D-W.Va., met a Phila. officer. |They went to Mass. |It rained.",
+        "We didn't. |It was Lee's. |It blew at 12 mph (20 km/h). |It ended.",
         "😀 It rained. |漢字。|It left.",
     ],
 )
