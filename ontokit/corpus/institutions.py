@@ -1,4 +1,4 @@
-"""The names that many countries give to an institution of their own, such as "Supreme Court"."""
+"""The names that many places give to an institution of their own, such as "Supreme Court"."""
 
 from ontokit.corpus.language import word_set
 
@@ -7,12 +7,18 @@ BODIES = word_set(
     "army assembly cabinet commission committee congress council court force forces government "
     "guard ministry navy parliament party police senate"
 )
-_WORDS = BODIES | word_set(
-    "of the and air appeal appeals armed bank board central chamber coast company constitutional "
-    "defence defense democratic department deputies directors district education election "
-    "electoral federal finance foreign health high house interior justice league legislative "
-    "military national office representatives security state supreme university"
+# Every town has these, and the words before one say which is meant.
+SITES = word_set(
+    "airport avenue boulevard bridge center centre church college county district drive hall "
+    "highway hospital hotel jail lane library mosque park prison road school square station street"
 )
+_OTHERS = word_set(
+    "of the and air appeal appeals armed bank board central chamber coast company constitutional "
+    "defence defense democratic department deputies directors education election electoral federal "
+    "finance foreign health high house interior justice league legislative military national "
+    "office representatives security state supreme university"
+)
+_WORDS = BODIES | SITES | _OTHERS
 
 
 def is_generic(name: str) -> bool:

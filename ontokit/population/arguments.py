@@ -37,7 +37,7 @@ _ACTING_FOR = re.compile(
     r"|militiamen|jihadists|guerrillas|agents|soldiers|warplanes)"
 )
 # "Ann Lee, 16, died" tells of one person.
-_AGE = re.compile(r"(?:(?<=[a-z], )|(?<=aged ))\d\d?[,.](?!\d)|\d+-year")
+_AGE = re.compile(r"(?:(?<=[a-z], )|(?<=aged ))\d\d?[,.](?!\d)|\d+-year(?!-old)")
 
 
 class ArgumentFinder:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ontokit.corpus.institutions import BODIES, is_generic
+from ontokit.corpus.institutions import BODIES, SITES, is_generic
 from ontokit.corpus.language import ENGLISH
 from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
@@ -32,6 +32,13 @@ _OWNER = re.compile(
     rf"(?:\b(?!(?:{_GRAMMAR}|\w+day) )[A-Z][a-z]+ ){{0,2}}"
     r"(?:\b[A-Z]\w+(?:['’]s|(?<=s)['’]|an|ese|ish|ch|(?<=[ilnq])i)|\b(?:U\.?[SKN]\.?|EU)) $"
 )
+# What says which site it is: "Addenbrooke's Hospital", "58th Avenue".
+_QUALIFIER = re.compile(
+    rf"\b(?:[a-z]+|{_GRAMMAR}) "  # A headline may have capitals throughout.
+    rf"((?:(?!(?:{_GRAMMAR}|\w+day) )(?:[A-Z][\w-]+(?:['’]s?)?|\d+(?:st|nd|rd|th)) ){{1,5}})$"
+)
+_FIRM = re.compile(r" (?:Inc|Corp|Co|Ltd|LLC|LLP|[Pp]lc|PLC)\b")
+_OCCUPATION = re.compile(r"(?:[a-z]{4,} )+(?=[A-Z])")
 _INITIALS = {
     "US": "United States",
     "UK": "United Kingdom",
@@ -60,12 +67,14 @@ def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
             end = rest.end() if (rest := _CUT_END.match(text, end)) else end
         start = cut.start() if cut else start
         # With its title, "Ms Lee" would pass for a full name, and be shared between documents.
-        if kind == PERSON and (title := _COURTESY.match(text, start, end)):
-            start = title.end()
+        for title in (_OCCUPATION, _COURTESY) if kind == PERSON else ():
+            start = found_title.end() if (found_title := title.match(text, start, end)) else start
         if names and start < names[-1].end:
             start, _, kind = names.pop()
         elif names and _is_one_territory(text, names[-1], start, end):
             start, kind = names.pop().start, PLACE
+        elif names and _is_one_firm(text, names[-1], Name(start, end, kind)):
+            start, kind = names.pop().start, ORGANISATION
         name = _as_institution(text, Name(start, end, kind))
         while names and name.start < names[-1].end:  # Its owner may have been a name too.
             name = name._replace(start=min(name.start, names.pop().start))
@@ -80,11 +89,25 @@ def _is_one_territory(text: str, before: Name, start: int, end: int) -> bool:
     return any(each.level <= Level.REGION for each in senses(text[before.start : end]))
 
 
+def _is_one_firm(text: str, first: Name, second: Name) -> bool:
+    """Whether two names of one word each are a firm's: "Marks & Spencer", "Ernst and Young LLP"."""
+    words = text[first.start : second.end].split(" ")
+    if len(words) != 3 or PLACE in (first.kind, second.kind):
+        return False
+    if words[1] != "and":
+        return words[1] == "&"
+    has_legal_form = bool(_FIRM.match(text, second.end))
+    return words[0] == words[2] or has_legal_form or f"{words[0]} & {words[2]}" in text
+
+
 def _as_institution(text: str, name: Name) -> Name:
-    """A bare "Army" is taken with its owner, and "Kent Police" is no place."""
+    """A bare "Army" or "Hospital" takes the words that say whose. "Kent Police" is no place."""
     if name.kind == PERSON:
         return name
     written = text[name.start : name.end]
+    is_site = is_generic(written) and written.split()[-1].lower() in SITES
+    if is_site and (qualifier := _before(_QUALIFIER, text, name.start)):
+        return name._replace(start=qualifier.start(1))
     if is_generic(written) and (owner := _before(_OWNER, text, name.start)):
         return Name(owner.start(), name.end, ORGANISATION)
     return name._replace(kind=ORGANISATION) if written.split()[-1].lower() in BODIES else name

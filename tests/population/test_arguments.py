@@ -93,6 +93,7 @@ def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kin
     ("marked", "expected"),
     [
         ("It killed [at least 17 people].", [("at least 17 people", 17)]),
+        ("It was hit at [about 8 p.m]. today.", [("about 8 p.m.", None)]),
         ("It killed at [least 17 people].", [("at least 17 people", 17)]),
         ("It hit [the site of] the fair.", [("the site", None)]),
         ("It hit [a ship (the Ada]).", [("a ship (the Ada)", 1)]),
@@ -105,6 +106,14 @@ def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kin
         ("By ANN LEE, [Associated Press Writer Two men] died.", [("Two men", 2)]),
         ("By [Ann Lee and Tod Roe] | Staff Reporters. Two men died.", []),
         ("By [Ann Lee] alee@example.com Two men died.", []),
+        ("By [Ann Lee A man] died.", [("A man", 1)]),
+        ("Two die\nBy [Ann Lee]\nTwo men died.", []),
+        ("LIMA (AP) Peru's mayor died. [LIMA] mourned.", [("LIMA", None)]),
+        ("[LIMA (AP) Two men] died.", [("Two men", 2)]),
+        ("It hit a 14-[year-old boy].", [("14-year-old boy", 1)]),
+        ("[17]-year-old shot", [("17-year-old", 1)]),
+        ("It hit Lee'[s family].", [("family", None)]),
+        ("An anti-[Assad] rally", [("Assad", None)]),
         ("By March [Ann Lee] had died.", [("Ann Lee", None)]),
         ("By March [two CNN reporters] had died.", [("two CNN reporters", 2)]),
         ("By March [CNN reporters] had died.", [("CNN reporters", None)]),
@@ -140,11 +149,23 @@ def test_a_span_is_mended_and_kept_out_of_credits_and_contact_details(marked, ex
         ("The Free Syrian [Army] fled", "organisation", ["Free Syrian Army"]),
         ("On Monday Brazil's [Senate] met", "organisation", ["Brazil's Senate"]),
         ("the Palestinian [Hamas] met", "organisation", ["Hamas"]),
+        ("At Addenbrooke's [Hospital] today", "place", ["Addenbrooke's Hospital"]),
+        ("a block of 58th [Avenue]", "place", ["58th Avenue"]),
+        ("Man Shot Outside [Hospital]", "place", ["Hospital"]),
+        ("Warren's [Hamilton Township]", "place", ["Hamilton Township"]),
+        ("its [booker Ben Wu] left", "person", ["Ben Wu"]),
+        ("[van der Bellen] left", "person", ["van der Bellen"]),
+        ("[Marks] & [Spencer] left", "person", ["Marks & Spencer"]),
+        ("[Johnson] and [Johnson] left", "person", ["Johnson and Johnson"]),
+        ("[Ernst] and [Young] LLP left", "organisation", ["Ernst and Young"]),
+        ("[Ford] and [Fiat] left", "organisation", ["Ford", "Fiat"]),
+        ("[Peru] & [Chile] left", "place", ["Peru", "Chile"]),
     ],
 )
 def test_a_name_is_whole_and_has_no_title(marked, kind, expected):
-    text = re.sub(r"[][]", "", marked)
-    found = whole_names(text, [Name(marked.index("["), marked.index("]") - 1, kind)])
+    text, marks = re.sub(r"[][]", "", marked), enumerate(re.finditer(r"\[.*?]", marked))
+    names = [Name(each.start() - 2 * n, each.end() - 2 * n - 2, kind) for n, each in marks]
+    found = whole_names(text, names)
     assert [text[each.start : each.end] for each in found] == expected
 
 

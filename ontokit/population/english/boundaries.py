@@ -6,7 +6,7 @@ from ontokit.corpus import Span
 
 _MARKS = r"[\s,;:\"“”‘’'(\[\]–—-]*"
 _TRIMMED = re.compile(
-    rf"(?:[.)](?!\w))?{_MARKS}(?:(?:in|on|at(?! least| most)|of|by|and|to(?= \d)) )?"
+    rf"(?:[.)](?!\w))?{_MARKS}(?:(?:(?<=\w['’])s|in|on|at(?! least| most)|of|by|and|to(?= \d)) )?"
     r"(?P<core>.*?)"
     rf"(?: (?:of|in|at|to|for|with|and|such|the|an?))*(?:['’]s)?{_MARKS}",
     re.DOTALL,
@@ -15,9 +15,9 @@ _TRIMMED = re.compile(
 _EMPTY = re.compile(
     r"(?:\W|\b(?:[Tt]he|[Aa]n?|[Aa]t|least|about|more|than|over|up|of|in|and|or|to)\b)*"
 )
-# The model reads "6,000" as three words, and may begin "at least" at its second.
-_CUT_START = re.compile(r"(?:(?:\d+[,.])+\d?|\b[Aa]t l)$")
-_CUT_END = re.compile(r"\d(?:[,.]\d+)+")
+# The model reads "6,000" or "14-year-old" as several words, and may begin "at least" at its second.
+_CUT_START = re.compile(r"(?:(?:\d+[,.])+\d?|\b[Aa]t l|\b(?:[a-z\d]+-)+[a-z])$")
+_CUT_END = re.compile(r"\d(?:(?:[,.]\d+)+|-(?i:year|month)-(?i:old))|(?<=[ap]\.)m\.")
 _LOOK_BACK = 16  # characters
 
 

@@ -11,7 +11,7 @@ from ontokit.corpus import Span
 _DATELINE = re.compile(
     r"(?:^|(?<=\n)|(?<=[.!?] ))"
     r"(?:[A-Z][A-Z.' -]{2,30}(?:, [\w. ]{2,30}){0,3}|(?:[A-Z][\w.,' -]{2,60})?\([A-Z][\w .]+\):?)"
-    r" ?(?:[—–]|--|- |(?<=\):)) *(?=[A-Z\d\"“])"
+    r" ?(?:[—–]|--|- |(?<=\):)|(?<=\(AP\) )|(?<=\(AFP\) )|(?<=\(Reuters\) )) *(?=[A-Z\d\"“])"
 )
 _DATELINE_WITHIN = 400  # characters
 
@@ -24,9 +24,16 @@ _BYLINE = (
     rf"B(?<![A-Za-z] B)[yY] (?!\w+day\b){_WORD}(?:(?: and|,| [/|–-])? {_WORD}){{1,8}}?"
     rf"(?:,| [/|–-])? (?:{_JOB}s?|Associated Press(?! W)|{_EMAIL})"
 )
+# Or else the name opens its line, and a sentence plainly starts after it.
+_BARE_BYLINE = (
+    r"(?m:^)B[yY] (?!\w+day|Christmas|Easter|(?:January|February|March|April|May|June|July|August"
+    rf"|September|October|November|December)\b){_WORD}(?: (?!(?:An?|The) ){_WORD}){{1,2}}?"
+    r"(?= (?:An?|The) [a-z\d]|\r?\n)"
+)
 _PICTURE = r"(?:Photo(?:graph)?|PHOTO|Picture|Image|Credit)"
 _CREDIT = re.compile(
-    rf"(?:{_BYLINE}|{_PICTURE}(?: [Cc]redit)?(?::| by) {_AGENCY}(?:/{_AGENCY})*)\b\s*"
+    rf"(?:{_BYLINE}|{_BARE_BYLINE}"
+    rf"|{_PICTURE}(?: [Cc]redit)?(?::| by) {_AGENCY}(?:/{_AGENCY})*)\b\s*"
     rf"|\((?:{_AGENCY} )?{_PICTURE}[:/][^()]{{1,80}}\)\s*"
 )
 _CONTACT = re.compile(

@@ -34,7 +34,7 @@ _COUNTED = re.compile(
 _MEASURE = re.compile(
     r" (?:\w+ )?(?:%|per ?cent|percentage|dollars?|euros?|pounds?|yen|yuan|rupees?|usd|tons?"
     r"|tonnes?|kg|kilo\w*|grams?|km|miles?|met(?:re|er)s?|feet|acres?|hectares?|barrels?"
-    r"|lit(?:re|er)s?|gallons?|points?|years?|months?|weeks?|days?|hours?|minutes?|magnitude)\b"
+    r"|lit(?:re|er)s?|gallons?|points?|years?|months?|weeks?|days?|hours?|minutes?|magnitude|[ap]\.m)\b"
 )
 # "A man", "another", "the 20-year-old driver"
 _ONE = re.compile(r"an? |another\b|(?:\S+ ){0,3}\w+[ -](?:year|month)[ -]old\b(?!.*(?:s|men|ren)$)")
