@@ -6,11 +6,13 @@ field, and then a cell for each event. Spans in a cell count from the start of t
     7-13 Die Killing actual agent=0-6 patient=14-23
 
 A row of written*.tsv has one of our own model-written sentences in place of the first four cells.
-The types are those of `news` and `ontoevent`, with `-` for none.
+The types are those of `news` and `ontoevent`, with `-` for none. In predicates-*.tsv, a cell has
+only a span and its roles.
 Agreement on the test set: python recipe/news/labels.py ../shared
 """
 
 import argparse
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -19,11 +21,13 @@ from itertools import product
 from pathlib import Path
 
 from ontokit.corpus import Argument, Document, Event, Relation, read_corpus
+from ontokit.corpus.records import PATIENT
 from ontokit.evaluation.roles import fits, overlap
 
 HERE = Path(__file__).parent
 
 ONTOLOGIES = ("news", "ontoevent")
+_CLAUSE = re.compile(r"(?:(?![,;:.!?](?:\W|$)|[\"”]).)*")  # as far as the next mark
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,30 @@ def read(data: Path, labels: str | Path, ontology: str) -> list[Labelled]:
 
 def documents(data: Path, labels: str | Path, ontology: str) -> list[Document]:
     return [sentence.document for sentence in read(data, labels, ontology)]
+
+
+def predicates(data: Path, split: str) -> list[Document]:
+    """Sentences with the roles of all their verbs and event nouns.
+
+    What is said or wanted is the patient if there is no other. Only its first words are labelled.
+    """
+    documents = []
+    for row in (HERE / f"predicates-{split}.tsv").read_text("utf-8").splitlines():
+        cells = row.split("\t")
+        sentence = _sentence(data, *cells[:4])
+        events = tuple(_predicate(sentence.text, *cell.split()) for cell in cells[4:])
+        documents.append(replace(sentence, events=events))
+    return documents
+
+
+def _predicate(text: str, trigger: str, *cells: str) -> Event:
+    arguments = _arguments(cells)
+    own = [each for each in arguments if each.role != "content"]
+    if not any(each.role == PATIENT for each in own):
+        clauses = (each for each in arguments if each.role == "content")
+        own += (Argument(PATIENT, c.start, _CLAUSE.match(text, c.end).end()) for c in clauses)
+    start, end = _span(trigger)
+    return Event(trigger, start, end, text[start:end], arguments=tuple(own))
 
 
 def causes(split: str) -> dict[str, tuple[Relation, ...]]:
@@ -116,9 +144,13 @@ def _labelled(sentence: Document, cells: list[str], column: int) -> Labelled:
         if (label := (news, ontoevent)[column]) != "-":
             start, end = _span(trigger)
             events.append(Event(trigger, start, end, text[start:end], label, realis))
-            named = (argument.split("=") for argument in arguments)
-            roles[trigger] = tuple(Argument(name, *_span(where)) for name, where in named)
+            roles[trigger] = _arguments(arguments)
     return Labelled(replace(sentence, events=tuple(events)), roles, "/title/" in sentence.id)
+
+
+def _arguments(cells: Iterable[str]) -> tuple[Argument, ...]:
+    named = (cell.split("=") for cell in cells)
+    return tuple(Argument(name, *_span(where)) for name, where in named)
 
 
 def _span(span: str) -> tuple[int, int]:
