@@ -20,6 +20,7 @@ sys.path.append(str(Path(__file__).parents[1] / "recipe"))
 
 import corpora
 import role_corpora
+from news import labels
 
 SCORED = (AGENT, PATIENT, PLACE)
 TESTS = ("meantime-roles", "wikievents-roles", "qasrl", "qanom")
@@ -82,7 +83,8 @@ def main():
     sets = devs if options.dev else {name: role_corpora.read(data, name, split) for name in TESTS}
     populator = Populator(model=options.model, links=False)
     files = {"news": split, "outlets": f"outlets-{split}"}
-    ours(populator, sets, {name: corpora.news_roles(data, file) for name, file in files.items()})
+    news = {name: corpora.news_roles(data, file) for name, file in files.items()}
+    ours(populator, sets, news | {"any predicate": labels.predicates(data, split)})
     if options.questions:
         beside_peer(populator, sets, devs, options.questions)
 
