@@ -8,7 +8,7 @@ import numpy as np
 import teaching
 import unlabelled
 from labelled_words import LabelledWords, Source
-from lessons import lessons
+from lessons import Blend, Lesson, lessons
 from steps import take_steps
 from student import Student
 from teacher import Teacher, TeacherText
@@ -28,6 +28,9 @@ LABELLED |= dict.fromkeys(teaching.CONVENTIONS, 3)
 UNLABELLED = {"current-events": 1, "wikinews": 3, "ecb-plus": 3, "causal-news": 3, "timeline": 3}
 UNLABELLED |= {"realis-sitent": 3, "gum": 3}
 MAVEN = 2
+# On dev, QANom's convention helps with words that our labels never mark. It counts for under half,
+# so that ours decides where the two differ. It has no `time`, which is the last role.
+BLEND = {0: (0.55, 0.55, 0.55, 1), 2: (0.45, 0.45, 0.45, 0)}
 # Added to these types' logits. The teacher hardly learns Sending from its few labels. By our rules
 # "Jack is married to ..." is a state, but it is the OntoED paper's example of Marry.
 RAISED = {"Sending": 1.5, "Marry": 0.75}
@@ -48,10 +51,8 @@ def sources(data: Path) -> list[Source]:
 def distil(small: TorchBackend, teacher: Teacher, read: list[Source], work: Path) -> None:
     """Train the network of `small`. The lessons and checkpoints are kept in `work`."""
     text = TeacherText(words := LabelledWords(small, read))
-    batches, order = _timetable(text)
-    steps = list(zip(batches, lessons(teacher, text, batches, work), strict=True))
+    steps = timetable(teacher, text, BLEND, work)
     student = Student(small.network, words)
-    steps = [steps[number] for number in order]
     take_steps(small.network, student.rates(), student.loss, steps, work / "student.pt")
 
 
@@ -71,8 +72,10 @@ def retune(small: TorchBackend, data: Path) -> None:
         small.network.radius.data[config.types.index(name)] += amount
 
 
-def _timetable(text: TeacherText) -> tuple[list[Batch], list[int]]:
-    """The text in batches, and the order in which to read them, each as often as its share says."""
+def timetable(
+    teacher: Teacher, text: TeacherText, blend: Blend, work: Path
+) -> list[tuple[Batch, Lesson]]:
+    """The text in batches with their lessons, each as often as its share says."""
     words, random = text.words, np.random.default_rng(0)
     shares = words.shares[words.source_of[words.runs.first_words]]
     batches, moments = [], []
@@ -82,4 +85,5 @@ def _timetable(text: TeacherText) -> tuple[list[Batch], list[int]]:
             # A batch's readings are spread evenly over the run.
             moments += (((n + random.random()) / share, len(batches)) for n in range(int(share)))
             batches.append(batch)
-    return batches, [number for _, number in sorted(moments)]
+    steps = list(zip(batches, lessons(teacher, text, batches, blend, work), strict=True))
+    return [steps[number] for _, number in sorted(moments)]

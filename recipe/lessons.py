@@ -11,19 +11,16 @@ from teacher import Teacher, TeacherText
 from torch import Tensor
 
 from ontokit.atomic import replacing
-from ontokit.model.pieces import Floats
 from ontokit.model.runs import Batch
 
 log = logging.getLogger("ontokit.recipe")
 
 LEAST_BELIEF = 0.003  # A smaller probability is taken as 0.
 LIKELY = 0.25  # A word with this much belief in some type has its roles read.
-# How much each convention counts in the roles of our own triggers, and of all others. The order is
-# that of the teacher's. On dev, QANom's helps with words that our labels never mark. It counts for
-# under half, so that our own account decides where the two differ.
-OUR_TRIGGERS, OTHER_TRIGGERS = (1, 0, 0, 0), (0.55, 0, 0.45, 0)
 LABEL_SHARE = 0.4  # How much a labelled role counts beside the belief of its convention.
 BATCHES_IN_FILE = 500
+
+Blend = dict[int, tuple[float, ...]]  # how much each convention counts in each role
 
 
 class Lesson(NamedTuple):
@@ -34,24 +31,30 @@ class Lesson(NamedTuple):
     triggers: Tensor  # [n, 2]: the run of each, and its place in that run
     roles: Tensor  # [n, length, roles]
 
+    def to(self, device: torch.device) -> "Lesson":
+        return Lesson(*(each.to(device) for each in self))
+
 
 def lessons(
-    teacher: Teacher, text: TeacherText, batches: Sequence[Batch], folder: Path
+    teacher: Teacher, text: TeacherText, batches: Sequence[Batch], blend: Blend, folder: Path
 ) -> list[Lesson]:
-    """One for each batch. They are kept in `folder`, so an interrupted run loses little."""
+    """One for each batch. They are kept in `folder`, so an interrupted run loses little.
+
+    The roles of our own triggers follow our convention, and those of all others the `blend`.
+    """
     every = []
     for first in range(0, len(batches), BATCHES_IN_FILE):
         if not (path := folder / f"lessons {first}.pt").exists():
             some = batches[first : first + BATCHES_IN_FILE]
             with replacing(path) as stream:
-                torch.save([tuple(_lesson(teacher, text, batch)) for batch in some], stream)
+                torch.save([tuple(_lesson(teacher, text, batch, blend)) for batch in some], stream)
             log.info("lessons, batch %d/%d", first + len(some), len(batches))
         every += (Lesson(*each) for each in torch.load(path, weights_only=True))
     return every
 
 
 @torch.no_grad()
-def _lesson(teacher: Teacher, text: TeacherText, batch: Batch) -> Lesson:
+def _lesson(teacher: Teacher, text: TeacherText, batch: Batch, blend: Blend) -> Lesson:
     """Roles are read for the batch's own triggers, and for those that the teacher finds."""
     config, words, vectors = teacher.config, text.words, teacher.vectors(text, batch)
     beliefs = teacher.beliefs(vectors).cpu()
@@ -65,15 +68,9 @@ def _lesson(teacher: Teacher, text: TeacherText, batch: Batch) -> Lesson:
     own = (rows, slice(None), words.conventions[sources])
     shares = LABEL_SHARE * words.known_roles[sources][:, None]
     by_convention[own] += shares * (words.roles.roles(batch) - by_convention[own])
-    weights = np.where(is_ours[asked][:, None], OUR_TRIGGERS, OTHER_TRIGGERS)
-    roles = torch.from_numpy(blended(by_convention, weights))
+    blended = sum(by_convention[:, :, number] * shares for number, shares in blend.items())
+    roles = torch.from_numpy(np.where(is_ours[asked, None, None], by_convention[:, :, 0], blended))
     beliefs[beliefs < LEAST_BELIEF] = 0
     beliefs[..., config.realis_columns] *= torch.from_numpy(asked)[..., None]
     sparse, names = beliefs.flatten(0, 1).to_sparse(), tags.softmax(-1).cpu().half()
     return Lesson(sparse, names, torch.from_numpy(triggers), roles.half())
-
-
-def blended(roles: Floats, weights: Floats) -> Floats:
-    """Only our own convention has `time`, which is the last role."""
-    mixed = np.einsum("twcr,tc->twr", roles, weights)
-    return np.concatenate([mixed[..., :-1], roles[:, :, 0, -1:]], -1)

@@ -12,6 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ontokit.model.runs import Batch
 from ontokit.model.torch.network import Network
+from ontokit.model.torch.role_head import RoleHead
 
 RATE, HEAD_RATE = 3e-4, 1.5e-3
 TEACHER_SHARE = 0.7  # How much the teacher's belief counts beside the model's earlier one.
@@ -43,13 +44,14 @@ class Student:
 
     def loss(self, step: tuple[Batch, Lesson]) -> Tensor:
         batch, lesson = step
-        lesson = Lesson(*(each.to(self._label_share.device) for each in lesson))
+        lesson = lesson.to(self._label_share.device)
         ids, cells = self._pieces(batch)
         with torch.no_grad():
             _, earlier = _vectors(self._earlier, ids, cells)
         middle, last = _vectors(self._network, ids, cells)
         types = self._types(batch, lesson, last.flatten(0, 1), earlier.flatten(0, 1))
-        return (types + self._roles(batch, lesson, middle)) / 1000
+        shapes = self._tensor(self._words.runs.shapes[batch.words])
+        return (types + role_loss(self._network.roles, middle, shapes, lesson)) / 1000
 
     def _types(self, batch: Batch, lesson: Lesson, new: Tensor, old: Tensor) -> Tensor:
         config, taught = self._config, lesson.beliefs.to_dense()
@@ -69,16 +71,6 @@ class Student:
         links = _distances(read(new), read(old)) @ is_trigger
         return beliefs + ANY_WORD * _distances(new, old).sum() + TRIGGER * links
 
-    def _roles(self, batch: Batch, lesson: Lesson, vectors: Tensor) -> Tensor:
-        shapes = self._tensor(self._words.runs.shapes[batch.words])
-        logits, tags = self._network.roles.read(vectors, shapes, lesson.triggers)
-        taught = lesson.roles.float()
-        roles = binary_cross_entropy_with_logits(logits, taught, reduction="sum")
-        names = cross_entropy(
-            tags.flatten(0, 1), lesson.names.flatten(0, 1).float(), reduction="sum"
-        )
-        return ROLES * roles + NAMES * names
-
     def _pieces(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The ids of the batch's runs, padded with -1, and the place of each word in its row."""
         pieces, positions = self._words.pieces, self._words.runs.positions
@@ -89,6 +81,13 @@ class Student:
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._network.radius.device)
+
+
+def role_loss(head: RoleHead, vectors: Tensor, shapes: Tensor, lesson: Lesson) -> Tensor:
+    logits, tags = head.read(vectors, shapes, lesson.triggers)
+    roles = binary_cross_entropy_with_logits(logits, lesson.roles.float(), reduction="sum")
+    names = cross_entropy(tags.flatten(0, 1), lesson.names.flatten(0, 1).float(), reduction="sum")
+    return ROLES * roles + NAMES * names
 
 
 def _vectors(network: Network, ids: Tensor, cells: Tensor) -> list[Tensor]:

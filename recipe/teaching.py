@@ -33,10 +33,13 @@ ROUNDS = (
 
 def source(data: Path, name: str, share: float) -> Source:
     if name in CONVENTIONS:
-        documents = role_head.public(data, name)
-        bare = [Document(each.id, each.text, complete=False) for each in documents]
-        return Source(bare, documents, share, 1 + CONVENTIONS.index(name))
+        return untyped(role_head.public(data, name), share, 1 + CONVENTIONS.index(name))
     return Source(corpora.news_types(data, name), corpora.news_roles(data, name), share)
+
+
+def untyped(documents: list[Document], share: float, convention: int) -> Source:
+    bare = [Document(each.id, each.text, complete=False) for each in documents]
+    return Source(bare, documents, share, convention)
 
 
 def trained_teacher(small: TorchBackend, data: Path, work: Path) -> Teacher:
@@ -46,9 +49,13 @@ def trained_teacher(small: TorchBackend, data: Path, work: Path) -> Teacher:
     for number, (scale, shares) in enumerate(ROUNDS, 1):
         sources = [source(data, name, share) for name, share in shares.items()]
         named = names.label([each.text for each in sources[0].typed], work)
-        text = TeacherText(words := LabelledWords(small, sources, named))
-        batches = words.batches(WORDS_IN_BATCH, text.lengths, rounds=3)
-        rates = {part: scale * rate for part, rate in teacher.rates().items()}
-        loss = partial(teacher.loss, text)
-        take_steps(teacher.train(), rates, loss, batches, work / f"teacher {number}.pt")
+        words = LabelledWords(small, sources, named)
+        take_round(teacher, words, scale, work / f"teacher {number}.pt")
     return teacher
+
+
+def take_round(teacher: Teacher, words: LabelledWords, scale: float, checkpoint: Path) -> None:
+    text = TeacherText(words)
+    batches = words.batches(WORDS_IN_BATCH, text.lengths, rounds=3)
+    rates = {part: scale * rate for part, rate in teacher.rates().items()}
+    take_steps(teacher.train(), rates, partial(teacher.loss, text), batches, checkpoint)

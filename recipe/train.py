@@ -4,6 +4,7 @@ The first phase learns MAVEN's types, realis and links. The second adapts that m
 The third leaves the encoder alone, and fits the heads for roles and for causes in news.
 In the fourth, a large teacher learns the same labels, and the model learns from it on all the news.
 In the fifth, two more teach the pair head causes in whole documents.
+In the sixth, the first teacher learns the roles of any predicate, and teaches the role head.
 After an interruption, the same command goes on from its last checkpoint.
 """
 
@@ -20,15 +21,18 @@ import causes
 import corpora
 import distillation
 import lessons
+import predicates
 import role_head
 import student
 import teacher
 import teaching
 import torch
 from adaptation import RelationMatrices, Round, adapt
+from labelled_words import LabelledWords
 
 import ontokit
 from ontokit.model.folder import CONFIG, FILES, LEXICON, SHIPPED, Model
+from ontokit.model.onnx_backend import OnnxBackend
 from ontokit.model.pieces import Pieces
 from ontokit.model.torch.backend import DeviceBackend
 from ontokit.training import Settings
@@ -76,12 +80,15 @@ def main() -> None:
     parser.add_argument("--second", type=Path, help="a finished second phase, likewise")
     parser.add_argument("--third", type=Path, help="a finished third phase, likewise")
     parser.add_argument("--fourth", type=Path, help="a finished fourth phase, likewise")
+    parser.add_argument("--fifth", type=Path, help="a finished fifth phase, likewise")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontokit").setLevel(logging.INFO)
     data, work = arguments.shared / "data", arguments.work
-    later = (second_phase, third_phase, fourth_phase, fifth_phase)
-    finished = [arguments.first, arguments.second, arguments.third, arguments.fourth]
+    later = (second_phase, third_phase, fourth_phase, fifth_phase, sixth_phase)
+    finished = [
+        getattr(arguments, name) for name in ("first", "second", "third", "fourth", "fifth")
+    ]
     last = max((number for number, each in enumerate(finished) if each), default=0)
     model = finished[last] or first_phase(data, work)
     for phase in later[last:]:
@@ -129,7 +136,7 @@ def fourth_phase(third: Path, data: Path, work: Path) -> Path:
     settings = _settings(teaching, teacher, lessons, student)
     fourth = _folder(work, "fourth", model.digest, sources, settings)
     backend = _backend(model)
-    distillation.distil(backend, teaching.trained_teacher(backend, data, fourth), sources, fourth)
+    distillation.distil(backend, _teacher(backend, data, work), sources, fourth)
     distillation.retune(backend, data)
     _export(backend, model, data, fourth)
     return fourth
@@ -144,6 +151,26 @@ def fifth_phase(fourth: Path, data: Path, work: Path) -> Path:
     return fifth
 
 
+def sixth_phase(fifth: Path, data: Path, work: Path) -> Path:
+    model, sources = Model(fifth), predicates.sources(data)
+    sixth = _folder(work, "sixth", model.digest, sources, _settings(predicates, lessons))
+    backend = _backend(model)
+    large = _teacher(backend, data, work)
+    # The head learns from the int8 encoder's vectors, which are those that it will be given.
+    reader = OnnxBackend(model)
+    predicates.teach_teacher(large, reader, data, sixth)
+    predicates.fit_head(backend.network.roles, large, LabelledWords(reader, sources), sixth)
+    _export(backend, model, data, sixth, same_encoder=True)
+    return sixth
+
+
+def _teacher(backend: DeviceBackend, data: Path, work: Path) -> teacher.Teacher:
+    """The sixth phase finds it where the fourth left it."""
+    labelled = [teaching.source(data, name, 1) for name in distillation.LABELLED]
+    folder = _folder(work, "teacher", labelled, _settings(teaching, teacher))
+    return teaching.trained_teacher(backend, data, folder)
+
+
 def _backend(model: Model) -> DeviceBackend:
     return DeviceBackend(model, "cuda" if torch.cuda.is_available() else "cpu")
 
@@ -154,7 +181,7 @@ def _export(
     backend.network.embedding = RelationMatrices(earlier)
     shutil.copyfile(earlier.file(LEXICON), folder / LEXICON)
     # The int8 layers take their ranges from the same text in every phase after the first.
-    texts = [*corpora.news_training(data), *3 * corpora.contrasts(data)]
+    texts = [] if same_encoder else [*corpora.news_training(data), *3 * corpora.contrasts(data)]
     pieces = Pieces([each.text for source in texts for each in source], backend.tokenizer)
     encoder = Encoder(earlier.config.encoder, earlier.config.revision)
     start = earlier if same_encoder else None
