@@ -44,6 +44,33 @@ def test_the_toll_is_the_latest_and_the_dead_and_injured_stay_apart(one):
     assert found.tolls == (Toll("dead", 20, 14, 99), Toll("injured", 30, 30, 30))
 
 
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["It killed 30 people.", "It killed 4 Iranians."], (30, 30, 30)),
+        (["It killed 30 people.", "It killed 1 person."], (30, 30, 30)),
+        (["It killed 30 miners.", "It killed 24 miners."], (24, 24, 30)),
+        (["It killed 30 miners.", "It killed 24 people."], (24, 24, 30)),
+        (["It killed 30 people.", "It killed 41 miners."], (41, 30, 41)),
+        (["It killed 30 people.", "A revised count says that it killed 24 miners."], (24, 24, 30)),
+        (
+            ["It killed 25 people.", ("Correction: it killed 16 people.", {"date": "2026-03-01"})],
+            (16, 16, 25),
+        ),
+    ],
+)
+def test_a_lower_figure_is_the_latest_unless_it_is_of_some_victims(one, texts, expected):
+    assert one(*texts).tolls == (Toll("dead", *expected),)
+
+
+def test_a_late_reprint_does_not_take_the_toll_back(grouped, report, news):
+    first = news["wire"].text + " They attacked at noon, when the stalls were full of shoppers."
+    texts = first, first.replace("14", "17"), first
+    graph = grouped(*(report(f"d{n}", x, f"2026-03-0{n}") for n, x in enumerate(texts, 1)))
+    [found] = (each for each in graph.occurrences() if each.type == "Killing")
+    assert (found.sources, found.tolls) == (1, (Toll("dead", 17, 14, 17),))
+
+
 def test_the_best_sentence_has_the_latest_toll(one):
     found = one("M23 killed 14 people in Goma.", "They killed 20 people.", "Some were killed.")
     assert (found.sentence, found.reported) == ("They killed 20 people.", "2026-03-01")

@@ -10,7 +10,7 @@ from ontokit.corpus.periods import bounds
 from ontokit.graph.derived.occurrences.names import Seniority
 from ontokit.graph.derived.occurrences.records import Occurrence, Participant, Toll
 from ontokit.graph.derived.occurrences.reports import Report
-from ontokit.graph.derived.occurrences.tolls import TollKinds, tolls
+from ontokit.graph.derived.occurrences.tolls import Told, TollKinds, tolls
 from ontokit.graph.rdf.iris import LOCAL
 from ontokit.graph.rdf.referents import place_iri
 
@@ -30,9 +30,9 @@ def agreed(iri: str, witnesses: Sequence[Witness], kinds: TollKinds) -> Occurren
     types = _types(witnesses)
     realis = min(_leading(_voters(witnesses, lambda report: [report.realis])), default=None)
     figures = [
-        (kind, each.document.date, each.document.document, number)
+        Told(figure, each.document.date, each.document.document, each.original)
         for each in witnesses
-        for kind, number in each.report.figures
+        for figure in each.report.figures
     ]
     counted = tolls(figures, kinds[types[0]] if types else None) if figures else ()
     time, basis = _time(witnesses)
@@ -161,7 +161,7 @@ def _best_first(
         return (
             report.realis == realis,
             not types or types[0] in report.types,
-            latest <= set(report.figures),
+            latest <= {(each.kind, each.number) for each in report.figures},
             sum(map(bool, facts)),
             report.confidence,
         )

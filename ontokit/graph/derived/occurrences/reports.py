@@ -15,7 +15,7 @@ from ontokit.corpus.streams import SURROGATE
 from ontokit.graph.derived.occurrences.clusters import own_cluster
 from ontokit.graph.derived.occurrences.names import offered_names
 from ontokit.graph.derived.occurrences.records import Participant
-from ontokit.graph.derived.occurrences.tolls import TollKinds
+from ontokit.graph.derived.occurrences.tolls import Figure, TollKinds
 from ontokit.graph.patient_count import patient_count
 from ontokit.graph.rdf.iris import ARGUMENT, MENTION, escaped, span_iri
 from ontokit.graph.rdf.referents import entity_iri
@@ -39,7 +39,7 @@ class Report(Struct, frozen=True, array_like=True, gc=False):
     place: Place | None
     agents: tuple[Participant, ...]
     patients: tuple[Participant, ...]
-    figures: tuple[tuple[str, int], ...]  # Each kind of toll, with its number.
+    figures: tuple[Figure, ...]
     sentence: str | None
 
     @property
@@ -146,12 +146,14 @@ class SourceReader:
 
     def _figures(
         self, document: Document, mention: Mention, types: Mapping[str, str]
-    ) -> Iterator[tuple[str, int]]:
+    ) -> Iterator[Figure]:
         for event in mention.events:
             if event.type and (patients := self._filling(event, PATIENT)):
                 number = patient_count(patients, document.text)
                 if number is not None and 0 <= number <= _LARGEST:
-                    yield self._kinds[types[event.type]], number
+                    words = [document.text[each.start : each.end] for each in patients]
+                    kind, sentence = self._kinds[types[event.type]], document.sentence_of(event)
+                    yield Figure.of(kind, number, words, sentence or "")
 
     def _filling(self, event: Event, general: str) -> list[Argument]:
         """The arguments that have a general role, or a narrower one that is under it."""
