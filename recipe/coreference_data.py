@@ -98,15 +98,15 @@ def alike(data: Path, corpus: str, split: str) -> Labelled:
     return [each for each in documents if each.date in dates], labels
 
 
-def written() -> Labelled:
+def written(file: str) -> Labelled:
     """Invented stories of many kinds, each as several outlets would tell it."""
     documents, labels = [], {}
-    _, *samples = (ALIKE / "written.txt").read_text("utf-8").split("\n\n")
+    _, *samples = (ALIKE / f"{file}.txt").read_text("utf-8").split("\n\n")
     for sample, lines in enumerate(samples):
         for line in lines.splitlines():
             date, *parts = line.split("\t")
             name, (text, events) = (
-                f"written-{len(documents)}",
+                f"{file}-{len(documents)}",
                 unmarked("\n".join(parts), "cluster"),
             )
             documents.append(Document(name, text, date))

@@ -32,7 +32,7 @@ CONVENTION = 1 + teaching.CONVENTIONS.index("propbank-ewt")
 SCALE, READINGS = 0.6, 2.6
 REHEARSED = {"train": 0.15, "doubtful": 0.4, "written-outlets": 0.4, "qanom": 0.5}
 BLEND = {CONVENTION: (1, 1, 1, 1)}
-NEWS_ITEMS = 20_000  # No source has more sentences than this.
+MOST_SENTENCES = 12_000  # of one source
 ASKED = 0.6  # the share of the likely predicates in other text whose roles the teacher reads
 PASSES, RATE = 3, 2.5e-3
 
@@ -52,7 +52,7 @@ def sources(data: Path) -> list[Source]:
     every, seen = [teaching.untyped(labelled, 5, CONVENTION)], {each.text for each in labelled}
     for source in distillation.sources(data):
         source = source.without(lambda each: each.text in seen)
-        typed, with_roles = source.typed[:NEWS_ITEMS], source.with_roles[:NEWS_ITEMS]
+        typed, with_roles = source.typed[:MOST_SENTENCES], source.with_roles[:MOST_SENTENCES]
         if not any(event.arguments for each in with_roles for event in each.events):
             with_roles = list(map(mark, with_roles))
         every.append(replace(source, typed=typed, with_roles=with_roles))
