@@ -6,7 +6,7 @@ from ontokit.corpus.language import word_set
 from ontokit.corpus.records import Span
 
 REPORTING = word_set(
-    "said says say saying told tells added adds stated states commented noted remarked explained "
+    "said says say saying told tells added adds stated commented noted remarked explained "
     "warned warns confirmed confirms announced reported claimed"
 )
 _SUBORDINATE = "who|whom|whose|which|that|where|after|before|since|until|because|following|despite"

@@ -68,6 +68,12 @@ _PLANNED = word_set(
     "scheduled expected planned slated due set plan plans expects intends hopes postponed delayed "
     "forecast predicted projected adjourned"
 )
+_SCHEDULED = re.compile(
+    r"\b(?:(?:(?:re)?scheduled|set|slated|planned)(?: (?:an?|the|his|her|its)(?: \w+){1,2})? for"
+    r"|(?:postponed|adjourned) to"
+    r"|(?:was|were) (?:scheduled|set|slated|due|expected) to(?: (?!and |\w+ed )\w+){1,5}) $"
+)
+_CALLED_OFF = re.compile(r"\b(?:had|originally|initially|but|when|before|instead|however)\b")
 
 
 def form_of(lower: str, event: Event) -> Form:
@@ -103,6 +109,11 @@ def lent_form(lower: str, noun: Event) -> Form:
     form = form_of(lower, Event(noun.id, *verb.span(1), verb[1]))
     is_present = verb[1].endswith("s") and not lower.endswith(("the ", "'s "), 0, verb.start(1))
     return Form.PRESENT if is_present else form
+
+
+def occurs(lower: str, noun: Event) -> bool:
+    """Whether a noun's own verb only says that it happens: "the tsunami struck"."""
+    return bool(_OCCURS.match(lower, noun.end))
 
 
 def _has_subject(lower: str, event: Event, previous: str) -> bool:
@@ -152,6 +163,13 @@ def direction_at(lower: str, start: int, end: int) -> int:
     directions = (_direction(after, at) for at in range(len(after)))
     is_to_come = ("to", "be") in pairwise(before)
     return next((each for each in directions if each is not None), int(is_to_come))
+
+
+def is_scheduled(lower: str, start: int) -> bool:
+    """Whether a time is that of a plan that stands: "The hearing was set for Thursday"."""
+    if not _SCHEDULED.search(lower, max(0, start - 80), start):
+        return False
+    return not _CALLED_OFF.search(lower, *sentence_around(lower, start))
 
 
 def _direction(words: list[str], at: int) -> int | None:

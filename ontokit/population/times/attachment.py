@@ -28,7 +28,6 @@ _ANSWERS = re.compile(rf"\b(?:following|(?:response|reaction) to) {_ADJECTIVES}$
 _RELATIVE = re.compile(
     r"\b(?:(?:who|which|that)|(?:where|moment) (?:\w+ ){0,6}\w+) (?:(?:\w+ly|had|was|were|been) )*$"
 )
-_AFTER_REPORTING = re.compile(rf"\b({'|'.join(sorted(REPORTING))}) (?:on |late |early )?$")
 _REPORTED = re.compile(rf"\b(?:{'|'.join(sorted(REPORTING))}) that\b")
 _LIFESPAN = re.compile(r"\(\d{4} ?[-–] ?\d+\)")
 _OF_ANOTHER = re.compile(
@@ -92,6 +91,8 @@ def _breaks_tense(timeline: Timeline, time: Time, dating: Dating) -> bool:
 def _is_of_another(timeline: Timeline, time: Time, dating: Dating) -> bool:
     event, lower = dating.event, timeline.lower
     is_verb, is_recent = dating.form in _PAST_FORMS, timeline.is_recent(time.period)
+    if time.report and dating.word not in REPORTING and event.end <= time.report < time.start:
+        return True  # "killed five, police said on Monday"
     if dating.is_recalled and (is_recent or time.start < event.start):
         return True  # "was arrested on Monday for the murder"
     if is_verb and not is_recent and _after(_OF_ANOTHER, timeline, time.start):
@@ -113,7 +114,8 @@ def _is_of_another(timeline: Timeline, time: Time, dating: Dating) -> bool:
     opens_sentence = time.start - dating.sentence[0] <= len("on ")
     if opens_sentence and _REPORTED.search(lower, time.end, min(event.start, time.end + _REACH)):
         return True  # "On Monday, police said that rebels attacked"
-    return _after(_AFTER_REPORTING, timeline, time.start)  # "said on Monday that rebels attacked"
+    # "said on Monday that rebels attacked", "on Monday named the man killed"
+    return time.report is not None and time.report < event.start
 
 
 def _is_titled(timeline: Timeline, event: Event, time: Time) -> bool:

@@ -25,6 +25,11 @@ class Dating:
     is_settled: bool = False
     # It is older than the events around it, so only another mention of it can date it.
     is_recalled: bool = False
+    is_toll: bool = False
+    # It is a noun such as "the bombing", and the subject of a verb.
+    is_known_subject: bool = False
+    # The event noun whose date it has, or lacks: the bombing, in "the bombing killed 213".
+    cause: "Dating | None" = None
 
     @property
     def took_place(self) -> bool:
@@ -33,12 +38,14 @@ class Dating:
 
     @property
     def is_undated(self) -> bool:
-        return self.took_place and not (self.period or self.is_settled)
+        return self.took_place and not (
+            self.period or self.is_settled or self.cause or self.is_toll
+        )
 
     @property
     def is_open(self) -> bool:
         """Whether it may take the date of its clause, or the day of the news."""
-        return self.is_undated and not self.is_recalled
+        return self.is_undated and not (self.is_recalled or self.is_known_subject)
 
     def take(self, period: Period | None) -> None:
         if period:

@@ -12,14 +12,19 @@ _PREPOSITIONS = word_set(
     "and or circa"
 )
 _DETERMINERS = word_set("the a an his her its their our")
-_COUNTED = re.compile(
-    r"""%|(?:per|percent|people|men|women|children|troops|soldiers|police|civilians|others|dead
-    |personnel|staff|workers|jobs|employees|residents|passengers|students|protesters|refugees|homes
-    |houses|cases|deaths|points|votes|units|dollars|euros|pounds|tons|tonnes|acres|hectares|miles
+_MEASURE = re.compile(
+    r"""%|(?:per|percent|points|votes|units|dollars|euros|pounds|tons|tonnes|acres|hectares|miles
     |feet|ft|m|km|kg|mph|meters|metres|kilomet\w+|square|million|billion|years|days|hours|hrs|times
-    |local|strong|more|[ecmp][sd]t|bst|cet)$""",
+    |strong|more|[ecmp][sd]t|bst|cet)$""",
     re.VERBOSE,
 )
+_COUNTED = re.compile(
+    rf"""{_MEASURE.pattern}|(?:people|men|women|children|troops|soldiers|police|civilians|others
+    |dead|personnel|staff|workers|jobs|employees|residents|passengers|students|protesters|refugees
+    |homes|houses|cases|deaths|local)$""",
+    re.VERBOSE,
+)
+_COLLECTIVE = word_set("police staff personnel local")
 _SEASONAL = re.compile(r"\b(?:in|during|over|until|since|by|through|of) (?:the )?$")
 _SPORT = re.compile(r"\b(?:game|touchdown|yard|scor(?:e|ed|ing)|goal|quarterback|halftime)s?\b")
 _IN_TITLES = word_set("Times Telegraph Mirror Live Football")  # "Saturday Night Live"
@@ -87,9 +92,12 @@ def _is_no_month(month: str, previous: str, following: str, is_modified: bool) -
 def _is_no_year(number: int, previous: str, following: str) -> bool:
     if previous in ("In", "Since"):
         return False
-    if _COUNTED.match(following.lower()):
-        return True
     word = previous.lower()
+    if _COUNTED.match(following.lower()):
+        # No count stands in "a 2015 jobs report" or "the 2015 police sweep".
+        is_compound = word in _DETERMINERS and following.lower() in _COLLECTIVE
+        is_compound |= word in ("a", "an") and not _MEASURE.match(following.lower())
+        return not (is_compound and 1900 < number < 2100 and number != 2000)
     if word == "at" or (word in ("around", "about") and number >= 2100):
         return not _is_content(following)  # "At 1930" is a time of day, but not "at 1930 prices".
     is_plural = _is_content(following) and following.islower() and following.endswith("s")

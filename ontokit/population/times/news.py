@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ontokit.corpus.clauses import (
@@ -27,7 +28,7 @@ _STILL_NEWS = {Form.PRESENT: ("after",), Form.PERFECT: ("said that",)}
 _AUXILIARY = re.compile(r"\b(?:was|were) (?:\w+ )?$")
 _PREPOSITION = re.compile(r" (?:by|of|for|with|in|from)\b")
 _INTRANSITIVE = re.compile(r"died|fell|rose|dropped|\w+ by (?:\d|about|over|more|nearly|almost)")
-_KNOWN = re.compile(r"(?:\b(?:the|for|over|after|since|following)|'s) (?!an? )(?:[\w-]+ ){0,3}$")
+_KNOWN = re.compile(r"(?:\b(?:the|for|over|after|since|following)|'s) (?!an? )(?:[\w.-]+ ){0,3}$")
 _NEARBY = 400  # Characters after the lead, or after an old date, in which they still count.
 
 
@@ -41,6 +42,14 @@ class News:
         self._opening, self._body = datings[:cut], datings[cut:]
         self._looks_back = genre.looks_back(timeline.text, timeline.lower, self.lead_end)
         self._day = self._find_day()
+        dates = [time for time in timeline.times if time.is_date]
+        # Days on which, for all that the text says, something was only reported.
+        self._report_days = {time.period for time in dates if time.is_report}
+        self._report_days -= {time.period for time in dates if not time.is_report}
+
+    @property
+    def day_of_events(self) -> Period | None:
+        return None if self._day in self._report_days else self._day
 
     def date_opening(self, repeated: list[list[Dating]]) -> None:
         """The main verbs of the headline and the lead tell the news itself.
@@ -55,8 +64,14 @@ class News:
             if not (dating.is_open and is_news and self._is_main(dating, not self._looks_back)):
                 continue
             day = self._stated(dating.word, mentions.get(dating.word, [])) or self._day
+            if dating.event.start >= self._headline_end and self._is_only_told(dating, day):
+                continue
             if dating.form is Form.PRESENT or not tells_another_time(self._timeline, dating, day):
                 dating.take(day)
+
+    def _is_only_told(self, dating: Dating, day: Period | None) -> bool:
+        """The day on which something is said or named is not the day of what is told."""
+        return day in self._report_days and dating.word not in REPORTING
 
     def _is_outcome(self, dating: Dating) -> bool:
         """Whether it follows from a main verb that is no trigger: "makes landfall, killing 11"."""
@@ -85,6 +100,10 @@ class News:
             each.form is Form.PRESENT and each.event.start >= self._headline_end
             for each in self._opening
         )
+        told = defaultdict[str | None, set[Period]](set)
+        for dating in self._opening:
+            if dating.period:
+                told[dating.event.type].add(dating.period)
         for dating, day, is_unbroken in self._follow():
             if timeline.is_recent(dating.period):
                 own_types.add(dating.event.type)
@@ -92,7 +111,17 @@ class News:
                 background.add(dating.event.type)
             if dating.word not in REPORTING and dating.form in (Form.PERFECT, Form.PLUPERFECT):
                 is_plain = False  # "The group has killed thousands" turns to the background.
+            if dating.period:
+                told[dating.event.type].add(dating.period)
+            if (
+                dating.is_known_subject
+                and dating.is_undated
+                and dating.event.type not in background
+            ):
+                self._date_by_type(dating, told[dating.event.type])
             if not dating.is_open or tells_another_time(timeline, dating, day):
+                continue
+            if self._is_only_told(dating, day):
                 continue
             if is_quoted(timeline.lower, dating.sentence[0], dating.event.start):
                 continue
@@ -111,6 +140,11 @@ class News:
                 belongs = dating.form is Form.GERUND and (is_own or goes_on)
             if belongs:
                 dating.take(day)
+
+    def _date_by_type(self, noun: Dating, told: set[Period]) -> None:
+        """ "The blast killed 12" goes on from "A bomb exploded", if no other blast has a date."""
+        if len(told) == 1 and not tells_another_time(self._timeline, noun, period := min(told)):
+            noun.take(period)
 
     def _follow(self) -> Iterator[tuple[Dating, Period | None, bool]]:
         """Each event of the body, the day that the story is at, and whether it just named that.
@@ -146,8 +180,13 @@ class News:
 
     def _is_background(self, dating: Dating) -> bool:
         """Whether the opening mentions an event as one that its reader knows of already."""
-        if not dating.took_place or self._timeline.is_recent(dating.period):
+        if dating.is_toll:
+            return True
+        if not dating.took_place:
             return False
+        if dating.period and self._timeline.is_recent(dating.period):
+            # "on Monday charged a man over Friday's shooting"
+            return self._day is not None and dating.period.gap(self._day) < 0
         if dating.period or dating.form is not Form.NOUN:
             return True
         start = dating.event.start

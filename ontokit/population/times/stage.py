@@ -5,8 +5,10 @@ from dataclasses import replace
 from ontokit.corpus import Document, Event, mentions_of
 from ontokit.corpus.records import TIME
 from ontokit.ontology import Ontology
+from ontokit.population.times.causes import follow_causes
 from ontokit.population.times.dating import STORY, Dating
 from ontokit.population.times.news import News
+from ontokit.population.times.offsets import count_offsets
 from ontokit.population.times.stated import stated_datings
 from ontokit.population.times.story import along_clauses, between_mentions, repetitions
 from ontokit.population.times.timeline import Timeline
@@ -20,7 +22,7 @@ class Times:
     A time argument that the model lent to the wrong noun is dropped.
     """
 
-    id = "times-3"  # Raise it with any change that could give an event another time.
+    id = "times-4"  # Raise it with any change that could give an event another time.
 
     def __init__(self, ontology: Ontology) -> None:
         self._orders = temporal_orders(ontology)
@@ -44,12 +46,15 @@ def _date_from_story(timeline: Timeline, datings: list[Dating]) -> None:
     """The surest evidence goes first, and each new date is passed along its clause."""
     along_clauses(timeline, datings)
     if timeline.is_history:
+        count_offsets(timeline, datings, None)
         return
     news, groups = News(timeline, datings), repetitions(datings)
     news.date_opening(groups)
+    count_offsets(timeline, datings, news.day_of_events)
     along_clauses(timeline, datings)
     for group in groups:
         between_mentions(timeline, group, news.lead_end)
+    follow_causes(datings)
     news.date_body()
     along_clauses(timeline, datings)
 

@@ -10,7 +10,9 @@ from ontokit.corpus.records import TIME
 from ontokit.corpus.tense import Form, form_of, lent_form
 from ontokit.population.times import periods
 from ontokit.population.times.attachment import NOMINAL, attached, is_recalled, modifier_of
+from ontokit.population.times.causes import find_causes
 from ontokit.population.times.dating import STATED, Dating
+from ontokit.population.times.offsets import set_apart
 from ontokit.population.times.periods import Period
 from ontokit.population.times.timeline import Timeline
 from ontokit.population.times.usage import Time
@@ -43,6 +45,8 @@ def stated_datings(timeline: Timeline, events: list[Event]) -> list[Dating]:
             if dating.form is Form.NOUN:
                 dating.form = lent_form(lower, dating.event)
         _attach_the_rest(timeline, timeline.within(*sentence), own)
+        set_apart(timeline, own)
+        find_causes(lower, own)
     for dating in datings:
         _settle(lower, dating)
     return datings

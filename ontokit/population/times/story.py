@@ -8,6 +8,7 @@ from ontokit.corpus.clauses import REPORTING, clause_end, in_one_clause, subordi
 from ontokit.corpus.records import AGENT
 from ontokit.corpus.tense import Form
 from ontokit.population.english.numbers import NUMBER_WORDS
+from ontokit.population.times.causes import follow_causes
 from ontokit.population.times.dating import STORY, Dating
 from ontokit.population.times.periods import Period
 from ontokit.population.times.timeline import Timeline
@@ -17,7 +18,7 @@ _NUMBERS = "|".join(NUMBER_WORDS)
 _ELSEWHEN = re.compile(
     rf"""\b(?:previous(?:ly)?|earlier|former(?:ly)?|recent(?:ly)?|once|ago|originally|initially|past
     |anniversary|similar|so\ far|to\ date|at\ the\ time|years|months|weeks|decades
-    |repeatedly|often|ever|never)\b(?!\ (?:president|minister|old))
+    |ha(?:s|ve)\ now|repeatedly|often|ever|never)\b(?!\ (?:president|minister|old))
     # "Another attack" is a second event, but "another five" are only more victims.
     |\banother\ (?!$|\d|(?:{_NUMBERS}|is|was|in|at|\w+ed)\b)""",
     re.VERBOSE,
@@ -35,6 +36,7 @@ _REACH = 300  # characters
 
 def along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
     """Neighbours in one clause share a date: "A bomb exploded on Monday, killing five"."""
+    follow_causes(datings)
     verbs = [each for each in datings if each.form is not Form.NOUN]
     with_nouns = [(a, b) for a, b in pairwise(datings) if Form.NOUN in (a.form, b.form)]
     dated = {each.sentence for each in datings if each.period}
@@ -51,6 +53,7 @@ def along_clauses(timeline: Timeline, datings: list[Dating]) -> None:
         is_too_late = taker.form is Form.PAST and timeline.is_ahead(giver.period)
         if giver.took_place and taker.is_open and not (is_backwards or is_too_late):
             taker.take(giver.period)
+    follow_causes(datings)
 
 
 def _happen_together(timeline: Timeline, first: Dating, second: Dating) -> bool:

@@ -5,17 +5,19 @@ from bisect import bisect_left
 from ontokit.corpus import Document, Event
 from ontokit.corpus.clauses import lowered, sentence_around
 from ontokit.corpus.records import TIME
-from ontokit.corpus.tense import Form, direction_at, form_of
+from ontokit.corpus.tense import Form, direction_at, form_of, is_scheduled
 from ontokit.population.times import genre, periods
 from ontokit.population.times.dateline import is_dateline
 from ontokit.population.times.expressions import find_expressions
 from ontokit.population.times.meanings import Clock, Expression, Named, Range, Shift, Weekday
 from ontokit.population.times.periods import Period
 from ontokit.population.times.resolution import resolve
+from ontokit.population.times.sequence import is_earlier
 from ontokit.population.times.usage import Time, in_context
 
-_STORY_REACH = 400  # In news, characters for which "the next day" counts from the last date.
+STORY_REACH = 400  # In news, characters for which "the next day" counts from the last date.
 _WEEKS = 60  # Days for which "June 5" is this year's, whatever old date comes before it.
+_SEASON = 120  # Days within which a date that may lie either way is taken to be the nearer one.
 RECENT = 7  # Days for which a date is still that of the news.
 
 
@@ -31,6 +33,12 @@ class Timeline:
         self.is_history = genre.is_history(self.lower, expressions, self.now)
         self.dateline_end = max((each.end for each in self.datelines), default=0)
         self._owners = _owners(document)
+        self._of_past_verbs = {
+            argument.end
+            for event in document.events
+            for argument in event.arguments or ()
+            if argument.role == TIME and form_of(self.lower, event) is Form.PAST
+        }
         self.times: list[Time] = []
         self._story: Time | None = None  # the last time that the story went on from
         for expression in expressions:
@@ -65,11 +73,25 @@ class Timeline:
 
     def _add(self, expression: Expression) -> None:
         time = in_context(self.lower, expression, self._value(expression))
+        if self.times:
+            last = self.times[-1]
+            self.times[-1], time = self._in_order(last, time), self._in_order(time, last)
+            if self._story is last:
+                self._story = self.times[-1]
         self.times.append(time)
         if self._leads_on(time):
             self._story = time
         elif self.lower.endswith((" bc", " bce"), 0, time.end):
             self._story = None
+
+    def _in_order(self, time: Time, other: Time) -> Time:
+        """Today's weekday is last week's if it comes before one of the days between."""
+        is_bare = isinstance(time.meaning, Weekday) and not time.meaning.pointer
+        if not (is_bare and self.now and time.period == self.now and self.is_recent(other.period)):
+            return time
+        if other.period and other.period.gap(self.now) < 0 and is_earlier(self.lower, time, other):
+            return time._replace(period=resolve(Shift("day", -7), self.now))
+        return time
 
     def _leads_on(self, time: Time) -> bool:
         """Whether the story goes on from this time, rather than mentioning it in passing."""
@@ -79,6 +101,10 @@ class Timeline:
             return True
         if time.is_modifier or self.lower.endswith(("since ", "until ", "("), 0, time.start):
             return False
+        if time.is_report:  # "attacked on Friday, the army said on Monday"
+            start, end = sentence_around(self.lower, time.start)
+            if self._story.start >= start or end - time.end <= 1:
+                return False
         if not self.is_history:
             return True
         if isinstance(time.meaning, Shift) and not time.meaning.from_story:
@@ -109,13 +135,34 @@ class Timeline:
         direction = 0 if isinstance(meaning, Shift) else self._direction(expression)
         if self.is_history:
             return resolve(meaning, self.now, story, direction, narrative=True)
-        if not (self._story and start - self._story.end < _STORY_REACH):
+        if not (self._story and start - self._story.end < STORY_REACH):
             story = self.now if self._leans_on_now(expression) else None
+        if isinstance(meaning, Named) and not (meaning.year or meaning.pointer) and direction > 0:
+            return self._planned(expression, meaning)
         value = resolve(meaning, self.now, story, direction)
         is_current = value and self.now and -_WEEKS <= value.gap(self.now) <= 0
         if direction <= 0 and not is_current and self._goes_on(expression):
             return resolve(meaning, self.now, story, direction, narrative=True)
         return value
+
+    def _planned(self, expression: Expression, meaning: Named) -> Period | None:
+        """A date to come, unless it may be that of the verb before an infinitive."""
+        event, last = self._owners.get(expression.end), self._story
+        ahead = resolve(meaning, self.now, direction=1)
+        if not event or form_of(self.lower, event) is not Form.INFINITIVE:
+            return ahead
+        if last and last.period and self.lower[last.end : event.start] == " to ":
+            # "agreed on Monday to buy it in March"
+            value = resolve(meaning, last.period, direction=1)
+            if value and value.gap(last.period) < 0:
+                return resolve(meaning._replace(pointer="next"), last.period)
+            return value or ahead
+        if expression.end in self._of_past_verbs and direction_at(self.lower, *expression[:2]) < 0:
+            # "agreed to buy it in March"
+            nearest = resolve(meaning, self.now)
+            is_near = nearest and self.now and abs(nearest.gap(self.now)) <= _SEASON
+            return nearest if is_near else None
+        return ahead
 
     def _leans_on_now(self, expression: Expression) -> bool:
         """With no date told nearby, "the previous year" and "later in the day" count from now."""
@@ -141,6 +188,8 @@ class Timeline:
         start, end, meaning = expression
         event = self._owners.get(end)
         form = event and form_of(self.lower, event)
+        if is_scheduled(self.lower, start) and not self._goes_on(expression):
+            return 1
         if event and event.realis == "other" and form in (Form.FUTURE, Form.INFINITIVE):
             return 1
         is_done = event and event.realis == "actual" and form in (Form.PAST, Form.PERFECT)

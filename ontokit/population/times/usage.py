@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ontokit.population.times.meanings import Clock, Expression, Meaning, Named, Range, Weekday
 from ontokit.population.times.periods import Period
+from ontokit.population.times.reports import reporting_verb
 
 _BOUND = re.compile(
     r"\b(?:since|by|until|till|before|after|from|prior to|ahead of|as of|through|up to)"
@@ -30,6 +31,11 @@ class Time(NamedTuple):
     is_bound: bool  # It is only a limit, as in "since 1998".
     is_aside: bool  # It says nothing of the day: "at noon", "the lowest since 1997".
     is_modifier: bool  # It dates the noun after it: "the 1998 bombing", "Monday's vote".
+    report: int | None  # Where the verb starts, if it dates a report: "police said on Monday".
+
+    @property
+    def is_report(self) -> bool:
+        return self.report is not None
 
     @property
     def is_date(self) -> bool:
@@ -49,4 +55,5 @@ def in_context(lower: str, expression: Expression, period: Period | None) -> Tim
     is_aside = isinstance(meaning, Clock) or follows(_COMPARISON, 60)
     has_article = isinstance(meaning, Named | Weekday) and follows(_ARTICLE, 6)
     is_modifier = lower.startswith("'s ", end) or (has_article and bool(_NOUN.match(lower, end)))
-    return Time(start, end, meaning, period, is_bound, is_aside, is_modifier)
+    report = None if is_modifier else reporting_verb(lower, start, end)
+    return Time(start, end, meaning, period, is_bound, is_aside, is_modifier, report)

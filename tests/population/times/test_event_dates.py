@@ -81,7 +81,26 @@ def dates(document):
         ("On {0May 2, 2011}, police said that rebels had [attacked].", [None]),
         ("It was the worst since {0May 1}, when a bomb [exploded].", ["2012-05-01"]),
         ("Shares [fell] on {0Tuesday} to their lowest since {01997}.", [TUESDAY]),
-        ("Police said on {0Tuesday} that rebels [attacked] Goma.", [f"~{TUESDAY}"]),
+        ("Police said on {0Tuesday} that rebels [attacked] Goma.", [None]),
+        ("Rebels [attacked] Goma, police [said] on {0Tuesday}.", [None, TUESDAY]),
+        (
+            "It [hit] the United States on {0Tuesday}. It [killed] two.",
+            [TUESDAY, f"~{TUESDAY}"],
+        ),
+        (
+            "The [death] toll from Monday's [quake] rose on {0Tuesday}.",
+            ["~2013-03-18", "2013-03-18"],
+        ),
+        (
+            "Two [died] on {0Friday}, police said on Monday. One was [held] {1the next day}.",
+            ["2013-03-15", "2013-03-16"],
+        ),
+        ("The toll rose to 56 on {0Tuesday}, with 300 [injured].", [None]),
+        ("Police on Tuesday buried a man [shot] on {0Friday}. Webb [died].", ["2013-03-15", None]),
+        ("The [?hearing] was scheduled for {0Friday}.", ["2013-03-22"]),
+        ("They [agreed] on {0Tuesday} to [?buy] it in {1February}.", [TUESDAY, "2014-02"]),
+        ("They promised to [?vote] in {0November}.", ["2013-11"]),
+        ("He vanished in a {02011} police [sweep].", ["2011"]),
         ("Rebels have launched an [attack] on Goma.", [f"~{TODAY}"]),
         ("It was [hit] in {01998 and 2004}.", [None]),
         ("It was [hit] during {0the war}, police said.", [None]),
@@ -115,6 +134,51 @@ def test_an_event_is_dated_by_its_words_or_its_story(stage, source, expected):
     assert dates(stage.apply(marked(source))) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("It ended on {0Tuesday}, a day after the United States [sanctioned] it.", ["2013-03-18"]),
+        ("It ended on Tuesday, a week after a [slide] [killed] 45.", ["2013-03-10/2013-03-14"] * 2),
+        ("It ended on {0Tuesday}, two months after he had [fled].", ["2013-01"]),
+        ("It ended on {0Tuesday}, a day before the [?vote].", [TODAY]),
+        ("Three days after he [fled], police [held] him on {1Tuesday}.", ["2013-03-16", TUESDAY]),
+        ("It fell on Tuesday. It came a day after a drone [killed] three.", ["~2013-03-18"]),
+        ("It ended on {0Tuesday}, days after he [fled].", [None]),
+        ("It ended on {0Tuesday}, more than a week after he [fled].", [None]),
+        ("It ended on {0Tuesday}, a week after he [fled] on {0March 11}.", ["2013-03-11"]),
+        ("It ended in {02011}, a day after he [fled].", [None]),
+        ("It ended on {0Tuesday}, a day after he was held for the [bombing].", [None]),
+        ("It ended on {0Tuesday}, a day after they held the man who [bombed] it.", [None]),
+        ("Police said on Tuesday that he died, a day after he was [shot].", [None]),
+        ("On Tuesday he was given five years after he [stabbed] a man.", [None]),
+    ],
+)
+def test_a_time_is_counted_from_the_main_clause(stage, source, expected):
+    assert dates(stage.apply(marked(source))) == expected
+
+
+def test_a_known_noun_and_its_verb_have_the_date_of_the_one_event_of_its_type(stage):
+    document = marked(
+        "A bomb [exploded] on {0Monday}. Aid came on Tuesday. The [blast] [killed] 12."
+    )
+    assert dates(stage.apply(document)) == ["2013-03-18", None, None]
+    first, blast, killed = document.events
+    document = replace(document, events=(first, replace(blast, type=first.type), killed))
+    assert dates(stage.apply(document)) == ["2013-03-18", "~2013-03-18", "~2013-03-18"]
+
+
+def test_a_date_that_may_be_of_the_agreement_or_of_the_deed_is_near_or_unknown(stage):
+    def dated(month):
+        document = marked(f"They [agreed] to [?buy] it in {{0{month}}}.")
+        agreed, buy = document.events
+        events = agreed, replace(buy, arguments=agreed.arguments)
+        return dates(stage.apply(replace(document, events=events)))
+
+    assert dated("January") == ["2013-01", "2013-01"]
+    assert dated("May") == [None, "2013-05"]
+    assert dated("September") == [None, None]
+
+
 @pytest.mark.parametrize("limit", ["since", "by", "until", "before", "after"])
 def test_a_limit_is_not_the_time_of_the_event(stage, limit):
     for time_words in f"{limit} {{0March 5}}", f"{{0{limit} the end of 2012}}":
@@ -146,6 +210,15 @@ def test_a_limit_is_not_the_time_of_the_event(stage, limit):
         "She resigned on {0Tuesday} following the [collapse] of a bridge.",
         "A guard was [shot] in the yard, a court heard.",
         "Prosecutors said on {0Tuesday} that he [bombed] the embassy.",
+        "Japan on Tuesday issued a report on Fukushima. The [tsunami] [killed] 18,000 people.",
+        "Japan on Tuesday issued a report on Fukushima. The [tsunami] struck, [killing] many.",
+        "Kenyans on Tuesday mourned the U.S. embassy [bombing]. A truck [exploded] at the gate.",
+        "Police on Tuesday named a man shot last week. Carl Webb, 40, [died] at the scene.",
+        "The sheriff on Tuesday said both [died] from a gunshot wound.",
+        "The [death] toll from the [earthquake] rose to 56 on {0Tuesday}.",
+        "The number of people [killed] rose to 56 on {0Tuesday}.",
+        "The landslide has now [killed] 33 people, officials said on Tuesday.",
+        "Floods have now [killed] 33 people.",
     ],
 )
 def test_a_recalled_event_never_gets_the_date_of_the_news(stage, recalled):

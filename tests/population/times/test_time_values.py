@@ -30,6 +30,12 @@ def values(text, date=WEDNESDAY):
         ("They set fire to it on Monday.", "2013-03-18"),
         ("It announced a plan Monday.", "2013-03-18"),
         ("It is due to open on Monday.", "2013-03-25"),
+        ("The vote was set for Sunday.", "2013-03-24"),
+        ("The judge scheduled the hearing for May 20.", "2013-05-20"),
+        ("He was due to appear in court on Monday.", "2013-03-25"),
+        ("The vote was set for Sunday but was put off.", "2013-03-17"),
+        ("The vote had been scheduled for Sunday.", "2013-03-17"),
+        ("He was held in the 2011 police sweep.", "2011"),
         ("It fell in the '80s.", "1980/1989"),
         ("It fell this century.", "2000/2099"),
         ("It fell in the last year.", "2012/2013"),
@@ -83,6 +89,7 @@ def test_an_expression_has_its_value_and_no_more_precision(text, value):
     [
         "About 2000 soldiers marched.",
         "An army of 1500 men came.",
+        "The 2000 police officers ran a 1950 m race.",
         "The Boeing 2707 and Windows 2000 failed.",
         "It cost $1999 and rose by 1250 points.",
         "Theresa May spoke, and they may march.",
@@ -109,6 +116,26 @@ def test_lookalikes_are_not_times(text):
 def test_a_rough_date_anchors_only_what_it_settles(date, expected):
     text = "It fell on Monday, as it did last month and last year. It sank on June 5, as in 1998."
     assert values(text, date) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("He died on Sunday after he was stabbed on Wednesday.", 13),
+        ("After he was stabbed on Wednesday, he died on Sunday.", 13),
+        ("He was arrested on Wednesday and released on Friday.", 13),
+        ("He was stabbed on Wednesday, police said on Sunday.", 13),
+        ("The toll from Wednesday's quake rose to 56 on Friday.", 13),
+        ("He died on Wednesday after he was stabbed on Sunday.", 20),
+        ("He was held on Sunday after a chase and charged on Wednesday.", 20),
+        ("He was held on Wednesday and will be charged on Friday.", 20),
+        ("Police said on Wednesday that he was held and released on Friday.", 20),
+        ("He quit on Wednesday after he said on Friday that he would stay.", 20),
+        ("He said on Friday that he was ill, and quit on Wednesday.", 20),
+    ],
+)
+def test_todays_weekday_is_last_weeks_if_another_past_day_follows_it(text, day):
+    assert f"2013-03-{day}" in values(text)
 
 
 def test_a_history_goes_on_from_its_own_dates():
