@@ -1,4 +1,6 @@
-"""The names that many places give to an institution of their own, such as "Supreme Court"."""
+"""The names of institutions: those that many places use, and the parts that may be left out."""
+
+import re
 
 from ontokit.corpus.language import word_set
 
@@ -19,6 +21,17 @@ _OTHERS = word_set(
     "office representatives security state supreme university"
 )
 _WORDS = BODIES | SITES | _OTHERS
+
+LEGAL_FORM = re.compile(r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|[Pp]lc|PLC|AG|SA|SpA|GmbH)\.?$")
+# What needs no spelling out in any document.
+INITIALS = {
+    "US": "United States",
+    "USA": "United States",
+    "UK": "United Kingdom",
+    "UAE": "United Arab Emirates",
+    "UN": "United Nations",
+    "EU": "European Union",
+}
 
 
 def is_generic(name: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from ontokit.corpus.institutions import INITIALS, LEGAL_FORM
 from ontokit.ontology.digest import digest_lines
 from ontokit.ontology.index import Index
 from ontokit.ontology.names import name_key
@@ -25,6 +26,11 @@ class Individuals:
             for label in (text for each in _LABELS for text in index.texts(iri, each)):
                 bearers[name_key(label)].setdefault(iri, []).append(label)
         self._by_name = {k: v.popitem() for k, v in bearers.items() if k and len(v) == 1}
+        usual: dict[str, set[str]] = defaultdict(set)
+        for iri, labels in self._by_name.values():
+            for key in {name_key(_usual_form(label)) for label in labels} - bearers.keys():
+                usual[key].add(iri)
+        self._by_usual_form = {k: v.pop() for k, v in usual.items() if k and len(v) == 1}
 
     def __len__(self) -> int:
         return len(self._by_name)
@@ -33,6 +39,16 @@ class Individuals:
         """The IRI of the one individual that has this name."""
         found = self._by_name.get(name_key(name))
         return found[0] if found else None
+
+    def also_called(self, name: str) -> str | None:
+        """The one individual whose label has this usual form, as "Apple Inc." has "Apple"."""
+        return self._by_usual_form.get(name_key(name))
+
+    @property
+    def joined(self) -> frozenset[str]:
+        """The keys of the names that look like lists, such as "Marks and Spencer"."""
+        keys = (*self._by_name, *self._by_usual_form)
+        return frozenset(key for key in keys if " and " in key)
 
     def written(self, text: str) -> str | None:
         """As `named`, for words that may be no name: "us" is not "US", nor "shell" "Shell"."""
@@ -49,13 +65,18 @@ class Individuals:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of what decides the answers of `named` and `written`."""
-        return digest_lines(map(ascii, self._by_name.items()))
+        """A hash of what decides the answers of `named`, `also_called` and `written`."""
+        return digest_lines(map(ascii, [*self._by_name.items(), *self._by_usual_form.items()]))
 
     def _is_individual(self, iri: str) -> bool:
         classes = self._index.links(iri, RDF.type) - _PLAIN_CLASSES
         is_term = OK.EventType.value in classes or any(c.startswith(RESERVED) for c in classes)
         return not is_term
+
+
+def _usual_form(label: str) -> str:
+    """A label as an argument's `entity` would have it."""
+    return INITIALS.get(_ARTICLE.sub("", label).replace(".", "")) or LEGAL_FORM.sub("", label)
 
 
 def _capitals(text: str) -> int:

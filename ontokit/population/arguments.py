@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
@@ -17,12 +17,23 @@ from ontokit.ontology.digest import digest_lines
 from ontokit.population.english.boundaries import mended
 from ontokit.population.english.credits import clear_of, contacts_near, credits_of
 from ontokit.population.english.numbers import count_of, toll_in
-from ontokit.population.names import Names, whole_names
+from ontokit.population.missed_names import ACTING_FOR, missed_name
+from ontokit.population.names import whole_names
+from ontokit.population.short_names import Names
 
 Mentions = list[tuple[int, Event]]  # each event with the position of its main word
 
-_NOBODY = re.compile(r"(?:no(?![.\w-])|no-one\b|nobody\b|none\b|nothing\b|neither\b)", re.I)
-_AFTER_NO = re.compile(r"\b(?:no|not a single|not one|none of(?: the)?)[ -]$", re.I)
+_NOBODY = re.compile(
+    r"no(?![.\w-])|(?:no-one|nobody|none|nothing|neither|not a single|not one(?! but))\b", re.I
+)
+# The model may leave out any part of the words that deny.
+_DENIAL = re.compile(
+    r"\b(?:neither(?: [\w.'’-]+){1,5} nor(?: the| an?)?|no(?: other| further)?|not a single"
+    r"|(?:none|neither|not one) of(?: the| those| his| her| its| their)?(?: \d+)?"
+    r"(?:(?: \w+){1,2} (?:is|are|was|were))?|not one(?! but)|neither)[ -]",
+    re.I,
+)
+_LONGEST_DENIAL = 50  # characters
 _BOUND = re.compile(r"no (?:fewer|less|more) than", re.I)
 _AND = re.compile(r"(?:,|,? and|,? &) (?:the )?")
 # What comes before a name that is not the argument's head: "the son of", "a market in".
@@ -31,11 +42,6 @@ _RELATED = re.compile(rf"{_PREPOSITION}(?:the )?$")
 # "Rebels in eastern Ukraine" are not Ukraine, but "the minister of defence Ann Lee" is Ann Lee.
 _LOCATED = re.compile(rf"{_PREPOSITION}(?:[a-z-]+ ){{0,3}}$")
 _NAMED_AS = re.compile(r"\b(?:city|town|village|state|province|region|island|capital|port) of $")
-# "Hamas militants" act for Hamas, whereas "Walmart shoppers" are not Walmart.
-_ACTING_FOR = re.compile(
-    r"(?:['’]s)? (?:militants?|fighters?|forces|troops|gunmen|rebels|insurgents|militias?"
-    r"|militiamen|jihadists|guerrillas|agents|soldiers|warplanes)"
-)
 # "Ann Lee, 16, died" tells of one person.
 _AGE = re.compile(r"(?:(?<=[a-z], )|(?<=aged ))\d\d?[,.](?!\d)|\d+-year(?!-old)")
 
@@ -51,9 +57,12 @@ class ArgumentFinder:
             each.name: {name: role.name for name, role in roles if role and role.fits(each.iri)}
             for each in ontology.types
         }
-        # What the ontology decides here beyond its types: which have the roles of the user's own.
+        self._joined = ontology.individuals.joined
+        # What the ontology decides here beyond its types: which have the roles of the user's own,
+        # and which names with an "and" are no lists.
         own = [(t, r) for t, names in self._by_type.items() for r in names if r not in ROLES]
-        self.digest = digest_lines(map(ascii, own))[:8] if own else None
+        decided = [*own, *sorted(self._joined)]
+        self.digest = digest_lines(map(ascii, decided))[:8] if decided else None
 
     def add(
         self, pieces: Pieces, vectors: Floats, mentions: list[Mentions], mapper: Mapper = map
@@ -63,7 +72,7 @@ class ArgumentFinder:
         fillers, names = read_roles(self._backend, pieces, vectors, triggers, mapper)
         results = []
         for text, own, found in zip(pieces.texts, mentions, names, strict=True):
-            phrases = Phrases(text, found if own else [])
+            phrases = Phrases(text, found if own else [], self._joined)
             results.append([(at, self._filled(e, fillers[at], phrases)) for at, e in own])
         return results
 
@@ -89,11 +98,11 @@ def _clash(one: Argument, other: Argument) -> bool:
 class Phrases:
     """Reads what the spans of one text say."""
 
-    def __init__(self, text: str, names: Sequence[Name]) -> None:
+    def __init__(self, text: str, names: Sequence[Name], joined: Container[str] = ()) -> None:
         self._text, self._credits = text, credits_of(text)
         if self._credits:
             names = [Name(*clear_of(self._credits, n.start, n.end), n.kind) for n in names]
-        self._names = names = whole_names(text, names)
+        self._names = names = whole_names(text, names, joined)
         self._resolver = Names(text, names)
         self._starts, self._ends = [n.start for n in names], [n.end for n in names]
 
@@ -122,6 +131,9 @@ class Phrases:
         start, end = span
         if role != TIME and self._is_nobody(start, names):
             return
+        if not names and role in (AGENT, PATIENT):
+            missed = missed_name(text, start, end, self._resolver)
+            names = [missed] if missed else []
         gaps = [text[a.end : b.start] for a, b in pairwise(names)]
         is_list = gaps and all(map(_AND.fullmatch, gaps)) and gaps[-1] != ", "
         if is_list and role != PLACE and names[-1].end >= end:
@@ -136,22 +148,31 @@ class Phrases:
         self, role: str, start: int, end: int, names: Sequence[Name], confidence: float
     ) -> Argument:
         text = self._text[start:end]
-        count = count_of(text) if role == PATIENT and not _AGE.match(self._text, start) else None
+        count = None
+        if role == PATIENT and not _AGE.match(self._text, start):
+            people = [self._text[n.start : n.end] for n in names if n.kind == PERSON]
+            count = count_of(text, people)
         head = self._head(role, start, end, names)
         # "Five US Marines" are a number of people, and not the organisation.
         if not head or ((count or 0) > 1 and start < head.start):
             return Argument(role, start, end, text, count, confidence=confidence)
         entity, kind = self._resolver.resolve(head)
-        if role == PLACE and kind == PERSON and entity == text:
+        if role == PLACE and kind in (PERSON, None) and head.kind == PLACE:
+            entity, kind = self._text[head.start : head.end], PLACE
+        elif role == PLACE and kind == PERSON and entity == text:
             kind = PLACE  # The tagger guesses at a name that it has never seen.
         count = 1 if role == PATIENT and kind == PERSON else None
         return Argument(role, start, end, text, count, entity, kind, confidence)
 
     def _is_nobody(self, start: int, names: Sequence[Name]) -> bool:
         text = self._text
-        if _BOUND.match(text, start) or (names and names[0].start <= start):
+        if _BOUND.match(text, start):
             return False
-        return bool(_NOBODY.match(text, start) or _AFTER_NO.search(text, max(0, start - 16), start))
+        if _NOBODY.match(text, start):
+            return not (names and names[0].start <= start)  # "No Limits" is a name.
+        around = max(0, start - _LONGEST_DENIAL), start + _LONGEST_DENIAL
+        denials = (each for each in _DENIAL.finditer(text, *around) if each.start() < start)
+        return any(start <= each.end() and not _BOUND.match(text, each.start()) for each in denials)
 
     def _head(self, role: str, start: int, end: int, names: Sequence[Name]) -> Name | None:
         """The name that the whole span stands for, if there is one."""
@@ -159,8 +180,8 @@ class Phrases:
             return None
         text, last = self._text, names[-1]
         if last.end < end and text[last.end : end] not in (".", ")", ".)"):
-            acts = role == AGENT and last.kind != PERSON and len(names) == 1
-            return last if acts and _ACTING_FOR.fullmatch(text, last.end, end) else None
+            acts = role == AGENT and len(names) == 1 and ACTING_FOR.fullmatch(text, last.end, end)
+            return last if acts and self._resolver.resolve(last)[1] != PERSON else None
         if last.kind == ORGANISATION and text.startswith(" of the ", last.end):
             return None  # "The Office" is only a part of its name.
         # "Kano, Nigeria" is Kano, and "the World Bank (WB)" is the World Bank.

@@ -1,24 +1,16 @@
-"""The names of one document, each with the fullest form that the document gives it."""
+"""Cuts whole names out of a text, where the tagger gives too little or too much of them."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Container, Sequence
 
 from ontokit.corpus.institutions import BODIES, SITES, is_generic
 from ontokit.corpus.language import ENGLISH
 from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
+from ontokit.ontology.names import name_key
 from ontokit.population.places.names import Level
 from ontokit.population.places.senses import senses
 
-_LEGAL_FORM = re.compile(r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|[Pp]lc|PLC|AG|SA|SpA|GmbH)\.?$")
-_TITLE = re.compile(r"\b(?:(?P<man>Mr|Sir|Lord)|(?P<woman>Mrs|Ms|Miss|Lady))\.?\s+$")
-# Words for a relative who may bear the same surname.
-_RELATIVES = {
-    "man": re.compile(r"\b(?:her husband|widower|(?:his|her) father)\b", re.I),
-    "woman": re.compile(r"\b(?:his wife|widow|(?:his|her) mother)\b", re.I),
-}
 _COURTESY = re.compile(
     r"(?:(?:Mr|Mrs|Ms|Miss|Dr|Prof|Sir|Rev|Cllr|Capt|Col|Gen|Lt|Maj|Sgt|Gov|Rep|Sen)\.?\s+)+"
 )
@@ -38,23 +30,27 @@ _QUALIFIER = re.compile(
     rf"((?:(?!(?:{_GRAMMAR}|\w+day) )(?:[A-Z][\w-]+(?:['’]s?)?|\d+(?:st|nd|rd|th)) ){{1,5}})$"
 )
 _FIRM = re.compile(r" (?:Inc|Corp|Co|Ltd|LLC|LLP|[Pp]lc|PLC)\b")
+# What shows that "Marks and Spencer" is one firm. After "between" or a verb, "is" shows nothing.
+_AS_ONE = (
+    r"\b(?:business|chain|company|firm|giant|maker|retailer),? {pair}\b"
+    r"|(?:^|[.!?] |\n|[\"“]|\bthat |\bsaid ){pair}"
+    r"(?: (?:is|was|has|does|says|said it)|(?: [a-z]+){{1,2}}(?: [\d,]+ of)? its)\b"
+)
+# What makes a body's name of a place's: "Police Scotland", "Air France".
+_BODY = re.compile(rf"\b(?:{'|'.join(sorted(map(str.title, BODIES)))}|Air|Bank|Health|Team) $")
 _OCCUPATION = re.compile(r"(?:[a-z]{4,} )+(?=[A-Z])")
-_INITIALS = {
-    "US": "United States",
-    "UK": "United Kingdom",
-    "UN": "United Nations",
-    "EU": "European Union",
-}
 # The tagger may take only a part of "U.S.", "Al-Qaeda" or "S&P".
 _CUT_INITIALS = re.compile(r"\b(?:[A-Z]\.)+[A-Z]$")
 _CUT_START = re.compile(r"\b(?!Anti-|Pro-|Ex-)(?:[A-Z]\w*|[ae]l)[-&]\w$")
 _CUT_END = re.compile(r"(?:[-&][A-Z]\w*)*")
 _LOOK_BACK = 40  # characters
-_GENERATION = frozenset({"jr", "jr.", "sr", "sr.", "ii", "iii"})
 
 
-def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
-    """The tagger's names in whole words, without titles, and without those of storms."""
+def whole_names(text: str, found: Sequence[Name], joined: Container[str] = ()) -> list[Name]:
+    """The tagger's names in whole words, without titles, and without those of storms.
+
+    `joined` has the keys of names that are known to be one, though they hold an "and".
+    """
     storms = {text[start:end] for start, end, _ in found if _before(_STORM, text, start)}
     names: list[Name] = []
     for start, end, kind in found:
@@ -73,7 +69,7 @@ def whole_names(text: str, found: Sequence[Name]) -> list[Name]:
             start, _, kind = names.pop()
         elif names and _is_one_territory(text, names[-1], start, end):
             start, kind = names.pop().start, PLACE
-        elif names and _is_one_firm(text, names[-1], Name(start, end, kind)):
+        elif names and _is_one_firm(text, names[-1], Name(start, end, kind), joined):
             start, kind = names.pop().start, ORGANISATION
         name = _as_institution(text, Name(start, end, kind))
         while names and name.start < names[-1].end:  # Its owner may have been a name too.
@@ -86,18 +82,25 @@ def _is_one_territory(text: str, before: Name, start: int, end: int) -> bool:
     """The tagger reads "Trinidad and Tobago" as two names."""
     if text[before.end : start] not in (" and ", " and the ", " & "):
         return False
-    return any(each.level <= Level.REGION for each in senses(text[before.start : end]))
+    return _is_territory(text[before.start : end])
 
 
-def _is_one_firm(text: str, first: Name, second: Name) -> bool:
-    """Whether two names of one word each are a firm's: "Marks & Spencer", "Ernst and Young LLP"."""
-    words = text[first.start : second.end].split(" ")
+def _is_territory(name: str) -> bool:
+    return any(each.level <= Level.REGION for each in senses(name))
+
+
+def _is_one_firm(text: str, first: Name, second: Name, joined: Container[str]) -> bool:
+    """Whether two names are one firm's: "Marks & Spencer", "Ernst and Young LLP"."""
+    if text[first.end : second.start] not in (" and ", " & "):
+        return False
+    if name_key(pair := text[first.start : second.end]) in joined:
+        return True
+    words = pair.split(" ")
     if len(words) != 3 or PLACE in (first.kind, second.kind):
         return False
-    if words[1] != "and":
-        return words[1] == "&"
-    has_legal_form = bool(_FIRM.match(text, second.end))
-    return words[0] == words[2] or has_legal_form or f"{words[0]} & {words[2]}" in text
+    if words[0] == words[2] or f"{words[0]} & {words[2]}" in text or _FIRM.match(text, second.end):
+        return True
+    return bool(re.search(_AS_ONE.format(pair=re.escape(pair)), text))
 
 
 def _as_institution(text: str, name: Name) -> Name:
@@ -110,94 +113,10 @@ def _as_institution(text: str, name: Name) -> Name:
         return name._replace(start=qualifier.start(1))
     if is_generic(written) and (owner := _before(_OWNER, text, name.start)):
         return Name(owner.start(), name.end, ORGANISATION)
+    if name.kind == PLACE and (body := _before(_BODY, text, name.start)) and _is_territory(written):
+        return Name(body.start(), name.end, ORGANISATION)
     return name._replace(kind=ORGANISATION) if written.split()[-1].lower() in BODIES else name
 
 
 def _before(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
     return pattern.search(text, max(0, end - _LOOK_BACK), end)
-
-
-class Names:
-    """`found` are the names in `text`, in its order."""
-
-    def __init__(self, text: str, found: Sequence[Name]) -> None:
-        self._text = text
-        kinds: dict[str, Counter[str]] = defaultdict(Counter)
-        self._titles: dict[str, set[str]] = defaultdict(set)
-        self._longer: dict[str, set[str]] = defaultdict(set)
-        for name in found:
-            kinds[written := self._written(name)][name.kind] += 1
-            if title := self._title(name):
-                self._titles[written].add(title)
-        self._kinds = {written: votes.most_common(1)[0][0] for written, votes in kinds.items()}
-        for written, kind in self._kinds.items():
-            for short in _short_forms(written, kind):
-                self._longer[short].add(written)
-        self._first_words = {written.split()[0] for written in kinds if " " in written}
-        for written, votes in kinds.items():
-            if votes[PERSON] and self._is_only_a_surname(written):
-                self._kinds[written] = PERSON  # The tagger guesses at a bare surname.
-        for before, name in pairwise(found):
-            # "Hay'at Tahrir al-Sham (HTS)" says what it stands for, whatever the initials.
-            is_bracketed = text[before.end : name.start] + text[name.end : name.end + 1] == " ()"
-            short, full = self._written(name), self._written(before)
-            if is_bracketed and short.isupper() and before.kind == name.kind == ORGANISATION:
-                self._longer[_key(short)] = {full}
-        self._relatives: dict[str, bool] = {}
-
-    def resolve(self, name: Name) -> tuple[str, str]:
-        """The entity and its kind. A short form that fits two names is left as it is."""
-        written = self._written(name)
-        kind = self._kinds[written]
-        longer = self._longer.get(_key(written), set()) - {written}
-        if len({each.casefold() for each in longer}) == 1:
-            full = max(longer)  # Not the one in capitals, if there are both.
-            is_person = self._kinds[full] == PERSON
-            if is_person == (kind == PERSON) and not (is_person and self._may_be_kin(written)):
-                return full, self._kinds[full]
-        return written, kind
-
-    def _is_only_a_surname(self, word: str) -> bool:
-        """Whether it ends a full name and begins none. "Ford" may be short for "Ford Motor"."""
-        ends_one = any(each.endswith(f" {word}") for each in self._longer.get(_key(word), ()))
-        return ends_one and word not in self._first_words
-
-    def _may_be_kin(self, surname: str) -> bool:
-        """Whether the surname may also be that of a relative whose full name is not given."""
-        titles = self._titles[surname]
-        for title in titles - self._relatives.keys():
-            self._relatives[title] = bool(_RELATIVES[title].search(self._text))
-        return len(titles) > 1 or any(self._relatives[title] for title in titles)
-
-    def _written(self, name: Name) -> str:
-        written = " ".join(self._text[name.start : name.end].split())
-        if re.search(r"\.\w$", written) and self._text.startswith(".", name.end):
-            written += "."  # "U.S."
-        first, _, rest = written.partition(" ")
-        if rest and (owner := _INITIALS.get(first.replace(".", ""))) and is_generic(rest):
-            return f"{owner} {rest}"
-        return _LEGAL_FORM.sub("", written) if name.kind == ORGANISATION else written
-
-    def _title(self, name: Name) -> str | None:
-        title = _before(_TITLE, self._text, name.start)
-        return title and title.lastgroup
-
-
-def _short_forms(name: str, kind: str) -> set[str]:
-    """A person's first name and surname. For anything else, acronyms and "the Court"."""
-    if len(words := name.split()) < 2:
-        return set()
-    if kind == PERSON:
-        words = [word.strip(",") for word in words if word.lower() not in _GENERATION] or words
-        # "bin Laden" and "Van der Bellen" are surnames too, and "Assad" is short for "al-Assad".
-        endings = [" ".join(words[n:]) for n in range(1, len(words))]
-        return set(map(_key, [words[0], *endings, re.sub(r"^[a-z]+-", "", words[-1])]))
-    initials = "".join(word[0] for word in re.split(r"[ -]", name) if word)
-    forms = initials.upper(), "".join(filter(str.isupper, initials))
-    parts = (" ".join(part) for n in range(1, len(words)) for part in (words[:n], words[n:]))
-    return {form for form in forms if len(form) > 1} | set(map(_key, filter(is_generic, parts)))
-
-
-def _key(short: str) -> str:
-    """Capitals stay apart from words, so that "WHO" is never "Who"."""
-    return short.replace(".", "") if short.isupper() else short.casefold()

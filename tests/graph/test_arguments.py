@@ -13,6 +13,7 @@ from ontokit.corpus import Argument, Document, Event, Place
 from ontokit.graph import view
 from ontokit.graph.derived.closure import Inference
 from ontokit.graph.loading.admission import Admission
+from ontokit.graph.rdf.referents import entity_iri
 from ontokit.graph.sparql.results import to_python
 from ontokit.graph.store.folder import Folder
 from ontokit.ontology.built_in_terms import built_in_triples
@@ -103,6 +104,30 @@ def test_a_name_is_one_node_with_its_commonest_spelling_and_a_surname_is_not(gra
     assert column(graph, query) == ["bin Laden", "the US"]
     count = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o FILTER(REGEX(STR(?s), ':(argument|local):')) }"
     assert graph.query(count) == from_export(graph, count)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind", "expected"),
+    [
+        ("Van Dijk", "Van Dijk", "person", "a_van-dijk"),
+        ("Miller", "Officer Miller", "person", "a_officer-miller"),
+        ("Ann King", "Ann King", "person", "entity:ann_king"),
+        ("Jordan", "Michael Jordan", "person", "entity:michael_jordan"),
+        ("Jordan", "Jordan", "place", "#jordan"),
+        ("King Salman", "Salman", "person", "#king"),
+        ("Apple", "Apple", "organisation", "#apple"),
+        ("Apple", "Apple", "person", "a_apple"),
+        ("America", "United States", "place", "#usa"),
+        ("Acme", "Acme", "organisation", "entity:acme"),
+    ],
+)
+def test_the_documents_own_name_decides_the_node(war, text, name, kind, expected):
+    labels = {"jordan": "Jordan", "king": "King Salman", "apple": "Apple Inc.", "usa": "U.S.A."}
+    labels |= {"one": "Acme Ltd", "two": "Acme Inc"}
+    lines = (f':{x} a owl:NamedIndividual ; rdfs:label "{label}" .' for x, label in labels.items())
+    war.write_text("\n".join([WAR, *lines]))
+    argument = Argument("agent", 0, len(text), text, entity=name, kind=kind)
+    assert entity_iri(argument, "a", Ontology.load(war).individuals).endswith(expected)
 
 
 def test_an_institution_that_many_countries_have_is_not_shared(graph):

@@ -8,7 +8,8 @@ from ontokit import Populator
 from ontokit.model.roles import Name
 from ontokit.population.arguments import Phrases
 from ontokit.population.english.numbers import count_of
-from ontokit.population.names import Names, whole_names
+from ontokit.population.names import whole_names
+from ontokit.population.short_names import Names
 
 GOMA = {"text": "Rebels killed 14 people in Goma on Tuesday.", "date": "2026-03-05"}
 
@@ -124,6 +125,14 @@ def test_an_argument_has_an_entity_only_if_it_is_that_name(role, text, name, kin
         ("Call [two men at (318) 555]-0146.", [("two men", 2)]),
         ("Call [01632 960123].", []),
         ("Write to [desk@example.com].", []),
+        ("Not [a single person] died.", []),
+        ("[Not one person] died.", []),
+        ("Not one but [two men] died.", [("two men", 2)]),
+        ("Neither [driver] died.", []),
+        ("Neither the driver nor [a child] died.", []),
+        ("None of the injured were [British].", []),
+        ("None of the men shot [a child].", [("a child", 1)]),
+        ("No fewer than [30 men] died.", [("30 men", 30)]),
         ("It killed [500-1000] there.", [("500-1000", 500)]),
         ("It killed [850-1250 people].", [("850-1250 people", 850)]),
     ],
@@ -159,6 +168,11 @@ def test_a_span_is_mended_and_kept_out_of_credits_and_contact_details(marked, ex
         ("[Johnson] and [Johnson] left", "person", ["Johnson and Johnson"]),
         ("[Ernst] and [Young] LLP left", "organisation", ["Ernst and Young"]),
         ("[Ford] and [Fiat] left", "organisation", ["Ford", "Fiat"]),
+        ("[Marks] and [Spencer] has left", "person", ["Marks and Spencer"]),
+        ("[Marks] and [Spencer] shut 20 of its shops", "person", ["Marks and Spencer"]),
+        ("the retailer [Marks] and [Spencer] left", "person", ["Marks and Spencer"]),
+        ("Police held [Lee] and [Roe] was freed", "person", ["Lee", "Roe"]),
+        ("Police [Scotland] left", "place", ["Police Scotland"]),
         ("[Peru] & [Chile] left", "place", ["Peru", "Chile"]),
     ],
 )
@@ -195,6 +209,58 @@ def test_a_toll_is_the_number_of_the_dead(populator, text, counts):
 def test_a_bulletin_tells_the_news_of_its_day(populator, text):
     [document] = populator.read([{"text": text, "date": "2020-07-26"}])
     assert document.events[-1].time == "2020-07-26"
+
+
+@pytest.mark.parametrize(
+    ("text", "tagged", "expected"),
+    [
+        ("[Taliban fighters] left.", {}, ("Taliban", "organisation")),
+        ("[The Taliban] left.", {}, ("Taliban", "organisation")),
+        ("[Iran-backed Houthi rebels] left.", {}, ("Houthi", "organisation")),
+        ("[Syrian rebels] left.", {}, (None, None)),
+        ("[Kurdish fighters] left.", {}, (None, None)),
+        ("[Sunni militants] left.", {}, (None, None)),
+        ("[Government forces] left.", {}, (None, None)),
+        ("[The Israelis] left.", {}, (None, None)),
+        ("[The MPs] left.", {}, (None, None)),
+        ("[Protesters] left.", {}, (None, None)),
+        (
+            "The World Health Organization came. [The WHO] left.",
+            {"World Health Organization": "organisation"},
+            ("World Health Organization", "organisation"),
+        ),
+        ("[Al-Shabaab militants] left.", {"Al-Shabaab": "person"}, ("Al-Shabaab", "organisation")),
+        ("[Haftar forces] left.", {"Haftar": "person"}, (None, None)),
+        (
+            "Tom Houston came. [Houston] left.",
+            {"Tom Houston": "person", "(?<!Tom )Houston": "place"},
+            ("Tom Houston", "person"),
+        ),
+        (
+            "Tom Houston lives in Houston. [Houston] left.",
+            {"Tom Houston": "person", "(?<!Tom )Houston": "place"},
+            (None, None),
+        ),
+    ],
+)
+def test_a_name_that_the_tagger_missed_or_mistyped_is_read_from_the_text(text, tagged, expected):
+    start, end, text = text.index("["), text.index("]") - 1, re.sub(r"[][]", "", text)
+    names = [
+        Name(*m.span(), kind) for name, kind in tagged.items() for m in re.finditer(name, text)
+    ]
+    [found] = Phrases(text, sorted(names)).arguments("agent", start, end, 0.9)
+    assert (found.entity, found.kind) == expected
+
+
+def test_the_label_of_an_individual_is_no_list(tmp_path):
+    (ontology := tmp_path / "own.ttl").write_text(
+        """@prefix owl: <http://www.w3.org/2002/07/owl#> .
+        <urn:example> a owl:Ontology ; owl:imports <urn:ontokit:news> .
+        <urn:example#firm> a owl:NamedIndividual ;
+            <http://www.w3.org/2000/01/rdf-schema#label> "Marks and Spencer plc" ."""
+    )
+    [event] = Populator(ontology).extract("Marks and Spencer fired 200 staff.").events
+    assert [each.entity for each in event.arguments if each.entity] == ["Marks and Spencer"]
 
 
 def test_a_new_type_has_roles_with_no_training(tmp_path):
@@ -248,7 +314,24 @@ def test_arguments_are_whole_spans_of_their_sentence(populator, words):
         ("five people, three men and two women", 5),
         ("three homes, two barns and a shed", 6),
         ("12 passengers and the driver", 13),
-        ("12 passengers and the crew", 12),
+        ("12 passengers and the crew", None),
+        ("12 passengers and crew", 12),
+        ("20 men, women and children", 20),
+        ("a policeman and civilians", None),
+        ("two soldiers and others", None),
+        ("a couple and their two children", 4),
+        ("an elderly couple and a child", 3),
+        ("a couple of people", None),
+        ("3 people in Lyon and 5 in Marseille", 8),
+        ("two men, aged 20 and 30", 2),
+        ("a man, 34, and a woman, 30", 2),
+        ("Ann Lee and her two sons", 3),
+        ("Dr. Ann Lee, Tom Roe and three guards", 5),
+        ("Ann Lee and her cabinet", None),
+        ("Ann Lee, a nurse, and a boy", None),
+        ("two people, Ann Lee and Tom Roe", 2),
+        ("two nurses, Ann Lee and Tom Roe", 2),
+        ("the parents of Ann Lee and a boy", None),
         ("another publisher and two writers", 3),
         ("a policeman and dozens of civilians", None),
         ("a family of five", 5),
@@ -270,7 +353,7 @@ def test_arguments_are_whole_spans_of_their_sentence(populator, words):
     ],
 )
 def test_counts(phrase, count):
-    assert count_of(phrase) == count
+    assert count_of(phrase, ["Ann Lee", "Tom Roe"]) == count
 
 
 @given(st.integers(0, 10**9), st.text(max_size=30))
@@ -284,8 +367,19 @@ def test_any_number_in_digits_is_read_and_no_text_fails(number, text):
     [
         ("[Ann Lee] spoke. [Lee] left.", "Ann Lee"),
         ("[Ann Lee] met [Tom Lee]. [Lee] left.", "Lee"),
-        ("[Tom Lee] and his wife came. Mrs [Lee] left.", "Lee"),
-        ("[Tom Lee] came. Mr [Lee] spoke. Ms [Lee] left.", "Lee"),
+        ("[Tom Lee] and his wife came. Mrs [Lee] left.", "Mrs Lee"),
+        ("[Tom Lee] came. Mr [Lee] spoke. Ms [Lee] left.", "Ms Lee"),
+        ("Mr [Tom Lee] came. Mrs [Lee] left.", "Mrs Lee"),
+        ("[Ann Lee] came. Dr [Lee] left.", "Ann Lee"),
+        ("Dr [Lee] was shot. [Tom Lee] fled. Dr [Lee] died.", "Dr Lee"),
+        ("[Tom Lee], 30, shot Officer [Lee].", "Officer Lee"),
+        ("[Tom Lee] shot Officer [Lee]. [Lee] left.", "Lee"),
+        ("Prince [Mohammed bin Salman] came. King [Salman] left.", "King Salman"),
+        ("[Tom Lee], the president's son, came. President [Lee] left.", "President Lee"),
+        ("[Ann Lee], the town's mayor, came. Mayor [Lee] left.", "Ann Lee"),
+        ("Secretary of State [Ann Lee] came. Secretary [Lee] left.", "Ann Lee"),
+        ("Sergeant [Ann Lee] met [Tom Lee]. Sgt. [Lee] left.", "Ann Lee"),
+        ("Officer [Lee] left.", "Lee"),
         ("[Bashar al-Assad] spoke. [Assad] left.", "Bashar al-Assad"),
         ("[Ann Lee] came. {Lee} spoke. [Lee] ate. {Lee} left.", "Ann Lee"),
         ("[Henry Ford] ran {Ford Motor}. [Ford] ate. {Ford} grew. {Ford} fell.", "Ford"),

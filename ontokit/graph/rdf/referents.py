@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from ontokit.corpus import Argument, Place
 from ontokit.corpus.institutions import is_generic
+from ontokit.corpus.people import is_surname
 from ontokit.corpus.records import PERSON, TIME
 from ontokit.graph.rdf.iris import ENTITY, GEONAMES, LOCAL, PLACE, escaped
 from ontokit.graph.store.journal_files import digest
@@ -16,11 +17,11 @@ def entity_iri(argument: Argument, document_id: str, individuals: Individuals) -
     """The user's individual that an argument names, or else a node for its name, if it has one."""
     name = argument.entity
     may_link = individuals and argument.role != TIME  # "May" is then a month.
-    if may_link and (iri := individuals.named(name or "") or individuals.written(argument.text)):
+    if may_link and (iri := _individual(argument, individuals)):
         return iri
     if not name or not (slug := _slug(name)):
         return None
-    if (argument.kind == PERSON and _is_surname(name)) or is_generic(name):
+    if (argument.kind == PERSON and is_surname(name)) or is_generic(name):
         # What follows the last `_` must be all that is not the document's id.
         return f"{LOCAL}{escaped(document_id)}_{slug.replace('_', '-')}"
     return ENTITY + slug
@@ -36,9 +37,17 @@ def place_iri(place: Place) -> str:
     return f"{PLACE}{_slug(place.name)}-{digest(repr(known).encode())[:8]}"
 
 
-def _is_surname(name: str) -> bool:
-    """Whether it is one word, apart from particles such as those of "bin Laden"."""
-    return sum(not word.islower() for word in name.split()) < 2
+def _individual(argument: Argument, individuals: Individuals) -> str | None:
+    """The name that the document gives the words counts for more than the words do."""
+    name, text = argument.entity, argument.text
+    if not name:
+        return individuals.written(text)
+    if iri := individuals.named(name):
+        return iri
+    if argument.kind != PERSON:
+        return individuals.written(text) or individuals.also_called(name)
+    # "King Salman" says more than "Salman", but "Jordan" says less than "Michael Jordan".
+    return individuals.written(text) if name_key(name) in name_key(text) else None
 
 
 @lru_cache(maxsize=2**14)

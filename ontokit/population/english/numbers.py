@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ontokit.corpus import Span
+from ontokit.corpus.institutions import BODIES
 
 _UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
@@ -39,17 +41,22 @@ _MEASURE = re.compile(
 # "A man", "another", "the 20-year-old driver"
 _ONE = re.compile(r"an? |another\b|(?:\S+ ){0,3}\w+[ -](?:year|month)[ -]old\b(?!.*(?:s|men|ren)$)")
 _BOTH = re.compile(r"both(?:$| (?:[\w-]+ )?\w+(?:s|men|ren|ple)$)")
+_COUPLE = re.compile(r"(?:an?|the) (?:[\w-]+ ){0,2}couple(?:$| (?:in|from|aged)\b)")
 _NOT_ONE = re.compile(
     r"\b(?:of|few|several|couple|pair|family|group|crowd|crew|gang|team|convoy|patrol|unit|mob"
     r"|number|majority|third|quarter|dozen|hundred|thousand|million|further|total|estimated)\b"
 )
 _PARTS = re.compile(r"(?<!hundred)(?<!thousand),? and |, ")
 _RANGE = re.compile(rf"between ({_NUMBER}) and ")
+# A bare number after a comma is an age: "a teacher, 34", "two men, aged 20 and 30".
+_AGES = re.compile(r"(?:,|,? aged?) \d{1,3}(?:(?:,| and| to) \d{1,3})*(?=,|$| and )")
+_PREPOSITION = re.compile(r" (?:of|in|at|on|from|for|with|near|between|to) ")
+_OWN_ITEM = re.compile(r"(?:the|an?|his|her|its|their|some|more|others?)\b|\d")
 _DETAIL = re.compile(r",? (?:including|among them|(?<=, )\w+ of (?:them|whom))\b|\(")
 _UNCOUNTED = re.compile(r"\b(?:dozens|scores|hundreds|thousands|several|many|numerous)\b")
 # In a list, these are one each: "12 passengers and the driver".
 _ONE_MORE = re.compile(r"(?:the|his|her|its|their) \w+(?<!s)(?<!men)(?<!ren)(?<!ed)")
-_SEVERAL = re.compile(r"\b(?:people|police|crew|staff|family|rest|other|dead|personnel)$")
+_SEVERAL = re.compile(r"\b(?:people|staff|rest|other|dead|personnel|delegation|entourage)$")
 # What follows only divides them: "five people, three men and two women".
 _TOTAL = re.compile(r"\b(?:people|persons|others|victims|hostages)(?=, )")
 _TOLL = re.compile(
@@ -60,19 +67,42 @@ _TOLL = re.compile(
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 
 
-def count_of(phrase: str) -> int | None:
-    """The sum of what the parts of `phrase` state. Money, measures and ages are no counts."""
+def count_of(phrase: str, people: Sequence[str] = ()) -> int | None:
+    """The sum of what the parts of `phrase` state. Money, measures and ages are no counts.
+
+    Each of the `people` named in it is one. A list with an uncounted item has no count.
+    """
     text = _DETAIL.split(" ".join(phrase.lower().split()), maxsplit=1)[0]
-    first, *others = _PARTS.split(_RANGE.sub(r"\1 to ", text))
-    # A bare number after a comma is an age: "a teacher, 34".
-    others = [part for part in others if not part.strip(",").isdigit()]
+    text = _AGES.sub("", _RANGE.sub(r"\1 to ", text)).rstrip(",")
+    first, *others = parts = _PARTS.split(text)
     total = _count(first)
     if not others or (total and _TOTAL.search(text, 0, len(first) + 2)):
         return total
-    counts = {part: _count(part) for part in (first, *others)}
-    if not any(counts.values()) or _UNCOUNTED.search(text):
+    if _UNCOUNTED.search(text):
         return None
-    return sum(counts[part] or _is_one_more(part) for part in (first, *others))
+    counts = [_count(part) for part in parts]
+    if " and " not in text:  # Commas alone may only describe: "a man, who was unarmed".
+        return sum(filter(None, counts)) or None
+    names = tuple(" ".join(name.lower().split()) for name in people)
+    named = [part.endswith(names) and not _PREPOSITION.search(part) for part in parts]
+    if total and total == sum(named[1:]) == len(others) and text.startswith(",", len(first)):
+        return total  # "two men, Tom Lee and Bob Roe"
+    if not any([*counts, *named]) or _may_describe(text, parts, named):
+        return None
+    items = [
+        n or int(one or _is_one_more(p)) for n, one, p in zip(counts, named, parts, strict=True)
+    ]
+    if all(items):
+        return sum(items)
+    # The first number may cover them all: "20 men and women", "a ban on cars and vans".
+    is_shared = not any(items[1:]) and not any(map(_OWN_ITEM.match, others))
+    return total if total and is_shared and (total > 1 or _PREPOSITION.search(first)) else None
+
+
+def _may_describe(text: str, parts: Sequence[str], named: Sequence[bool]) -> bool:
+    """Whether a name and the words beside it may be one person: "Ann Lee, a nurse, and a boy"."""
+    pairs = zip(pairwise(parts), pairwise(named), strict=True)
+    return any(one != other and f"{a}, {b}" in text for (a, b), (one, other) in pairs)
 
 
 def toll_in(text: str, start: int, end: int) -> Span | None:
@@ -82,12 +112,14 @@ def toll_in(text: str, start: int, end: int) -> Span | None:
 
 
 def _is_one_more(part: str) -> bool:
-    return bool(_ONE_MORE.fullmatch(part)) and not _SEVERAL.search(part)
+    if not _ONE_MORE.fullmatch(part) or part.split()[-1] in BODIES:
+        return False
+    return not (_SEVERAL.search(part) or _NOT_ONE.search(part))
 
 
 def _count(part: str) -> int | None:
     if not (found := _COUNTED.fullmatch(part)):
-        if _BOTH.match(part):
+        if _BOTH.match(part) or _COUPLE.match(part):
             return 2
         return 1 if _ONE.match(part) and not _NOT_ONE.search(part) else None
     number, rest = found["number"], found["rest"]

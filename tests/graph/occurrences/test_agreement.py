@@ -55,6 +55,9 @@ def test_the_best_sentence_has_the_latest_toll(one):
         ("3 men, 4 women and 2 children", 9),
         ("14 people, among them 3 children", 14),
         ("14 people, 3 children", 14),
+        ("3 men in Lyon and 5 women in Nice", 8),
+        ("3 men in Lyon and five in Nice", None),
+        ("3 men in Lyon and five were hurt", 3),
     ],
 )
 def test_only_a_list_of_patients_is_summed(text, expected):
