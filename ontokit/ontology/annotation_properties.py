@@ -10,13 +10,14 @@ from pyoxigraph import NamedNode
 from ontokit.ontology.index import Index, reach
 from ontokit.ontology.vocabulary import DCTERMS, RDFS, SKOS, Namespace, local_name
 
-# OBO's properties have numbers for names, and the files that use them seldom label them.
+# These properties have numbers for names, and the files that use them seldom label them.
 _OBO = Namespace("http://purl.obolibrary.org/obo/")
+_NCIT = Namespace("http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#")
 
 # Each of these is the end of a property's name or label, as in `hasExactSynonym`.
 _DEFINITION = "definition|def|gloss"
 _DESCRIPTION = "description"
-_SYNONYM = "synonyms?|alt(ernate|ernative)? (label|name|term)"
+_SYNONYM = "syn(onyms?)?|alt(ernate|ernative)? (label|name|term)"
 _EXAMPLE = "examples?( sentence| of usage)?"
 # These say something else of a class, whatever property they are under.
 _UNSUITED = re.compile(
@@ -36,7 +37,7 @@ class AnnotationProperties:
 
     @cached_property
     def definitions(self) -> list[NamedNode]:
-        return self._find([SKOS.definition, _OBO.IAO_0000115], _DEFINITION)
+        return self._find([SKOS.definition, _OBO.IAO_0000115, _NCIT.P97], _DEFINITION)
 
     @cached_property
     def comments(self) -> list[NamedNode]:
@@ -44,7 +45,8 @@ class AnnotationProperties:
 
     @cached_property
     def synonyms(self) -> list[NamedNode]:
-        return self._find([SKOS.altLabel, _OBO.IAO_0000118], _SYNONYM)
+        standard = [SKOS.altLabel, _OBO.IAO_0000118, _NCIT.P90, DCTERMS.alternative]
+        return self._find(standard, _SYNONYM)
 
     @cached_property
     def examples(self) -> list[NamedNode]:

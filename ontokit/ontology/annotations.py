@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 from urllib.parse import unquote
+
+from pyoxigraph import Literal, NamedNode, Triple
 
 from ontokit.ontology.annotation_properties import AnnotationProperties, as_words
 from ontokit.ontology.comments import defining_part
 from ontokit.ontology.event_types import EventType, spelling
 from ontokit.ontology.index import Index
 from ontokit.ontology.mappings import read_mappings
-from ontokit.ontology.vocabulary import BUILT_IN, RDFS, SKOS, local_name
+from ontokit.ontology.vocabulary import BUILT_IN, RDF, RDFS, SKOS, Namespace, local_name
 
-_LABELS = (SKOS.prefLabel, RDFS.label)
+_SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_LABELS = (SKOS.prefLabel, _SKOS_XL.prefLabel, RDFS.label)
+# Where a node that stands for a text has it.
+_WORDING = (_SKOS_XL.literalForm, RDF.value, RDFS.label)
 
 
 class Annotations:
@@ -27,7 +33,7 @@ class Annotations:
         index = self._index
         label, *others = labels(index, iri)
         # The model reads English, so beside an English label other languages would only mislead it.
-        foreign = not index.texts(iri, *_LABELS, foreign=False)
+        foreign = not _texts(index, iri, *_LABELS, foreign=False)
         words = (*self._synonyms(iri, label, foreign), *others)
         seeds = {seed for seed in words if any(map(str.isalnum, seed))}
         examples = (index.texts(iri, each, foreign=foreign) for each in self._properties.examples)
@@ -48,14 +54,14 @@ class Annotations:
     def _definition(self, iri: str, foreign: bool) -> str:
         properties = self._properties
         for each in (*properties.definitions, *properties.comments):
-            texts = self._index.texts(iri, each, foreign=foreign, tagged_first=True)
+            texts = _texts(self._index, iri, each, foreign=foreign, tagged_first=True)
             parts = texts if each in properties.definitions else map(defining_part, texts)
             if definition := " ".join(filter(None, parts)):
                 return definition
         return ""
 
     def _synonyms(self, iri: str, label: str, foreign: bool) -> Iterator[str]:
-        texts = partial(self._index.texts, iri, foreign=foreign)
+        texts = partial(_texts, self._index, iri, foreign=foreign)
         # People type lists of seeds, but a term such as "death, accidental" has its own comma.
         yield from texts(SKOS.altLabel, separator=r"[,;|\r\n]")
         for each in self._properties.synonyms:
@@ -66,7 +72,24 @@ class Annotations:
 def labels(index: Index, iri: str) -> list[str]:
     """The class's labels as words, or else its name. One that spells the name comes first."""
     name = unquote(local_name(iri))
-    stated = index.texts(iri, *_LABELS, tagged_first=True) or [as_words(name.replace("-", " "))]
+    stated = _texts(index, iri, *_LABELS, tagged_first=True) or [as_words(name.replace("-", " "))]
     by_spelling = {spelling(text): text for text in sorted(stated, reverse=True)}
     ordered = sorted(by_spelling.values(), key=lambda t: (spelling(t) != spelling(name), t))
     return [text if " " in text else as_words(text) for text in ordered]
+
+
+def _texts(index: Index, iri: str, *predicates: NamedNode, **options: Any) -> tuple[str, ...]:
+    """As `Index.texts`, where a value may also be a node that holds the text, as in SKOS-XL."""
+    values = [(each, value) for each in predicates for value in index.values(iri, each)]
+    if not all(isinstance(value, Literal) for _, value in values):
+        index = Index(
+            Triple(NamedNode(iri), each, text)
+            for each, value in values
+            for text in _wording(index, value)
+            if isinstance(text, Literal)
+        )
+    return index.texts(iri, *predicates, **options)
+
+
+def _wording(index: Index, value: object) -> list[object]:
+    return next(filter(None, (index.values(value, each) for each in _WORDING)), [value])

@@ -19,6 +19,18 @@ _ASIDE = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# These say where the class is in another scheme. They often come before its definition.
+_REFERENCE = re.compile(
+    r"""\W*(
+        (?i: (this\ (class\ |term\ |concept\ )?)? (is\ )?
+            (correspond(s|ing)|equivalent|identical|same|maps|mapped|aligned|adapted|derived)
+            \ (to|as|from|with)\b
+        ) .* ([A-Z]{2}|\d|\ [A-Z]|\w:\w)  # It names the scheme.
+      | (\S+\ ){0,3} (?i:code|id|identifier|section|article|category|no\.) :?\ \S*[A-Z\d]\S*$
+      | (?!(An?|The)\ ) (\S+\ )? [A-Z]{2}\S*(:|\ (\S+\ )?) [A-Z]?\d\S*$  # As in "ICD-10: X85".
+    )""",
+    re.VERBOSE,
+)
 # "The subclass of Motion where" is said of the class, and not of its events.
 _PREAMBLE = re.compile(
     r"^(the|an?) (sub-?)?class of \w+ (where|were|in which) |^def(inition)?: *", re.IGNORECASE
@@ -27,7 +39,7 @@ _MOST_SENTENCES = 2
 
 
 def defining_part(comment: str) -> str:
-    """The comment's first sentences, up to any that is an aside.
+    """The comment's first sentences, up to any that is an aside, and without cross-references.
 
     >>> defining_part("The subclass of Motion where a thing falls. Note that it may be pushed.")
     'a thing falls.'
@@ -35,5 +47,6 @@ def defining_part(comment: str) -> str:
     ''
     """
     parts = (part for each in _SENTENCE_END.split(comment) for part in _HEADING.split(each))
-    defining = list(takewhile(lambda part: not _ASIDE.match(part), parts))
+    said = takewhile(lambda part: not _ASIDE.match(part), parts)
+    defining = [part for part in said if not _REFERENCE.match(part)]
     return _PREAMBLE.sub("", " ".join(defining[:_MOST_SENTENCES]))

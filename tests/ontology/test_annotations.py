@@ -16,6 +16,8 @@ NAMESPACES = {
     "oio": "http://www.geneontology.org/formats/oboInOwl#",
     "schema": "https://schema.org/",
     "dc": "http://purl.org/dc/elements/1.1/",
+    "ncit": "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#",
+    "xl": "http://www.w3.org/2008/05/skos-xl#",
     **PREFIXES,
 }
 
@@ -32,6 +34,7 @@ def leak(turtle):
         ("obo:IAO_0000115", ""),
         ("schema:description", ""),
         ("dc:description", ""),
+        ("ncit:P97", ""),
         (":definition", ""),
         (":hasDefinition", ""),
         (":P97", ':P97 rdfs:label "DEFINITION" .'),
@@ -41,6 +44,26 @@ def leak(turtle):
 )
 def test_a_definition_is_found(property, declaration):
     assert leak(f'{declaration} :Leak {property} "Gas escapes." .').definition == "Gas escapes."
+
+
+@pytest.mark.parametrize(
+    "turtle",
+    [
+        ':Leak skos:definition [ rdf:value "Gas escapes." ; rdfs:label "First draft" ] .',
+        ':Leak oio:hasDefinition [ rdfs:label "Gas escapes."@en, "Sale gas."@es ] .',
+        ':Leak oio:hasDefinition :d1 . :d1 rdfs:label "Gas escapes." .',
+        ':Leak skos:definition [ dc:source "A book" ] ; rdfs:comment "Gas escapes." .',
+    ],
+)
+def test_a_definition_may_be_a_node(turtle):
+    assert leak(turtle).definition == "Gas escapes."
+
+
+def test_labels_may_be_nodes():
+    found = leak("""
+        :Leak xl:prefLabel [ xl:literalForm "Gas leak" ] ; xl:altLabel [ xl:literalForm "drip" ] ;
+            :FULL_SYN "ooze" ; ncit:P90 "seepage" ; dcterms:alternative "spill" .""")
+    assert (found.label, found.seeds) == ("Gas leak", ("drip", "ooze", "seepage", "spill"))
 
 
 def test_a_definition_comes_before_comments_and_notes_are_none():
@@ -66,6 +89,14 @@ def test_a_definition_comes_before_comments_and_notes_are_none():
         ("Gas escapes. Should this be under Spill?", "Gas escapes."),
         ("Added by the editors in 2019.", ""),
         ("See https://example.org/leaks", ""),
+        ("Corresponds to ICCS section 0502.", ""),
+        ("Equivalent to the GEDCOM MARR tag.", ""),
+        ("UCR offence code 120. Gas escapes.", "Gas escapes."),
+        ("Gas escapes. ICD-10: X47", "Gas escapes."),
+        ("Derived from a leak of gas.", "Derived from a leak of gas."),
+        ("DNA binds p53.", "DNA binds p53."),
+        ("An infection with COVID-19.", "An infection with COVID-19."),
+        ("Gas is let out contrary to section 5.", "Gas is let out contrary to section 5."),
         ("Checks are run on a pipe.", "Checks are run on a pipe."),
         ("Notes are printed.", "Notes are printed."),
     ],
