@@ -15,7 +15,7 @@ from ontokit.ontology import EventType
 from ontokit.ontology.vocabulary import PREFIXES
 from ontokit.population.evidence import evidence
 from ontokit.population.known_types.catalogue import Catalogue
-from ontokit.population.known_types.namesakes import differs
+from ontokit.population.known_types.namesakes import compare
 
 NAMESPACES = {
     "": "http://x.org/w#",
@@ -74,6 +74,29 @@ def found(ontology, text):
             "known by mapping as ontoevent:Attack",
         ),
         ('Leak skos:example "Gas leaked out.", "It [seeped]."', "new; label, 2 examples"),
+        ('Attack skos:example "She had an asthma [attack]."', "new; label, 1 example"),
+        ('Attack skos:example "Gout attacks hurt."', "new; label, 1 example"),
+        (
+            'Attack skos:example "Rebels [attacked] the town."',
+            "known by name as ontoevent:Attack; 1 example",
+        ),
+        (
+            'Arrest skos:example "He was [nicked] on Friday."',
+            "known by name as ontoevent:Arrest; 1 example",
+        ),
+        ('Robbery rdfs:comment "UCR offence code 120."', "known by name as ontoevent:Robbery"),
+        (
+            'Drowning skos:closeMatch ev:Death ; skos:definition "A person dies under water."',
+            "new; label, definition; under ontoevent:Death",
+        ),
+        (
+            'Drowning skos:exactMatch frame:Death ; skos:definition "A person dies under water."',
+            "known by mapping as ontoevent:Death",
+        ),
+        (
+            'Larceny skos:closeMatch ev:Theft ; skos:definition "Someone steals property."',
+            "known by mapping as ontoevent:Theft",
+        ),
         ("E17", "nothing to go on"),
     ],
 )
@@ -87,9 +110,21 @@ def test_a_definition_says_whether_a_name_is_the_known_one():
     parted = {"same": [], "other": []}
     for kind, name, definition in rows:
         known = catalogue.types[catalogue.named(name)]
-        parted[kind].append(differs(EventType("", name, name, definition), known))
+        parted[kind].append(compare(EventType("", name, name, definition), known) == "other")
     assert not any(parted["same"])
-    assert sum(parted["other"]) >= 0.9 * len(parted["other"])
+    assert sum(parted["other"]) >= 0.95 * len(parted["other"])
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        'Elect skos:definition "A taxpayer chooses a tax treatment."',
+        'Pardon skos:definition "A priest absolves a penitent of sin."',
+    ],
+)
+def test_a_doubtful_namesake_is_named(said, caplog):
+    lines(own(said))
+    assert f"owl:disjointWith <urn:ontokit:ontoevent#{said.split()[0]}>" in caplog.text
 
 
 def test_an_illness_gets_no_bombings(caplog):
@@ -123,6 +158,16 @@ def test_one_of_the_classes_that_are_close_to_a_type_takes_its_events():
         "Choking: new; label, definition; under ontoevent:Death",
         "Drowning: new; label; under ontoevent:Death",
         "Dying: known by mapping as ontoevent:Death",
+    ]
+
+
+@pytest.mark.parametrize("target", ["ev:Killing", "frame:Killing"])
+def test_exact_matches_keep_their_events_from_a_close_one(target):
+    exact = (f"{name} skos:exactMatch {target}" for name in ("E1", "E2"))
+    assert lines(own(*exact, f"Murder skos:closeMatch {target}")) == [
+        "E1: known by mapping as ontoevent:Killing",
+        "E2: known by mapping as ontoevent:Killing",
+        "Murder: new; label; under ontoevent:Killing",
     ]
 
 
@@ -182,6 +227,11 @@ def test_eso_is_known_through_its_frames(shared):
     assert classes["Injuring"].heads == ("ontoevent:Bodily-Harm",)
     assert not classes["Decreasing"].heads
     assert "ontoevent:Cause-Change-Of-Position-On-A-Scale" in classes["Decreasing"].broader
+
+
+@pytest.mark.parametrize(("file", "known"), [("ESO_Version2.owl", 32), ("CEO_version_1.owl", 53)])
+def test_real_close_matches_are_not_taken_for_narrower_classes(shared, file, known):
+    assert sum(bool(each.heads) for each in evidence(shared / "owl/eso" / file)) == known
 
 
 def test_a_close_match_takes_only_the_surer_events():

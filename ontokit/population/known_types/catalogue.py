@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from ontokit.model.folder import Model
+from ontokit.model.onnx_backend import OnnxBackend
 from ontokit.ontology import EventType, Ontology, type_key
 from ontokit.ontology.event_types import Match, MatchKind
 from ontokit.ontology.mappings import FRAME, INVERSE
@@ -19,7 +20,7 @@ class Catalogue:
 
     def __init__(self, model: Model) -> None:
         model = Model(model.folder)  # A served model has the same columns under other names.
-        self.config = model.config
+        self._model, self.config = model, model.config
         source = model.config.ontology
         self.trained = built_in_types(source) if source in BUILT_INS else model.ontology().types
         self.types = _column_types(model.config.types, self.trained)
@@ -35,6 +36,11 @@ class Catalogue:
         for column, each in self.types.items():
             for kind, target in (*_implied(each, self.named(each.name) == column), *each.mappings):
                 self._linked[target.casefold()][column] = INVERSE.get(kind, kind)
+
+    @cached_property
+    def backend(self) -> OnnxBackend:
+        """The network, which is loaded only if a class has examples to try on a head."""
+        return OnnxBackend(self._model)
 
     def column(self, iri: str) -> int | None:
         """The column of the type that has this IRI."""

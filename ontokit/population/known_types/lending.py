@@ -10,7 +10,8 @@ from ontokit.ontology.event_types import MatchKind, distinct
 from ontokit.ontology.mappings import FRAME
 from ontokit.ontology.vocabulary import BUILT_IN
 from ontokit.population.known_types.catalogue import Catalogue
-from ontokit.population.known_types.namesakes import differs, likeness
+from ontokit.population.known_types.namesakes import compare, is_narrower, likeness
+from ontokit.population.known_types.uses import refused_example
 
 # From the strongest claim on a head to the weakest.
 _LENDING: tuple[MatchKind, ...] = ("exact", "close", "narrow")
@@ -25,6 +26,8 @@ class Loan:
     # What each column is to the class. A "narrow" one has some of the class's events.
     columns: dict[int, MatchKind] = field(default_factory=dict)
     by: Literal["IRI", "mapping", "name"] = "mapping"
+    # The columns that its exact matches lead to. One that goes through a frame is still "close".
+    exact: set[int] = field(default_factory=set)
     unserved: bool = False  # Whether some frame of the class leads to no head.
     seeds: tuple[str, ...] = ()  # Words that the class must find, whatever its heads say.
     warnings: list[str] = field(default_factory=list)
@@ -65,8 +68,7 @@ def loans(catalogue: Catalogue, *ontologies: Ontology) -> dict[str, Loan]:
         return set().union(*(ontology.ancestors(name) for ontology in ontologies))
 
     for column, rivals in claimants.items():
-        if len(rivals) > 1:
-            _settle(column, catalogue.types.get(column), rivals, found, ancestors)
+        _settle(column, catalogue.types.get(column), rivals, found, ancestors)
     for each in types:
         if not ((loan := found[each.name]).heads or loan.broader):
             parents = [found[n] for n in each.parents if n in found and not found[n].partial]
@@ -87,18 +89,35 @@ def _claims(type: EventType, catalogue: Catalogue) -> Loan:
     if namesake is None or namesake in loan.columns or (loan.heads and not loan.partial):
         return loan
     known = catalogue.types.get(namesake)
-    if known and differs(type, known):
-        said = repr(type.definition or type.label)
-        loan.warnings.append(
-            f"{type.name} is not taken for the model's type of that name ({known.definition!r}), "
-            f"as it is described as {said}; if they are the same, add skos:exactMatch <{known.iri}>"
-        )
-    else:
-        loan.columns = {namesake: "close", **loan.columns}
-        loan.by, loan.unserved = "name", False
-        if known and config.types[namesake].startswith(_THINLY_LABELLED):
-            loan.seeds = (known.label.lower(), type.label.lower())
+    if known and not _keeps_name(type, known, namesake, catalogue, loan.warnings):
+        return loan
+    loan.columns = {namesake: "close", **loan.columns}
+    loan.by, loan.unserved = "name", False
+    if known and config.types[namesake].startswith(_THINLY_LABELLED):
+        loan.seeds = (known.label.lower(), type.label.lower())
     return loan
+
+
+def _keeps_name(
+    type: EventType, known: EventType, column: int, catalogue: Catalogue, warnings: list[str]
+) -> bool:
+    """Whether nothing says that the class differs from its namesake. Any doubt gives a warning."""
+    verdict = compare(type, known)
+    namesake = f"the model's type of that name ({known.definition!r})"
+    reason = f"it is described as {type.definition or type.label!r}"
+    if verdict != "other" and (example := refused_example(type, column, catalogue)):
+        verdict, reason = "other", f"the model finds no such event in {example!r}"
+    if verdict == "other":
+        warnings.append(
+            f"{type.name} is not taken for {namesake}, as {reason}; "
+            f"if they are the same, add skos:exactMatch <{known.iri}>"
+        )
+    elif verdict == "unsure":
+        warnings.append(
+            f"{type.name} is taken for {namesake}, though {reason}; "
+            f"to settle it, add skos:exactMatch or owl:disjointWith <{known.iri}>"
+        )
+    return verdict != "other"
 
 
 def _mapped(type: EventType, catalogue: Catalogue) -> Loan:
@@ -108,6 +127,8 @@ def _mapped(type: EventType, catalogue: Catalogue) -> Loan:
     for match in sorted(type.mappings, key=lambda each: order.index(each.kind)):
         columns = catalogue.follow(match)
         loan.columns |= columns
+        if match.kind == "exact":
+            loan.exact |= {each for each, kind in columns.items() if kind in ("exact", "close")}
         if match.kind in _LENDING and match.target.startswith(FRAME):
             loan.unserved |= "close" not in columns.values()
         elif match.target.startswith(BUILT_IN) and match.kind in _LENDING and not columns:
@@ -124,16 +145,20 @@ def _settle(
     found: dict[str, Loan],
     ancestors: Callable[[str], set[str]],
 ) -> None:
-    """Decide which of several classes take one head's events.
+    """Decide which of the classes that claim one head take its events.
 
     Classes that are the same as its type, or hold all of it, share them. But the head cannot tell
-    apart those that are only close to it. So one of these takes them: the most general, then its
-    namesake, then the nearest in meaning. To the others it is a broader type.
+    apart those that are only close to it. So at most one of these takes them: the most general,
+    then its namesake, then the nearest in meaning. To the others it is a broader type.
     """
     kinds = {each.name: found[each.name].columns[column] for each in rivals}
     same = {name for name, kind in kinds.items() if kind != "narrow"}
-    close = [each for each in rivals if kinds[each.name] == "close"]
+    exact = {name for name in kinds if column in found[name].exact}
+    close = [each for each in rivals if kinds[each.name] == "close" and each.name not in exact]
     general = [each for each in close if not ancestors(each.name) & same]
+    if exact:  # Only a namesake, or a class above the exact match, has as good a claim.
+        above = set().union(*map(ancestors, exact))
+        general = [each for each in general if found[each.name].by == "name" or each.name in above]
 
     def nearness(type: EventType) -> tuple[bool, float]:
         if known is None:
@@ -141,6 +166,12 @@ def _settle(
         return type_key(type.name) == type_key(known.name), likeness(type, known)
 
     nearest = max(general, key=nearness, default=None)
+    if nearest and known and _is_a_kind(nearest, known, found[nearest.name]):
+        found[nearest.name].warnings.append(
+            f"{nearest.name} is taken for only a kind of {known.name}, as it is described as "
+            f"{nearest.definition!r}; if they are the same, add skos:exactMatch <{known.iri}>"
+        )
+        nearest = None
     for each in close:
         if each is not nearest:
             found[each.name].columns[column] = "broad"
@@ -149,3 +180,8 @@ def _settle(
     for name in kinds.keys() - same:
         if any(name in ancestors(other) for other in takers):
             del found[name].columns[column]
+
+
+def _is_a_kind(type: EventType, known: EventType, loan: Loan) -> bool:
+    """A class that is close to several types is wider than any of them."""
+    return loan.by == "mapping" and len(loan.heads) == 1 and is_narrower(type, known)
