@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.model.weights import Tensors
-from ontokit.population.places.names import Form, Level, hashed
+from ontokit.population.places.names import ENGLISH, Form, Level, hashed
 from ontokit.population.places.sources import Entry, country_code
 from ontokit.population.places.words import DIVISIONS
 
@@ -17,7 +17,6 @@ Rows = NDArray[np.int32]
 _POWER, _FEWEST_PEOPLE = 0.8, 300
 _BY_LEVEL = (3.0, 10.0, 1.0, 0.3, 1.0)
 _CAPITAL, _ENGLISH_SPEAKING = 6.0, 2.0
-_ENGLISH = ("AU", "CA", "GB", "IE", "NZ", "US")
 # Places in one square are near each other. A second grid, shifted by half, covers its edges.
 _SQUARE_DEGREES = 2
 _LARGE_TOWN = 15_000
@@ -119,7 +118,7 @@ def _weights(
     weights: Doubles = (np.maximum(people, in_towns) + _FEWEST_PEOPLE) ** _POWER
     weights *= np.array(_BY_LEVEL)[levels]
     weights[capitals[capitals >= 0]] *= _CAPITAL
-    english = [row for row in range(len(capitals)) if country_code(entries[row]) in _ENGLISH]
+    english = [row for row in range(len(capitals)) if country_code(entries[row]) in ENGLISH]
     weights[np.isin(areas[:, Level.COUNTRY], english)] *= _ENGLISH_SPEAKING
     return weights
 

@@ -67,9 +67,9 @@ class Gazetteer:
             return first
         return second if first in self.areas(second) else None
 
-    def enclosing(self, first: int, second: int) -> int | None:
-        """The smallest county, region or country that has both."""
-        shared = set(self.areas(second)) - {-1}
+    def enclosing(self, first: int, *others: int) -> int | None:
+        """The smallest county, region or country that has them all."""
+        shared = set(self.areas(first)).intersection(*map(self.areas, others)) - {-1}
         areas = reversed(self.areas(first)[Level.COUNTRY : Level.TOWN])
         return next((area for area in areas if area in shared), None)
 

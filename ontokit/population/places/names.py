@@ -8,6 +8,7 @@ from pathlib import Path
 from ontokit.ontology.names import name_key
 
 OWN_NAMES = Path(__file__).with_name("names.tsv")
+ENGLISH = ("AU", "CA", "GB", "IE", "NZ", "US")  # The countries whose own news is in English.
 
 
 class Level(IntEnum):

@@ -26,8 +26,11 @@ _DATELINE = 3.0  # A dateline counts as this many names.
 # The weight of being no listed place, as a share of the world's. It is multiplied by the number of
 # namesakes, since a name that many places have is also that of many unlisted ones.
 _UNLISTED = 4e-8
-_WITHOUT_CUE, _ORDINARY_WORD = 75, 20  # Each multiplies it too.
+_BY_CUE = {Cue.NONE: 75, Cue.MODIFIER: 8}  # This multiplies it too.
+_ORDINARY_WORD = 20  # So does a name such as Reading.
 _FAR_AFIELD = 8  # So does each other name, since a small town far from them all is unlikely.
+_CITY = 12_000  # the weight of a town of about 125,000 people
+_OUTSHINES = 4  # times the weight of a namesake, and times its belief
 _NEGLIGIBLE = 0.001
 _MOST_SENSES = 40
 _ADJOINING = 10  # km
@@ -75,7 +78,7 @@ def resolve(text: str, toponyms: Sequence[Toponym]) -> list[Reading | None]:
 
 
 def _unlisted(toponym: Toponym) -> float:
-    weight = _UNLISTED * (_WITHOUT_CUE if toponym.cue == Cue.NONE else 1)
+    weight = _UNLISTED * _BY_CUE.get(toponym.cue, 1)
     return weight * _ORDINARY_WORD if is_ordinary(toponym.name) else weight
 
 
@@ -85,10 +88,20 @@ def _best(name: _Name) -> Reading | None:
     pairs = list(zip(name.senses, name.beliefs, strict=True))
     best, belief = max(pairs, key=itemgetter(1))
     if belief < 1 - _NEGLIGIBLE:
+        own = belief
         belief = sum(
             share for each, share in pairs if share > _NEGLIGIBLE and _is_near_enough(each, best)
         )
+        belief /= 1 - sum(
+            share for each, share in pairs if _is_outshone(each, best) and share * _OUTSHINES < own
+        )
     return Reading(best, belief)
+
+
+def _is_outshone(small: Sense, city: Sense) -> bool:
+    """News would say which Manchester it meant, if not the city. Many small ones do not add up."""
+    is_far_smaller = city.weight > max(_CITY, small.weight * _OUTSHINES)
+    return is_far_smaller and not _is_near_enough(small, city)
 
 
 def _is_near_enough(one: Sense, other: Sense) -> bool:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ontokit.population.places.gazetteer import gazetteer
-from ontokit.population.places.names import Form, Level
+from ontokit.population.places.names import ENGLISH, Form, Level
 from ontokit.population.places.proper_names import is_ordinary
 
 _BY_FORM = {Form.USUAL: 8.0, Form.SHORT: 0.3, Form.ALIAS: 0.05}
@@ -28,6 +28,12 @@ def senses(name: str, kind: Level | None = None) -> tuple[Sense, ...]:
     forms = dict(known.named(name))
     if is_ordinary(name) and kind is None:  # Portsmouth was once called Bank.
         forms = {row: form for row, form in forms.items() if form not in (Form.SHORT, Form.ALIAS)}
+    if any(known.levels[row] == Level.TOWN and form == Form.MAIN for row, form in forms.items()):
+        forms = {row: form for row, form in forms.items() if not _is_coined(row, form)}
+    if kind == Level.REGION and any(known.levels[row] == Level.REGION for row in forms):
+        forms = {row: form for row, form in forms.items() if _may_be_called_a_region(row)}
+    elif kind == Level.REGION and (plain := senses(name)) and _speaks_english(plain[0].row):
+        return plain  # Those regions are all listed, so "Boise State" is a college in Boise.
     weights = {row: known.weights[row] * _BY_FORM.get(form, 1) for row, form in forms.items()}
     for row, form in forms.items():
         if form == Form.ALIAS:
@@ -41,6 +47,22 @@ def senses(name: str, kind: Level | None = None) -> tuple[Sense, ...]:
         for row, form in forms.items()
     )
     return tuple(sorted(found, key=lambda each: -each.weight))
+
+
+def _is_coined(row: int, form: Form) -> bool:
+    """Whether it is an adjective that only a rule has made, such as "Milan" from Mila Province."""
+    is_regional = form == Form.ADJECTIVE and gazetteer().levels[row] == Level.REGION
+    return is_regional and not _speaks_english(row)
+
+
+def _may_be_called_a_region(row: int) -> bool:
+    """However near they are, "Washington state" is neither the city nor a Washington County."""
+    level = gazetteer().levels[row]
+    return level < Level.COUNTY or (level == Level.COUNTY and not _speaks_english(row))
+
+
+def _speaks_english(row: int) -> bool:
+    return gazetteer().place(row).country in ENGLISH
 
 
 def _favour_towns(forms: dict[int, Form], weights: dict[int, float]) -> None:

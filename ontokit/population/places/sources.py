@@ -29,6 +29,7 @@ _QUALIFIED = re.compile(
 _INCOMPLETE = re.compile(
     r"^(Central|North|South|East|West)[ -]?(east|west)?(ern)?$|(Capital|Federal|ian)$", re.I
 )
+_WHICH_ONE = re.compile(r"(.+?)[ -](?:\(|(?:am|an|de|del|d[ao]s?|im|nad|on|sur|upon)[ -])")
 _COMPASS = re.compile(r"(North|South|East|West|Central|Upper|Lower)(ern)?\b")
 
 
@@ -63,8 +64,12 @@ def read_entries() -> list[Entry]:
     towns = list(_towns(countries, divisions))
     entries = [*continents.values(), *countries.values(), *divisions.values(), *towns]
     for entry in entries:
-        entry.names.append((entry.name, Form.MAIN))
+        if entry.level != Level.REGION:
+            entry.names.append((entry.name, Form.MAIN))
     _add_own_names(entries)
+    for entry in entries:
+        if entry.level == Level.REGION:  # Its name was only a guess until now.
+            entry.names.append((entry.name, Form.MAIN))
     return entries
 
 
@@ -144,7 +149,14 @@ def _towns(countries: dict[str, Entry], divisions: dict[str, Entry]) -> Iterator
                 # Those in capitals are the codes of airports.
                 town.called(Form.ALIAS, *(each for each in others if not each.isupper()))
                 town.called(Form.MAIN, *_spelt_as_its_region(town, others))
+                town.called(Form.MAIN, *_short_form(town, others))
             yield town
+
+
+def _short_form(town: Entry, aliases: list[str]) -> Iterator[str]:
+    """The ends of "Frankfurt am Main" and "Halle (Saale)" only say which one they are."""
+    if (match := _WHICH_ONE.match(town.name)) and match[1] in aliases:
+        yield match[1]
 
 
 def _spelt_as_its_region(town: Entry, aliases: list[str]) -> Iterator[str]:

@@ -32,7 +32,7 @@ _KM_IN_MILE = 1.609
 _NOUN_PHRASE = re.compile(r"(['’]s?)?((?:[ \xa0-][\w.]+){1,4})")
 _PARTICIPLE = re.compile(r"-[a-z]")  # "Russian-held", "London-bound"
 # These count outside the span too, since the model may mark only the name.
-_NOT_THERE = re.compile(r"\b(?:(?:border|frontier) with|\d block of|(?:embassy|consulate) of) $")
+_NOT_THERE = re.compile(r"\b(?:(?:border|frontier) with|\d+ block of|(?:embassy|consulate) of) $")
 _MISSION = re.compile(r" (?:[Ee]mbassy|[Cc]onsulate)\b")
 _LISTED = re.compile(r"\b(and|or|to)\b|[&/–]")
 
@@ -68,6 +68,15 @@ def place_of(text: str, span: Argument, found: Sequence[Found]) -> int | None:
     if named is None or modified is None:
         return named if names else modified
     return known.narrower(named, modified) or named  # "Miami airport in Florida"
+
+
+def seat_of(text: str, agent: Argument, found: Sequence[Found]) -> int | None:
+    """The town or county of an agent such as "Houston police" or "a Tulsa jury"."""
+    if len(found) != 1 or not (reading := found[0].reading) or reading.belief < SURE:
+        return None
+    nouns, _ = _modified(text, found[0].toponym.end, agent.end)
+    is_local = reading.sense.level >= Level.COUNTY and reading.sense.form != Form.PART
+    return reading.sense.row if is_local and not words.LOCAL_BODIES.isdisjoint(nouns) else None
 
 
 def _not_elsewhere(text: str, span: Argument, found: Sequence[Found]) -> Iterator[Found]:
@@ -131,15 +140,17 @@ def _joined(text: str, places: Sequence[tuple[Toponym, int]]) -> int | None:
         return None
     known = gazetteer()
     row = places[0][1]
+    is_widened = False
     is_list = bool(_LISTED.search(text, places[0][0].end, places[-1][0].start))
     for (previous, _), (toponym, other) in pairwise(places):
         if (inner := known.narrower(row, other)) is not None:
             outer = other if inner == row else row
-            row = outer if _LISTED.search(text, previous.end, toponym.start) else inner
+            is_another = is_widened or _LISTED.search(text, previous.end, toponym.start)
+            row = outer if is_another else inner
         elif is_list:
             if (both := known.enclosing(row, other)) is None:
                 return None
-            row = both
+            row, is_widened = both, True
         elif text.startswith(("'s ", "’s "), previous.end):
             continue  # "Pittsburgh's Allentown neighborhood" is not the city of Allentown.
         elif kilometres(known.place(row), known.place(other)) > NEAR:

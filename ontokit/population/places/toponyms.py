@@ -1,7 +1,7 @@
 """The names in a text that are used for places, with what the words around them say."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -13,6 +13,7 @@ from ontokit.population.places.runs import runs
 from ontokit.population.places.senses import senses
 
 _NEXT_WORD = re.compile(r"[ \xa0-]([a-z]+)")
+_ARTICLE = re.compile(r"(?:(?:an?|the|his|her|its|their) )?", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’] ")
 _DATELINE = re.compile(r"(, [\w. ]{2,30})? ?(\([\w .]{2,30}\))? ?([—–]|--?\s|:\s)")
 _DATELINE_WITHIN = 300  # characters: a headline and a byline may come first
@@ -23,8 +24,9 @@ class Cue(IntEnum):
     """How clearly the words around a name show that it is a place."""
 
     NONE = 0
-    LOCATIVE = 1
-    DATELINE = 2
+    MODIFIER = 1  # "at a Manila warehouse", but also "at a Ford plant"
+    LOCATIVE = 2
+    DATELINE = 3
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class Toponym:
 
 
 def find_toponyms(
-    text: str, places: Iterable[Span] = (), others: Set[str] = frozenset()
+    text: str, places: Sequence[Span] = (), others: Set[str] = frozenset()
 ) -> list[Toponym]:
     """In text order. `places` are spans that say where something is.
 
@@ -51,9 +53,14 @@ def find_toponyms(
         if names:
             found += [_in_context(text, run.start(), name) for name in names]
     ends = {end for _, end in places}
+    heads = {match.end() for start, end in places if (match := _ARTICLE.match(text, start, end))}
     for each in found:
-        if each.end in ends and each.name not in others:
+        if each.name in others:
+            continue
+        if each.end in ends:
             each.cue = max(each.cue, Cue.LOCATIVE)
+        elif each.start in heads and _next_word(text, each.end):
+            each.cue = max(each.cue, Cue.MODIFIER)
     surnames |= others
     return [
         each
@@ -89,6 +96,8 @@ def _in_context(text: str, offset: int, name: Name) -> Toponym:
     start, end = offset + name.start, offset + name.end
     last, second, *_ = words_before(text, start)
     kind = name.kind or (KINDS.get(second) if last == "of" else None)
+    if last in words.OF_A_STATE and not kind:
+        kind = Level.REGION
     if (following := _next_word(text, end)) in KINDS and not kind and not name.modifier:
         kind = KINDS[following]
     if start < _DATELINE_WITHIN and _is_dateline(text, start, end):

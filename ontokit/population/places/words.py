@@ -13,11 +13,13 @@ COMPASS = word_set("""
     north south east west northeast northwest southeast southwest
     north-east north-west south-east south-west
 """)
+OF_A_STATE = word_set("downstate upstate")
 # "Northern Syria" is in Syria.
 PARTS = (
     COMPASS
     | {f"{each}ern" for each in COMPASS}
-    | word_set("central coastal downtown greater mainland metro rural suburban upstate")
+    | word_set("central coastal downtown greater mainland metro rural suburban")
+    | OF_A_STATE
 )
 
 # An adjective says where these are: "an Afghan village", but not "a Chinese restaurant".
@@ -36,7 +38,11 @@ ELSEWHERE = word_set("""
     aircraft airliner base bases boat border borders bound checkpoint consulate convoy embassies
     embassy ferry flight frontier mission plane ship style tanker train vessel
 """)
-# These usually are: "Kabul University", but not "Memphis Street" or "the Houston Rockets".
+# These act in their own town: "Houston police", "a Tulsa jury".
+LOCAL_BODIES = word_set("""
+    court deputies detectives firefighters judge jurors jury magistrate magistrates police
+""")
+# These usually are there: "Kabul University", but not "Memphis Street" or "the Houston Rockets".
 FACILITIES = word_set("""
     airport cathedral college council court courthouse department fire harbor harbour hall hospital
     jail library office police port prison school schools station university valley zoo

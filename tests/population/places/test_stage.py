@@ -82,6 +82,15 @@ def test_a_town_comes_with_its_region_and_its_country():
         ("in [Rafah]", "Rafah, Gaza Strip, PS"),
         ("in [Pittsburgh's Allentown neighborhood]", "Pittsburgh, Pennsylvania, US"),
         ("in [Niger], near the border with [Benin]", "Niger, NE"),
+        ("in [Frankfurt]", "Frankfurt am Main, Hessen, DE"),
+        ("in [Acapulco]", "Acapulco de Juárez, Guerrero, MX"),
+        ("in [Milan]", "Milan, Lombardia, IT"),
+        ("in [Cleveland]", "Cleveland, Ohio, US"),
+        ("in [Bruges]", "Bruges, Flanders, BE"),
+        ("at [a Denver warehouse]", "Denver, Colorado, US"),
+        ("in [upstate New York]", "New York, US"),
+        ("in [Washington state], said police in Washington, D.C.", "Washington State, US"),
+        ("at [Boise State]", "Boise, Idaho, US"),
         # What is not listed, or not there, falls back to what encloses it.
         ("in [Darfur]", "Sudan, SD"),
         ("in [Egypt's Sinai Peninsula]", "Egypt, EG"),
@@ -89,6 +98,8 @@ def test_a_town_comes_with_its_region_and_its_country():
         ("in [Lyon, Yemen]", "Yemen, YE"),
         ("in [Kano and Lagos]", "Nigeria, NG"),
         ("in [Houston] and in [Dallas]", "Texas, US"),
+        ("in [Kyiv], [Lviv] and [Dnipro]", "Ukraine, UA"),
+        ("in [Houston, Chicago, Dallas and Austin]", "United States, US"),
         ("in [Texas], at [a school in Houston]", "Houston, Texas, US"),
         # Near a town is there, within reason.
         ("near [Kabul]", "Kabul, Kabul Province, AF"),
@@ -113,6 +124,9 @@ def test_every_large_country_is_found_by_its_name():
     [
         "in [the village]",
         "in [Springfield]",
+        "at [Columbia State]",
+        "at [a Ford plant]",
+        "at [a Hilton hotel]",
         "in [Iraq and Syria]",
         "in [Iraq] and in [Syria]",
         "near [Chad]",
@@ -236,11 +250,32 @@ def test_a_patient_gives_the_place_of_what_is_done_on_the_spot(trigger, patient,
         ("In Atlanta, [Georgia] voted.", "Georgia", "Georgia (United States)"),
         ("[Darfur] voted.", "Darfur", "Darfur"),
         ("[Bombay] voted.", "Bombay", "Bombay"),
+        ("[Perth, Australia] voted.", "Perth", "Perth"),
+        ("[Perth, Scotland] voted.", "Perth", "Perth (Scotland)"),
+        ("[Springfield, Missouri] voted.", "Springfield", "Springfield (Missouri)"),
     ],
 )
-def test_a_country_or_a_region_is_one_entity(text, entity, expected):
+def test_a_place_is_one_entity_and_its_namesake_another(text, entity, expected):
     event = located(text, role="agent", entity=entity, kind="place")
     assert (event.arguments[0].entity, event.place) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("agent", "expected"),
+    [
+        ("Houston police", "Houston"),
+        ("A Tulsa jury", "Tulsa"),
+        ("An Olmsted County grand jury", "Olmsted County"),
+        ("French police", None),
+        ("Texas police", None),
+        ("Springfield police", None),
+        ("A Houston man", None),
+        ("Houston and Dallas police", None),
+    ],
+)
+def test_a_towns_own_police_or_court_act_there(agent, expected):
+    place = located(f"[{agent}] held him.", role="agent", trigger="held").place
+    assert (place and place.name) == expected
 
 
 def test_a_users_own_values_are_kept():
