@@ -8,6 +8,7 @@ from ontokit.corpus.periods import bounds
 from ontokit.errors import GraphError
 from ontokit.graph.rdf.fields import Situated
 from ontokit.graph.sparql.circumstances import geonames_id, period_days
+from ontokit.graph.sparql.place_names import meaning_of
 from ontokit.ontology import Ontology
 from ontokit.ontology.names import name_key
 
@@ -19,7 +20,8 @@ class Selection:
     types: frozenset[str] | None = None
     documents: frozenset[str] | None = None
     min_confidence: float = 0.0
-    place: int | str | None = None  # A GeoNames id, or the `name_key` of a name or a country code.
+    # Any of these: a GeoNames id, or the `name_key`s of names and of countries' codes.
+    place: frozenset[int | str] | None = None
     period: tuple[str, str] | None = None  # The first and the last day.
 
     def __post_init__(self) -> None:
@@ -83,7 +85,9 @@ class Selection:
 
     def _holds(self, place: Place) -> bool:
         known = place.geonames, name_key(place.name), place.country and name_key(place.country)
-        return self.place in known or any(map(self._holds, place.within))
+        return any(each in known for each in self.place or ()) or any(
+            map(self._holds, place.within)
+        )
 
     def _trusts(self, confidence: float | None) -> bool:
         return confidence is None or confidence >= self.min_confidence
@@ -106,7 +110,7 @@ def selection_of(
         None if types is None else with_subtypes(ontology, _several(types)),
         None if documents is None else frozenset(_several(documents)),
         min_confidence,
-        None if place is None else _place_key(str(place).strip()),
+        None if place is None else _place_keys(str(place).strip()),
         None if period is None else period_days(str(period)),
     )
 
@@ -118,10 +122,13 @@ def with_subtypes(ontology: Ontology, names: Iterable[str]) -> frozenset[str]:
     return frozenset(each.iri for each in ontology.classes if each.name in found)
 
 
-def _place_key(place: str) -> int | str:
-    if not (key := geonames_id(place) or name_key(place)):
+def _place_keys(place: str) -> frozenset[int | str]:
+    if number := geonames_id(place):
+        return frozenset({number})
+    if not name_key(place):
         raise GraphError("the place to look for is empty")
-    return key
+    names, countries = meaning_of(place)
+    return frozenset(map(name_key, names + countries))
 
 
 def _several(names: Iterable[str]) -> Iterable[str]:

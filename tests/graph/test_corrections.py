@@ -143,6 +143,42 @@ def test_marked_words_give_their_count_name_place_and_date(graph):
     assert event(graph).time is None
 
 
+US = Place("United States", 6252001, "US")
+OHIO, TEXAS = Place("Ohio", 5165418, "US"), Place("Texas", 4736286, "US")
+LIMA_OHIO = Place("Lima", 5160783, "US", 40.74, -84.11, (OHIO, US))
+WACO = Place("Waco", 4739526, "US", 31.55, -97.15, (TEXAS, US))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("waco", WACO),
+        ("USA", US),
+        ("Lima, Peru", LIMA),
+        ("Lima, Ohio", LIMA_OHIO),
+        ("Dayton, Ohio", Place("Dayton", country="US", within=(OHIO, US))),
+        ("Lima", Place("Lima")),
+        ("Waco, Kentucky", Place("Waco, Kentucky")),
+    ],
+)
+def test_a_name_stands_for_the_place_that_the_graph_has(graph, caplog, name, expected):
+    for place in LIMA, LIMA_OHIO, WACO:
+        other = replace(EVENT, place=place)
+        populate(graph, replace(DOCUMENT, id=str(place.geonames), events=(other,)))
+    graph.correct(KILLED, place=name)
+    assert event(graph).place == expected
+    assert ("only the name is kept" in caplog.text) == (expected == Place(name))
+
+
+def test_a_span_takes_the_entity_that_its_words_have_elsewhere(graph):
+    group = argument("agent", "Boko Haram", entity="Boko Haram", kind="organisation")
+    struck = Event("e0", *span("struck"), "struck", "Attack", arguments=(group,))
+    populate(graph, replace(DOCUMENT, text=f"{TEXT} Boko Haram left.", events=(struck, EVENT)))
+    graph.correct(KILLED, {"agent": [(len(TEXT) + 1, len(TEXT) + 11)]})
+    agent = graph.document("d").events[1].arguments[-1]
+    assert (agent.entity, agent.kind) == ("Boko Haram", "organisation")
+
+
 def test_a_place_is_found_among_its_namesakes():
     assert find_places("paris")[0].country == "FR"
     assert {each.within[0].name for each in find_places("Paris, Texas")} == {"Texas"}

@@ -145,9 +145,32 @@ def test_an_actors_events(graphs, actor, expected):
         (("State", "1", ".*"), []),
     ],
 )
-def test_events_in_a_place(graphs, places, expected):
+def test_events_in_a_place(graphs, caplog, places, expected):
     for place in places:
         assert answer(graphs, "events-in-place", "trigger place realis", place=place) == expected
+        assert (f"the graph has no place {place!r}" in caplog.text) == (not expected)
+
+
+@pytest.mark.parametrize(
+    ("asked", "place", "is_found"),
+    [
+        ("USA", Place("Dayton", 4509884, "US"), True),
+        ("the U.K.", Place("Leeds", 2644688, "GB"), True),
+        ("Britain", Place("Leeds", 2644688, "GB"), True),
+        ("Nigeria", Place("Kano", 2335204, "NG"), True),
+        ("Kiev", Place("Kyiv", 703448, "UA"), True),
+        ("Gaza", Place("Rafah", 281102, "PS", within=(Place("Gaza Strip", 281132, "PS"),)), True),
+        ("Kiev", Place("Lviv", 702550, "UA"), False),
+        ("SD", Place("South Dakota", 5769223, "US"), False),
+    ],
+)
+def test_a_place_is_found_by_its_everyday_names(graphs, tmp_path, asked, place, is_found):
+    graph = EventGraph(tmp_path / "kg")
+    with graph.writer(graphs[0].ontology, "model") as writer:
+        writer.add([story("d", "A storm hit.", "storm", "Storm", [], place=place)])
+    graph.export(path := tmp_path / "events.csv", place=asked)
+    assert len(graph.query("events-in-place", place=asked)) == is_found
+    assert ("storm" in path.read_text("utf-8")) == is_found
 
 
 @pytest.mark.parametrize(

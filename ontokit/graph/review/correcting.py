@@ -13,6 +13,7 @@ from ontokit.corpus.spans import checked_words
 from ontokit.graph.general_roles import general_role
 from ontokit.graph.store.corrections import Corrections
 from ontokit.ontology import Ontology
+from ontokit.ontology.names import name_key
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ def _label(role: str, given: Span | Argument, document: Document) -> Argument:
         known = [each for event in document.events for each in event.arguments or ()]
         same = [each for each in known if (each.start, each.end) == (start, end)]
         given = max(same, key=lambda x: x.role == role, default=Argument(role, start, end))
+        if not given.entity and role != TIME:
+            given = _named_as_elsewhere(given, document.text[start:end], known)
     start, end = index(given.start), index(given.end)
     count = None if given.count is None else index(given.count)
     if given.kind not in (None, *KINDS):
@@ -75,6 +78,15 @@ def _label(role: str, given: Span | Argument, document: Document) -> Argument:
     text = checked_words(document.text, (start, end), given.text, "text")
     entity = (given.entity or "").strip() or None
     return Argument(role, start, end, text, count, entity, entity and given.kind, extra=given.extra)
+
+
+def _named_as_elsewhere(argument: Argument, words: str, known: list[Argument]) -> Argument:
+    """With the entity that the same words have elsewhere, if they have only one."""
+    named = (each for each in known if each.entity)
+    same = [x for x in named if name_key(words) in map(name_key, (x.text, x.entity or ""))]
+    if len({each.entity for each in same}) != 1:
+        return argument
+    return replace(argument, entity=same[0].entity, kind=same[0].kind)
 
 
 def _with_place_and_time(event: Event, request: Request) -> Event:

@@ -11,6 +11,7 @@ from ontokit.errors import GraphError, StaleError
 from ontokit.graph.general_roles import general_role
 from ontokit.graph.rdf.iris import document_id, mention_span
 from ontokit.graph.review.correcting import Request, with_request
+from ontokit.graph.review.known_places import place_named
 from ontokit.graph.store.anchors import Anchor
 from ontokit.graph.store.corrections import Corrections
 from ontokit.graph.store.decisions import Decision, Verdict, stamp
@@ -105,6 +106,9 @@ class Review:
         if not self._mention:
             raise GraphError("this mention is rejected; accept it before you correct it")
         event, ontology = self._mention.merged, self._view.ontology
+        if isinstance(request.place, str) and request.place.strip():
+            place = place_named(request.place.strip(), self._document, self._view)
+            request = replace(request, place=place)
         try:
             corrections = with_request(self._corrections, request, event, self._document, ontology)
         except ValueError as error:

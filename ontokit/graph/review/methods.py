@@ -79,7 +79,8 @@ class ReviewMethods(ABC):
         """Say who took part in a mention's event, where or when. This accepts the mention.
 
         Each role in `arguments` gets those spans in place of its own. A `place` or `time` of None
-        is unknown, and so is one whose words are replaced, unless it is given too.
+        is unknown, and so is one whose words are replaced, unless it is given too. A place's
+        name stands for the place of that name that the document, or else the graph, already has.
         """
         with self._review(mention, trigger, stamp) as review:
             return review.correct(Request(arguments or {}, place, time))

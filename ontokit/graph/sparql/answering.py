@@ -84,6 +84,7 @@ def answer_at_once(
     """
     text = queries.query_text(query)
     view = View(folder)
+    places = queries.places_asked(text, parameters)
     text = queries.bind(text, parameters, view)
     checking.check(text, view.prefixes)
     for mistake in lint.about_query(text, view):
@@ -102,7 +103,10 @@ def answer_at_once(
     try:
         with open_index(view, will_do) as store:
             indexing(False)
-            for mistake in lint.unknown_columns(text, view, store):
+            for mistake in (
+                *lint.unknown_columns(text, view, store),
+                *lint.unknown_places(places, view, store),
+            ):
                 log.warning("%s", mistake)
             yield store.query(text, prefixes=view.prefixes), view.prefixes
     except RuntimeError as error:

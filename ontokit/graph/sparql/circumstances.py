@@ -12,6 +12,7 @@ from ontokit.errors import QueryError
 from ontokit.graph.rdf.iris import GEONAMES
 from ontokit.graph.rdf.lines import literal
 from ontokit.graph.rdf.terms import parse_term
+from ontokit.graph.sparql.place_names import meaning_of
 from ontokit.graph.sparql.words import EDGE
 from ontokit.ontology.names import name_key
 
@@ -38,7 +39,10 @@ def place_term(value: str, prefixes: Mapping[str, str]) -> str:
         return f"<{GEONAMES}{number}/>"
     if _IRI.fullmatch(value):
         return str(parse_term(value, prefixes))
-    return literal(f"(?i)^(?:the )?{_spellings(value)}$")
+    names, countries = meaning_of(value)
+    spellings = "|".join(map(_spellings, names))
+    either = "|".join([*countries, f"(?i:(?:the )?(?:{spellings}))"])
+    return literal(f"^(?:{either})$")
 
 
 def geonames_id(value: str) -> int | None:

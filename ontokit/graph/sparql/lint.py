@@ -8,10 +8,12 @@ from pyoxigraph import NamedNode, Store
 
 from ontokit.corpus.records import ROLES
 from ontokit.graph.rdf.iris import COLUMN, OCCURRENCE
+from ontokit.graph.rdf.terms import plain
+from ontokit.graph.sparql.circumstances import place_term
 from ontokit.graph.sparql.queries import bare
 from ontokit.graph.view import View
 from ontokit.ontology.event_types import suggestion
-from ontokit.ontology.vocabulary import NIF, RDF
+from ontokit.ontology.vocabulary import NIF, OK, RDF, RDFS
 
 _NAME = re.compile(r"(?<![\w:.-])(ev|ok):([\w-]+)(?![\w:%\\-]|\.\w)")
 _ROLE = re.compile(rf"(?<![\w:.-])ok:(role|{'|'.join(ROLES)})(?![\w-])")
@@ -54,6 +56,19 @@ def unknown_columns(text: str, view: View, index: Store) -> Iterator[str]:
             iris = {quad.predicate.value for quad in said}
             known = (iri.removeprefix(COLUMN) for iri in iris if iri.startswith(COLUMN))
             yield f"no document has column:{name}{suggestion(name, known)}"
+
+
+def unknown_places(places: Iterable[str], view: View, index: Store) -> Iterator[str]:
+    """Each of the places that a user has asked for that no event of the graph is in."""
+    for place in places:
+        term = place_term(place, view.prefixes)
+        test = f"?area = {term}" if term.startswith("<") else f"REGEX(?name, {term})"
+        query = f"ASK {{ ?area a {OK.Place} ; {RDFS.label}|{OK.country} ?name FILTER ({test}) }}"
+        if not index.query(query):
+            areas = index.quads_for_pattern(None, RDF.type, OK.Place)
+            said = (q for x in areas for q in index.quads_for_pattern(x.subject, RDFS.label, None))
+            hint = suggestion(place, {plain(quad.object) for quad in said})
+            yield f"the graph has no place {place!r}{hint}"
 
 
 def _defined_types(text: str, code: str, view: View) -> Iterator[str]:

@@ -98,6 +98,12 @@ def bind(text: str, values: Mapping[str, object], view: View) -> str:
     return with_all_siblings(bound, view)
 
 
+def places_asked(text: str, values: Mapping[str, object]) -> list[str]:
+    """The values of the parameters that are declared as places."""
+    places = (item for item in _declared(text).items() if item[1][0] == "place")
+    return [str(values.get(name, default)).strip() for name, (_, default) in places]
+
+
 def _term(kind: str, value: str, view: View) -> str:
     match kind:
         case "types" if value == "all":

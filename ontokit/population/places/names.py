@@ -3,11 +3,9 @@
 import re
 from enum import IntEnum
 from hashlib import blake2b
-from pathlib import Path
 
 from ontokit.ontology.names import name_key
 
-OWN_NAMES = Path(__file__).with_name("names.tsv")
 ENGLISH = ("AU", "CA", "GB", "IE", "NZ", "US")  # The countries whose own news is in English.
 
 
@@ -22,7 +20,7 @@ class Level(IntEnum):
 class Form(IntEnum):
     """How a name belongs to a place. If a place has it in two ways, the first counts."""
 
-    USUAL = 0  # listed in names.tsv
+    USUAL = 0  # listed in place_names.tsv
     ADJECTIVE = 1  # "Syrian"
     PART = 2  # "Darfur", for Sudan
     MAIN = 3
@@ -59,10 +57,3 @@ def hashed(name: str) -> int:
     """The key in 64 bits: enough that no other word is ever taken for one of the names."""
     digest = blake2b(key(name).encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, "little", signed=True)
-
-
-def own_names() -> dict[str, list[list[str]]]:
-    """For each code in names.tsv: its names, its adjectives and its parts."""
-    lines = OWN_NAMES.read_text(encoding="utf-8").splitlines()
-    rows = ([*line.split("\t"), "", "", ""] for line in lines if not line.startswith("#"))
-    return {code: [cell.split(", ") if cell else [] for cell in cells[:3]] for code, *cells in rows}

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from ontokit.graph.sparql.place_names import own_names
 from ontokit.population.places import words
-from ontokit.population.places.names import own_names
 
 # Every repetition is bounded, so that no text makes the search slow or a run long.
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ɏḀ-ỿ]"

@@ -16,7 +16,8 @@ from typing import Any
 
 import msgspec
 
-from ontokit.population.places.names import Form, Level, own_names, unmarked
+from ontokit.graph.sparql.place_names import own_names
+from ontokit.population.places.names import Form, Level, unmarked
 from ontokit.population.places.words import DIVISIONS
 
 _LATIN = re.compile("[^\\W\\da-z][ -~\u00c0-\u036f\u1e00-\u1eff‘’]+")
