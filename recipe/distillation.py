@@ -15,6 +15,7 @@ from teacher import Teacher, TeacherText
 
 from ontokit import Ontology
 from ontokit.evaluation.link_labels import LinkLabels
+from ontokit.model.pieces import Floats
 from ontokit.model.runs import Batch
 from ontokit.model.torch.network import TorchBackend
 from ontokit.training.data.schema import Schema
@@ -29,8 +30,8 @@ UNLABELLED = {"current-events": 1, "wikinews": 3, "ecb-plus": 3, "causal-news": 
 UNLABELLED |= {"realis-sitent": 3, "gum": 3}
 MAVEN = 2
 # On dev, QANom's convention helps with words that our labels never mark. It counts for under half,
-# so that ours decides where the two differ. It has no `time`, which is the last role.
-BLEND = {0: (0.55, 0.55, 0.55, 1), 2: (0.45, 0.45, 0.45, 0)}
+# so that ours decides where the two differ.
+QANOM_SHARE = 0.45
 # Added to these types' logits. The teacher hardly learns Sending from its few labels. By our rules
 # "Jack is married to ..." is a state, but it is the OntoED paper's example of Marry.
 RAISED = {"Sending": 1.5, "Marry": 0.75}
@@ -51,9 +52,14 @@ def sources(data: Path) -> list[Source]:
 def distil(small: TorchBackend, teacher: Teacher, read: list[Source], work: Path) -> None:
     """Train the network of `small`. The lessons and checkpoints are kept in `work`."""
     text = TeacherText(words := LabelledWords(small, read))
-    steps = timetable(teacher, text, BLEND, work)
+    steps = timetable(teacher, text, _blend, work)
     student = Student(small.network, words)
     take_steps(small.network, student.rates(), student.loss, steps, work / "student.pt")
+
+
+def _blend(roles: Floats) -> Floats:
+    ours, theirs = roles[:, :, 0], roles[:, :, teaching.QANOM]
+    return ours + QANOM_SHARE * teaching.IN_QANOM * (theirs - ours)
 
 
 def retune(small: TorchBackend, data: Path) -> None:

@@ -1,7 +1,7 @@
 """What the teacher makes of each batch of text, kept so that the student can read it many times."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from teacher import Teacher, TeacherText
 from torch import Tensor
 
 from ontokit.atomic import replacing
+from ontokit.model.pieces import Floats
 from ontokit.model.runs import Batch
 
 log = logging.getLogger("ontokit.recipe")
@@ -20,7 +21,7 @@ LIKELY = 0.25  # A word with this much belief in some type has its roles read.
 LABEL_SHARE = 0.4  # How much a labelled role counts beside the belief of its convention.
 BATCHES_IN_FILE = 500
 
-Blend = dict[int, tuple[float, ...]]  # how much each convention counts in each role
+Blend = Callable[[Floats], Floats]  # from [triggers, words, conventions, roles] to one convention
 
 
 class Lesson(NamedTuple):
@@ -68,8 +69,8 @@ def _lesson(teacher: Teacher, text: TeacherText, batch: Batch, blend: Blend) -> 
     own = (rows, slice(None), words.conventions[sources])
     shares = LABEL_SHARE * words.known_roles[sources][:, None]
     by_convention[own] += shares * (words.roles.roles(batch) - by_convention[own])
-    blended = sum(by_convention[:, :, number] * shares for number, shares in blend.items())
-    roles = torch.from_numpy(np.where(is_ours[asked, None, None], by_convention[:, :, 0], blended))
+    ours, blended = by_convention[:, :, 0], blend(by_convention)
+    roles = torch.from_numpy(np.where(is_ours[asked, None, None], ours, blended))
     beliefs[beliefs < LEAST_BELIEF] = 0
     beliefs[..., config.realis_columns] *= torch.from_numpy(asked)[..., None]
     sparse, names = beliefs.flatten(0, 1).to_sparse(), tags.softmax(-1).cpu().half()

@@ -22,6 +22,7 @@ from teacher import Teacher, TeacherText
 
 from ontokit.corpus import Document, Event
 from ontokit.model.encoding import Backend
+from ontokit.model.pieces import Floats
 from ontokit.model.runs import Batch
 from ontokit.model.torch.network import fast_precision
 from ontokit.model.torch.role_head import RoleHead
@@ -31,7 +32,9 @@ CONVENTION = 1 + teaching.CONVENTIONS.index("propbank-ewt")
 # The teacher's further round: its share of the rates, and how many times it reads each source.
 SCALE, READINGS = 0.6, 2.6
 REHEARSED = {"train": 0.15, "doubtful": 0.4, "written-outlets": 0.4, "qanom": 0.5}
-BLEND = {CONVENTION: (1, 1, 1, 1)}
+# QANom's labellers infer more of a noun's participants than ours do. Its convention counts this
+# much for a word that has no role in ours. Chosen on dev.
+QANOM_SHARE = 0.8
 MOST_SENTENCES = 12_000  # of one source
 ASKED = 0.6  # the share of the likely predicates in other text whose roles the teacher reads
 PASSES, RATE = 3, 2.5e-3
@@ -60,9 +63,14 @@ def sources(data: Path) -> list[Source]:
 
 
 def fit_head(head: RoleHead, teacher: Teacher, words: LabelledWords, work: Path) -> None:
-    steps = distillation.timetable(teacher, TeacherText(words), BLEND, work)
+    steps = distillation.timetable(teacher, TeacherText(words), _blend, work)
     loss = partial(_loss, head, words)
     take_steps(head.eval(), {head: RATE}, loss, PASSES * steps, work / "head.pt")
+
+
+def _blend(roles: Floats) -> Floats:
+    ours, theirs = roles[:, :, CONVENTION], roles[:, :, teaching.QANOM]
+    return ours + QANOM_SHARE * teaching.IN_QANOM * theirs * (1 - ours.max(-1, keepdims=True))
 
 
 def _loss(head: RoleHead, words: LabelledWords, step: tuple[Batch, Lesson]) -> torch.Tensor:

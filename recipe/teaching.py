@@ -5,6 +5,7 @@ from pathlib import Path
 
 import corpora
 import names
+import numpy as np
 import role_head
 import torch
 from labelled_words import LabelledWords, Source
@@ -15,6 +16,8 @@ from ontokit.corpus import Document
 from ontokit.model.torch.network import TorchBackend
 
 CONVENTIONS = ("meantime-roles", "qanom", "propbank-ewt")  # public corpora of roles, after ours
+QANOM = 1 + CONVENTIONS.index("qanom")
+IN_QANOM = np.array([1, 1, 1, 0])  # It has all the roles but `time`.
 # For each of the teacher's rounds: its share of the learning rates, and how many times it reads
 # each of our sets of labels and each public corpus.
 ROUNDS = (

@@ -3,6 +3,7 @@
 These rules bind whole clusters, so a vague mention cannot join two that contradict each other.
 """
 
+import re
 from datetime import date
 from functools import lru_cache
 from math import cos, hypot, radians
@@ -12,7 +13,7 @@ import msgspec
 from ontokit.coreference.words import terms
 from ontokit.corpus import Event, Place
 from ontokit.corpus.periods import bounds
-from ontokit.corpus.records import PLACE
+from ontokit.corpus.records import PLACE, TIME
 from ontokit.stems import stems
 
 Days = tuple[int, int]  # the ordinals of the first and the last
@@ -22,6 +23,8 @@ TOWN = 3  # the ids of a town: its own, its region's and its country's
 _SAME_TOWN, _SAME_COUNTY, _SUBURB = 5, 40, 50  # kilometres
 # The gazetteer gives such an area a point, and does not say which towns are in it.
 _AREAS = frozenset(stems(["county", "district", "parish", "municipality", "island"]))
+_NIGHT = re.compile(r"night|evening|morning|dawn|late|early|\d ?[ap]\.?m\b", re.I)
+_NIGHT_REACH, _DAY_REACH = 0.75, 0.25  # days
 _DEGREE = 111.2  # kilometres
 
 
@@ -40,6 +43,7 @@ class Circumstances(msgspec.Struct, frozen=True, array_like=True, gc=False):
     happened: bool | None
     days: Days | None
     days_stated: bool  # in its own sentence, and not taken from its story
+    at_night: bool
     site: Site | None
     site_stated: bool
 
@@ -65,7 +69,10 @@ def circumstances_of(text: str, event: Event) -> Circumstances:
     # A place is stated if the mention's own words name it, or if it is a label without arguments.
     is_named = site is not None and not set(site.name).isdisjoint(name)
     stated = bool(event.place) and (is_named or event.arguments is None)
-    return Circumstances(happened, when, bool(when) and event.time_basis != "story", site, stated)
+    times = (text[each.start : each.end] for each in event.arguments or () if each.role == TIME)
+    at_night = event.arguments is None or any(map(_NIGHT.search, times))
+    days_stated = bool(when) and event.time_basis != "story"
+    return Circumstances(happened, when, days_stated, at_night, site, stated)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -106,23 +113,27 @@ def _may_be_near(first: Site, second: Site) -> bool:
     return not (first.ids and second.ids)
 
 
-def _with_nights(own: Days) -> tuple[float, float]:
-    """One report has "Monday night" and another "early Tuesday", so a day touches the next."""
-    return (own[0] - 0.5, own[1] + 0.5) if own[0] == own[1] else own
+def _with_nights(own: Days, at_night: bool) -> tuple[float, float]:
+    """One report's "Monday night" is another's "Tuesday", so such a day touches the next."""
+    if own[0] != own[1]:
+        return own
+    reach = _NIGHT_REACH if at_night else _DAY_REACH
+    return own[0] - reach, own[1] + reach
 
 
 class Setting:
     """The circumstances of a cluster, which grows."""
 
-    __slots__ = ("happened", "latest", "period", "reported", "sites", "stated")
+    __slots__ = ("happened", "latest", "period", "reported", "sites", "stated", "told")
 
     def __init__(self, own: Circumstances, written: Days | None, words: frozenset[str]) -> None:
         """`words` are the stems of the mention's passage."""
         self.happened = own.happened
-        self.period = _with_nights(own.days) if own.days and own.days_stated else None
+        self.period = _with_nights(own.days, own.at_night) if own.days and own.days_stated else None
         # What has happened did so before it was reported, give or take a time zone.
         self.latest = written[1] + 1 if written and own.happened else None
         self.reported = written
+        self.told = own.days  # the earliest date that it is given, even by a story
         # Each place, with the words of the passages that put the event there.
         self.sites = {own.site: frozenset([words])} if own.site else {}
         self.stated = own.site_stated
@@ -135,14 +146,12 @@ class Setting:
         return self._is_after(other) or other._is_after(self) or self._is_elsewhere(other)
 
     def is_remote(self, other: "Setting") -> bool:
-        """Whether they were first reported far apart, and no stated date brings them together."""
-        if not self.reported or not other.reported:
-            return False
-        if gap(self.reported, other.reported) <= NEWS_CYCLE:
-            return False
-        early, late = sorted((self, other), key=lambda each: each.reported or ())
-        known = early.period or early.reported
-        return not (late.period and known and gap(late.period, known) <= NEWS_CYCLE)
+        """Whether one is dated, if only by its story, well after the other was first reported."""
+        return any(
+            late.told and early.reported and late.told[0] - early.reported[1] > NEWS_CYCLE
+            for early, late in ((self, other), (other, self))
+            if early.happened is not False
+        )
 
     def absorb(self, other: "Setting") -> None:
         """Keep the narrower period and the earlier report. A stated place ousts assumed ones."""
@@ -153,6 +162,7 @@ class Setting:
         self.period = self.period or other.period
         self.latest = min(filter(None, (self.latest, other.latest)), default=None)
         self.reported = min(filter(None, (self.reported, other.reported)), default=None)
+        self.told = min(filter(None, (self.told, other.told)), default=None)
         if other.stated and not self.stated:
             self.sites, self.stated = other.sites, True
         elif other.stated == self.stated:

@@ -110,6 +110,12 @@ class FollowUps:
         yield "other day", differ(self._days, first, second)
         counts = self._counts[first], self._counts[second]
         yield "count falls", later & (counts[1] > 0) & (counts[1] < counts[0])
+        yield "count rises", later & (counts[0] > 0) & (counts[1] > counts[0])
+        yield "same toll", (counts[0] > 1) & (counts[0] == counts[1])
+        yield (
+            "one place in the other",
+            self._is_within(first, second) | self._is_within(second, first),
+        )
         yield "other ordinal", differ(self._ordinals, first, second)
         yield "called the same", agree(self._called, first, second)
         yield "called otherwise", differ(self._called, first, second)

@@ -3,7 +3,6 @@
 import heapq
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +13,11 @@ from ontokit.coreference.casts import Cast
 from ontokit.coreference.circumstances import Setting
 from ontokit.coreference.decisions import Sides, are_separated
 from ontokit.coreference.summaries import Key
-from ontokit.coreference.words import RAREST, Floats, Ints
+from ontokit.coreference.words import Floats, Ints
 
 # A pair that was not scored counts as 0 until there are this many, so that one pair cannot join
 # two large clusters. Beyond that it is left out, as most pairs of a large story must be.
 _ENOUGH = 8
-_RARE_NAMES, _RARE = 2, 0.75 * RAREST
-_BESIDE = 2  # terms from a trigger
 
 
 class Join(NamedTuple):
@@ -35,11 +32,9 @@ class _Link(NamedTuple):
     total: float
     pairs: int
     best: tuple[float, int, int]
-    follow_up: bool  # Two of their passages are plainly of one matter, whatever their dates.
 
     def joined(self, other: "_Link") -> "_Link":
-        total, best = self.total + other.total, max(self.best, other.best)
-        return _Link(total, self.pairs + other.pairs, best, self.follow_up or other.follow_up)
+        return _Link(self.total + other.total, self.pairs + other.pairs, max(self.best, other.best))
 
 
 @dataclass(slots=True)
@@ -65,35 +60,6 @@ def joins(
     labels = components(len(batch.keys), first[strong], second[strong])
     inside = np.flatnonzero(labels[first] == labels[second])
     inside = inside[np.lexsort((second[inside], first[inside], labels[first[inside]]))]
-    passages = batch.passage_of.tolist()
-
-    @cache
-    def rare_names(passage: int) -> set[str]:
-        content = batch.contents[passage]
-        sites = (each.circumstances.site for each in content.profiles)
-        own = zip(batch.stems[passage], content.weights, content.names, strict=True)
-        names = {stem for stem, weight, is_name in own if is_name and weight >= _RARE}
-        return names.difference(*(site.name for site in sites if site))
-
-    @cache
-    def shared_names(ours: int, theirs: int) -> set[str]:
-        days = [batch.parts[each].summary.days for each in (ours, theirs)]
-        if None in days or days[0] == days[1]:
-            return set()
-        return rare_names(ours) & rare_names(theirs)
-
-    @cache
-    def own_words(mention: int) -> set[str]:
-        """Those of its participants, and those beside it, as in "the Hillsborough disaster"."""
-        stems, profile = batch.stems[passages[mention]], batch.profiles[mention]
-        spans = [(max(profile.own[0] - _BESIDE, 0), profile.own[1] + _BESIDE)]
-        spans += ((start, end) for _, start, end in profile.arguments)
-        return {stem for start, end in spans for stem in stems[start:end]}
-
-    def is_follow_up(a: int, b: int) -> bool:
-        """One of the names must be the event's own: one sheriff speaks of many shootings."""
-        shared = shared_names(passages[a], passages[b])
-        return len(shared) >= _RARE_NAMES and not shared.isdisjoint(own_words(a) | own_words(b))
 
     def alone(mention: int) -> _Cluster:
         own_sides = sides.get(batch.keys[mention], {})
@@ -103,8 +69,7 @@ def joins(
         ones, others = first[own].tolist(), second[own].tolist()
         clusters = {mention: alone(mention) for mention in {*ones, *others}}
         for a, b, score in zip(ones, others, scores[own].tolist(), strict=True):
-            link = _Link(score, 1, (score, a, b), is_follow_up(a, b))
-            clusters[a].links[b] = clusters[b].links[a] = link
+            clusters[a].links[b] = clusters[b].links[a] = _Link(score, 1, (score, a, b))
         yield from _agglomerate(clusters, threshold)
 
 
@@ -133,9 +98,7 @@ def _agglomerate(clusters: dict[int, _Cluster], threshold: float) -> Iterator[Jo
         link = kept.links[b]
         if are_separated(kept.sides, gone.sides) or kept.setting.contradicts(gone.setting):
             continue
-        if not link.follow_up and kept.setting.is_remote(gone.setting):
-            continue
-        if kept.cast.differs(gone.cast):
+        if kept.setting.is_remote(gone.setting) or kept.cast.differs(gone.cast):
             continue
         yield Join(link.best[1], link.best[2], score)
         kept.setting.absorb(gone.setting)

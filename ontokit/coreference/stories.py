@@ -16,13 +16,12 @@ from ontokit.coreference.summaries import KEYWORD, Passage, Summary
 from ontokit.coreference.words import Floats, Ints
 
 _BLOCKS, _WINDOW = 12, 6  # of a passage: the keywords that it is filed under, and how far it looks
-_WEEK = 7
-_ALIKE = 0.1  # the least cosine of two long passages
-_ALIKE_IF_SHORT = 1.0  # divided by the root of the shorter one's size
+_ALIKE = 0.07  # the least cosine of two long passages
+_ALIKE_IF_SHORT = 0.25  # divided by the root of the shorter one's size
 _ALIKE_IN_DOCUMENT = 0.03
 _FEWEST, _MOST, _PARTNERS = 3, 20, 400  # neighbours of a passage, and mentions in them
 # A story of more mentions loses its weakest links, so that one new document redoes little.
-_LARGEST, _RAISES = 10_000, (1.25, 1.5, 2.0, 2.5)
+_LARGEST, _RAISES = 10_000, (1.5, 2, 3, 4, 5, 6, 8, 10)
 
 
 class Part(NamedTuple):
@@ -99,7 +98,7 @@ def _neighbours(parts: list[Part], mentions: Ints) -> tuple[Neighbours, Floats]:
     # A passage also meets the one before it, and the opening of its document.
     own = np.concatenate([(later - 1) * count + later, (later - numbers[later]) * count + later])
     filed = ranks < _BLOCKS
-    pairs = distinct(own, _candidates(rows[filed], columns[filed], parts))
+    pairs = distinct(own, _candidates(rows[filed], columns[filed], count))
     first, second = np.divmod(pairs, count)
     likeness = overlaps(vectors, vectors, first, second)
 
@@ -116,18 +115,11 @@ def _neighbours(parts: list[Part], mentions: Ints) -> tuple[Neighbours, Floats]:
     return Neighbours(first, second, likeness).where(kept), margins[kept]
 
 
-def _candidates(rows: Ints, keys: Ints, parts: list[Part]) -> Ints:
+def _candidates(rows: Ints, keys: Ints, count: int) -> Ints:
     """The pairs that meet in a block, each as one number."""
-    count = len(parts)
-    dates = np.array([(each.summary.days or (0,))[0] for each in parts])
     keys, rows = np.divmod(np.sort(keys * count + rows), count)
     pairs = []
     for step in range(1, _WINDOW + 1):
         met = np.flatnonzero(keys[step:] == keys[:-step])
         pairs.append(rows[met] * count + rows[met + step])
-    found, shared = np.unique(np.concatenate(pairs), return_counts=True)
-    first, second = np.divmod(found, count)
-    # One keyword in common is too little for documents that are far apart in time.
-    close = (dates[second] - dates[first] <= _WEEK) | (dates[first] == 0)
-    kept: Ints = found[close | (shared > 1)]
-    return kept
+    return distinct(*pairs)

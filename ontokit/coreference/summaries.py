@@ -27,6 +27,7 @@ _MOST_MENTIONS, _LONGEST = 80, 8000
 _REACH = 300  # characters on each side of a trigger, where a sentence is longer than that
 _KEYWORDS = 64
 _COMMON = 30  # A word of no more than this weight says little, as "take" does.
+_NAME = 1.6  # Reports of one story differ in their words more than in their names.
 _LEAD = 30  # The words that open a news text say most about its subject.
 _DATELINE = re.compile(r"(?:[^\sa-z]\S{0,30}\s){1,6}?[-–—]{1,2}\s")
 _TOWN = re.compile("[A-Z]{4}")
@@ -206,9 +207,9 @@ def _keywords(words: list[Term]) -> bytes:
     """The tf-idf vector of the weightiest terms."""
     counts: dict[int, int] = {}
     weights: dict[int, float] = {}
-    for index, (_, code, weight, _) in enumerate(words):
+    for index, (_, code, weight, is_name) in enumerate(words):
         counts[code] = counts.get(code, 0) + (2 if index < _LEAD else 1)
-        weights[code] = weight
+        weights[code] = weight * (_NAME if is_name else 1)
     scored = [(round(weights[code] * (1 + log(count))), code) for code, count in counts.items()]
     best = sorted(scored, reverse=True)[:_KEYWORDS]
     return np.array([(code, weight) for weight, code in best], KEYWORD).tobytes()

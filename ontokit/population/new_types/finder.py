@@ -42,7 +42,8 @@ class NewTypes:
         self._scorer = Scorer(types, config, learnt.meanings, learnt.shown, learnt.bearings)
         self._is_extended = np.array([each.is_extended for each in types])
         rejected, defined = learnt.rejected, learnt.meanings.senses
-        self._vetoes = Vetoes(rejected, learnt.accepted, defined) if rejected else None
+        known_as = [[config.types[head] for head in each.heads] for each in types]
+        self._vetoes = Vetoes(rejected, learnt.accepted, defined, known_as) if rejected else None
         self._above = {each.name: ontology.ancestors(each.name) for each in ontology.types}
         companions = (*(learnt.heads.companions if learnt.heads else ()), *config.companions)
         self._companions = {frozenset(pair) for pair in companions}

@@ -12,6 +12,7 @@ from ontokit.model.vectors import products, unit
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.meanings import Uses
 from ontokit.population.new_types.senses import read_senses
+from ontokit.population.new_types.typical import typical_use
 
 Claim = tuple[int, int]  # a word's row, and a type's number
 
@@ -21,6 +22,9 @@ _BIAS = 1.1
 _FARTHER = -3.0  # for how far its sense is, and again for its sentence's subject, as a log ratio
 _BETTER_DEFINED = -16.0  # for how much better it fits the type's definition
 _SURER = -10.0  # for how much higher its score is
+# Where the word's typical use is known, a second regression weighs that sum against how far a use
+# lies towards the typical one, in sense and in subject. Its bias leans towards keeping an event.
+_TYPICAL_BIAS, _SUM, _TOWARDS_SENSE, _TOWARDS_SUBJECT = 0.05, 0.29, -3.9, -2.6
 
 _SCORES = (-0.6, 1.15)  # Beyond these, a difference says no more.
 _LEAST_LEAD = -0.25  # Nor does a score that is lower by more than this.
@@ -28,6 +32,7 @@ _LEAST_LEAD = -0.25  # Nor does a score that is lower by more than this.
 _SENSE_SPREAD, _SUBJECT_SPREAD = 0.15, 0.3
 _FOCUS = 5.0  # Rejections of one word may be of several mistakes, so the nearest count most.
 _SAME = 0.02  # Distances under this are noise.
+_SHORT_WAY = 0.03  # So are squared ones under this, between a typical use and the rejected.
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,16 @@ class Claims:
 
 
 class Vetoes:
-    """`accepted` are the types' examples, and `defined` has the sense of each type's definition."""
+    """`accepted` are the types' examples.
 
-    def __init__(self, rejected: Claims, accepted: Uses, defined: Floats) -> None:
+    For each type, `defined` has its definition's sense, and `known_as` the model's names for it.
+    """
+
+    def __init__(
+        self, rejected: Claims, accepted: Uses, defined: Floats, known_as: Sequence[Sequence[str]]
+    ) -> None:
         self._rejected, self._accepted, self._defined = rejected, accepted, defined
+        self._known_as = known_as
         self._wrong, self._right = _by_word(rejected), _by_word(accepted)
 
     def among(self, forms: Forms, claims: Sequence[Claim], scores: Floats) -> set[Claim]:
@@ -82,6 +93,11 @@ class Vetoes:
         fit = (senses - shares @ rejected.senses[wrong]) @ self._defined[word[1]]
         lead = (read.scores[own] - shares @ rejected.scores[wrong]).clip(_LEAST_LEAD)
         logits = _BIAS + _FARTHER * distance + _BETTER_DEFINED * fit + _SURER * lead
+        if (typical := typical_use(self._known_as[word[1]], word[0])) is not None:
+            logits = _TYPICAL_BIAS + _SUM * logits
+            logits += _TOWARDS_SENSE * _towards(senses, shares @ rejected.senses[wrong], typical[0])
+            mistaken = shares @ rejected.subjects[wrong]
+            logits += _TOWARDS_SUBJECT * _towards(read.subjects[own], mistaken, typical[1])
         right = senses @ self._accepted.senses[self._right.get(word, [])].T
         repeats: Bools = (logits > 0) & (likeness.max(1) > right.max(1, initial=-1))
         return repeats
@@ -97,6 +113,13 @@ def _distance(uses: Floats, shares: Floats, rejected: Floats, usual: float) -> F
         (_SAME + 1 - products(uses, unit(shares @ rejected))) / (_SAME + spread)
     )
     return distance
+
+
+def _towards(uses: Floats, rejected: Floats, typical: Floats) -> Floats:
+    """How far along the way from its mix of the rejected each use is. Halfway is 0."""
+    way = typical - rejected
+    along: Floats = products(uses - rejected - way / 2, way) / (products(way, way) + _SHORT_WAY)
+    return along
 
 
 def _by_word(uses: Claims | Uses) -> dict[tuple[str, int], list[int]]:

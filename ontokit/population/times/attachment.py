@@ -21,6 +21,7 @@ _BEFORE_NOUN = re.compile(rf"(?:'s|,)? {_ADJECTIVES}")
 _RECALLS = re.compile(
     r"\b(?:for|(?:over|about)(?! \d)|behind"
     r"|(?:accused|convicted|guilty|suspected|suspicion|counts?|charges?|anniversary|victims?) of"
+    r"|(?:guilty(?: \w+){0,3}|confess\w+|admit\w+) to"
     r"|(?:charged(?: \w+){0,3}|connection) with|(?:role|part|suspect|involvement) in)"
     rf" {_ADJECTIVES}(?:(?:and|or) {_ADJECTIVES})?$"
 )
