@@ -24,10 +24,10 @@ from ontokit.stems import stems
 
 sys.path.append(str(Path(__file__).parents[1] / "recipe"))
 
-from coreference_data import alike, labels_of_found
+from coreference_data import alike, labels_of_found, written
 
 # The baseline's least cosine, tuned on each dev split.
-ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16, "wikinews": 0.4}
+ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16, "wikinews": 0.4, "running": 0.1}
 SEEN_TOPIC = "41"  # The encoder learned from 11 of its articles, though not their coreference.
 FATAL_TYPES = {"Killing", "Death", "Die"}
 
@@ -139,23 +139,22 @@ def count_fatal(documents, raw, systems):
         print(f"| {name} | {' | '.join(map(str, row_counts))} |")
 
 
-def whole_articles(data, split, populator, parser):
+def own_labels(name, split, documents, labels, populator, parser):
     """Our own labels, on the triggers that the model finds. Each sample is scored by itself."""
-    documents, labels = alike(data, "wikinews", split)
     raw = list(populator.read(documents))
     labels = labels_of_found(raw, labels)
-    header(f"wikinews/{split}")
-    systems = {"ontokit": grouped(raw), "same stem": same_stem(raw, ALIKE["wikinews"], parser)}
-    for name, found in systems.items():
+    header(f"{name}/{split}")
+    systems = {"ontokit": grouped(raw), "same stem": same_stem(raw, ALIKE[name], parser)}
+    for system, found in systems.items():
         in_samples = {key: (sample, found[key]) for key, (sample, _) in labels.items()}
-        print_scores(name, labels, in_samples)
+        print_scores(system, labels, in_samples)
 
 
 def main():
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("shared", type=Path)
     arguments.add_argument(
-        "--split", choices=["dev", "test"], default="test", help="of ecb-plus and of wikinews"
+        "--split", choices=["dev", "test"], default="test", help="of all but gun-violence"
     )
     arguments.add_argument("--model", type=Path, help="its folder, if not the shipped one")
     options = arguments.parse_args()
@@ -178,7 +177,10 @@ def main():
         for name, clusters in systems.items():
             row(f"Raw text: {name}", documents, aligned(clusters, documents))
     count_fatal(documents, raw, systems)
-    whole_articles(options.shared / "data", options.split, populator, parser)
+    split = options.split
+    articles = alike(options.shared / "data", "wikinews", split)
+    for name, labelled in ("wikinews", articles), ("running", written(f"running-{split}")):
+        own_labels(name, split, *labelled, populator, parser)
 
 
 if __name__ == "__main__":

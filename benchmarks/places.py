@@ -74,7 +74,7 @@ def placed(document, events):
     for event in events:
         if event.place:
             spans = [each for each in event.arguments if each.role == "place"]
-            spans = spans or [each for each in event.arguments if each.role == "patient"]
+            spans = spans or [each for each in event.arguments if each.role in ("patient", "agent")]
             golds = [
                 gold
                 for gold in document.metadata["places"]

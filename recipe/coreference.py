@@ -29,7 +29,7 @@ from sklearn.neural_network import MLPClassifier
 
 from ontokit import Populator
 from ontokit.coreference import Key, group, summarise
-from ontokit.coreference.follow_ups import ITEM, SHARE
+from ontokit.coreference.follow_ups import SHARE
 from ontokit.coreference.scorer import WEIGHTS, Network, Scorer
 from ontokit.corpus import Document
 from ontokit.evaluation.clusters import score_clusters
@@ -40,11 +40,11 @@ ITEMS, ARTICLES = "current-events", "wikinews"  # the corpora of our own labels
 _THRESHOLD = 0.3
 # The chance at which two items' mentions are joined. In a story of articles, many pairs dilute
 # each mean; two items have few, and a wrong join loses an event from every count.
-_ITEM_SURENESS = 0.7
+_ITEM_SURENESS = 0.6
 _MEMBERS, _UNITS = 8, 16
 _RAW_WEIGHT = 2  # The model finds only some of the labelled triggers.
 _FOR_ARTICLES = {"alpha": 1.0, "batch_size": 512, "max_iter": 4}
-_FOR_ITEMS = {"alpha": 1.5, "batch_size": 128, "max_iter": 10}
+_FOR_ITEMS = {"alpha": 0.5, "batch_size": 128, "max_iter": 10}
 
 
 def fit(pairs: Pairs, settings: dict[str, float]) -> Network:
@@ -69,9 +69,7 @@ def fit_both(mixed: list[Pairs], of_articles: list[Pairs]) -> tuple[Network, Net
     pairs = Pairs.joined(mixed)
     of_items = pairs.features[SHARE] >= 0.5
     articles = Pairs.joined([pairs.where(~of_items), *of_articles])
-    features = {name: own for name, own in articles.features.items() if not name.startswith(ITEM)}
-    articles, items = articles._replace(features=features), pairs.where(of_items)
-    return fit(articles, _FOR_ARTICLES), fit(items, _FOR_ITEMS)
+    return fit(articles, _FOR_ARTICLES), fit(pairs.where(of_items), _FOR_ITEMS)
 
 
 def scorer_of(articles: Network, items: Network, threshold: float, sureness: float) -> Scorer:
@@ -110,8 +108,8 @@ def main() -> None:
     def given(documents: list[Document], labels: Labels) -> Labelled:
         return list(populator.annotate(with_triggers(documents, labels))), labels
 
-    def raw(documents: list[Document], labels: Labels) -> Labelled:
-        found = list(populator.read(with_triggers(documents, {})))
+    def raw(documents: list[Document], labels: Labels, reader: Populator = populator) -> Labelled:
+        found = list(reader.read(with_triggers(documents, {})))
         return found, labels_of_found(found, labels)
 
     pairs = list(labelled_pairs(*raw(*alike(data, ITEMS, "train"))))
@@ -119,8 +117,11 @@ def main() -> None:
         pairs += in_every_form(*given(*labelled))
         # In use every sentence has its mentions, and not just the few that were labelled.
         pairs += _RAW_WEIGHT * list(labelled_pairs(*raw(*labelled)))
-    # Some written reports are as short as items, but they would swamp the real ones.
-    articles = product((alike(data, ARTICLES, "train"), written()), (given, raw))
+    running, news = written("running-train"), Populator("news", options.model, links=False)
+    for read in given(*running), raw(*running), raw(*running, news):
+        pairs += labelled_pairs(*read)
+    # A few of the other written reports are as short as items, but they are told as articles.
+    articles = product((alike(data, ARTICLES, "train"), written("written")), (given, raw))
     networks = fit_both(pairs, [x for own, read in articles for x in labelled_pairs(*read(*own))])
     scorer = scorer_of(*networks, _THRESHOLD, _ITEM_SURENESS)
     scorer.save(WEIGHTS)
@@ -128,6 +129,7 @@ def main() -> None:
     sets = {name: given(*public(data, f"{name}/dev")) for name in ("ecb-plus", "gun-violence")}
     sets["ecb-plus as a feed"] = as_feed(*sets["ecb-plus"])
     sets |= {name: raw(*alike(data, name, "dev")) for name in (ARTICLES, ITEMS)}
+    sets["running stories"] = raw(*written("running-dev"))
     for step in -1, 0, 1:
         threshold, sureness = _THRESHOLD + step * 0.05, _ITEM_SURENESS + step * 0.1
         trial = scorer_of(*networks, threshold, sureness)

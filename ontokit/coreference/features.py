@@ -17,12 +17,12 @@ from ontokit.coreference.arrays import (
     counted,
     differ,
     either,
-    highest,
     numbered,
     overlaps,
     unit,
 )
 from ontokit.coreference.batch import Batch
+from ontokit.coreference.companions import companions
 from ontokit.coreference.contexts import Contexts
 from ontokit.coreference.follow_ups import FollowUps
 from ontokit.coreference.passage_features import PassageFeatures
@@ -76,11 +76,13 @@ class Features:
         self._traits = self._contexts.traits()
         self._traits["usage"] = np.linalg.norm(batch.usages, axis=1) / _USAGE
         self._echoed = self._echoes()
-        codes = self._sentences[self.first] * len(self._sentences) + self._sentences[self.second]
-        groups = np.unique(codes, return_inverse=True)[1]
-        self._rivals = dict(rivals(batch, self._contexts, *pairs))
-        self._rivals |= timing(batch, pairs, closeness, groups)
-        self._rivals |= self._companions(closeness, groups)
+        sentences = self._sentences[self.first], self._sentences[self.second]
+        groups = np.unique(sentences[0] * len(profiles) + sentences[1], return_inverse=True)[1]
+        apart = closeness * np.not_equal(*sentences)
+        # These compare a pair with others, and so are found for all at once.
+        self._among_pairs = dict(rivals(batch, self._contexts, *pairs))
+        self._among_pairs |= timing(batch, pairs, closeness, groups)
+        self._among_pairs |= companions(self._labels, pairs, apart, groups)
 
     def __iter__(self) -> Iterator[tuple[slice, dict[str, Floats]]]:
         """Some pairs at a time, with each feature of each."""
@@ -88,22 +90,8 @@ class Features:
             some = slice(start, start + _AT_ONCE)
             first, second = self.first[some], self.second[some]
             own = (part(first, second) for part in (self._position, self._in_common, self._of_each))
-            whole = ((name, values[some]) for name, values in self._rivals.items())
+            whole = ((name, values[some]) for name, values in self._among_pairs.items())
             yield some, dict(chain(*own, whole, self._passages.of(some), self._items.of(some)))
-
-    def _companions(self, closeness: Floats, groups: Ints) -> Iterator[Named]:
-        """Two tolls are likelier to be one if both sentences also tell of one earthquake."""
-        first, second = self.first, self.second
-        apart = ~agree(self._sentences, first, second)
-        fits = apart * closeness * (1 + agree(self._batch.types, first, second))
-        best = highest(groups, fits)
-        is_best = fits == best
-        is_tied = np.bincount(groups, is_best)[groups] > 1
-        yield "companions", np.where(is_best & ~is_tied, highest(groups, fits * ~is_best), best)
-        for name in "site", "count":
-            labels = self._labels[name]
-            yield f"same {name} in sentence", highest(groups, fits * agree(labels, first, second))
-            yield f"other {name} in sentence", highest(groups, fits * differ(labels, first, second))
 
     def _position(self, first: Ints, second: Ints) -> Iterator[Named]:
         passages, starts = self._batch.passage_of, self._contexts.start

@@ -1,8 +1,7 @@
 """What tells the follow-up of a short dated item from an item that only looks like it.
 
 "Five are killed in a strike" is news of its own day, however like yesterday's it is. "The toll from
-the strike rises" and "a man is arrested over the strike" refer back. The network for articles
-does not read these features.
+the strike rises" and "a man is arrested over the strike" refer back.
 """
 
 from collections.abc import Iterator
@@ -17,9 +16,8 @@ from ontokit.coreference.contexts import Contexts
 from ontokit.coreference.words import Floats, Ints
 from ontokit.corpus.tense import Form
 
-ITEM = "item "  # opens the name of each of these features
-SHARE = f"{ITEM}share"  # how far the network for items decides a pair, from 0 to 1
-SAME_NEWS_CYCLE = f"{ITEM}same news cycle"
+SHARE = "item share"  # how far the network for items decides a pair, from 0 to 1
+SAME_NEWS_CYCLE = "same news cycle"
 
 _BRIEF = 50  # the terms of a text that is half an item and half an article
 _LONG_AFTER = 30  # days
@@ -80,23 +78,23 @@ class FollowUps:
         lapse = self._written[second] - self._written[first]
         yield SHARE, dated * self._share(first, second)
         yield SAME_NEWS_CYCLE, dated & (lapse <= NEWS_CYCLE)
-        yield from ((ITEM + name, own) for name, own in self._features(first, second))
-        yield from ((ITEM + name, own[pairs]) for name, own in self._of_items.items())
+        yield from self._features(first, second)
+        yield from ((name, own[pairs]) for name, own in self._of_items.items())
 
     def _share(self, first: Ints, second: Ints) -> Floats:
         brevity = 1 / (1 + (np.maximum(self._sizes[first], self._sizes[second]) / _BRIEF) ** 5)
         # Items that agree on the place, and on the toll or the day, are more than look-alikes.
         confirmed = agree(self._counts, first, second) | agree(self._stated, first, second)
-        within = self._is_within(first, second) | self._is_within(second, first)
-        confirmed &= agree(self._sites, first, second) | within
+        confirmed &= agree(self._sites, first, second) | self._are_nested(first, second)
         share: Floats = brevity * np.where(confirmed, _SHARE_IF_CONFIRMED, 1)
         return share
 
-    def _is_within(self, inner: Ints, outer: Ints) -> NDArray[np.bool_]:
-        """Whether the place of `inner` is that of `outer`, or lies in it."""
-        own = self._places[outer, :1]
-        within: NDArray[np.bool_] = ((self._places[inner] == own) & (own > 0)).any(axis=1)
-        return within
+    def _are_nested(self, first: Ints, second: Ints) -> NDArray[np.bool_]:
+        """Whether one's place is the other's, or lies in it."""
+        ours, theirs = self._places[first], self._places[second]
+        found = ((ours == theirs[:, :1]) & (ours > 0)) | ((theirs == ours[:, :1]) & (theirs > 0))
+        nested: NDArray[np.bool_] = found.any(axis=1)
+        return nested
 
     def _features(self, first: Ints, second: Ints) -> Iterator[Named]:
         """A batch's passages are in order of date, so `second` is never the earlier one."""
@@ -112,10 +110,7 @@ class FollowUps:
         yield "count falls", later & (counts[1] > 0) & (counts[1] < counts[0])
         yield "count rises", later & (counts[0] > 0) & (counts[1] > counts[0])
         yield "same toll", (counts[0] > 1) & (counts[0] == counts[1])
-        yield (
-            "one place in the other",
-            self._is_within(first, second) | self._is_within(second, first),
-        )
+        yield "nested places", self._are_nested(first, second)
         yield "other ordinal", differ(self._ordinals, first, second)
         yield "called the same", agree(self._called, first, second)
         yield "called otherwise", differ(self._called, first, second)

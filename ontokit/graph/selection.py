@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from ontokit.corpus import Document, Event, Place
 from ontokit.corpus.periods import bounds
+from ontokit.corpus.place_names import meaning_of
 from ontokit.errors import GraphError
 from ontokit.graph.rdf.fields import Situated
 from ontokit.graph.sparql.circumstances import geonames_id, period_days
-from ontokit.graph.sparql.place_names import meaning_of
 from ontokit.ontology import Ontology
 from ontokit.ontology.names import name_key
 

@@ -64,7 +64,7 @@ def evidence(
 ) -> list[Evidence]:
     """For each type and defined type, what a `Populator` with these arguments would go on.
 
-    It reads no text and runs no network.
+    It reads no corpus. Only a doubtful namesake or close match makes it run a network.
     """
     choices = Choices.given(ontology, model, examples)
     if graph:

@@ -139,6 +139,12 @@ def test_an_illness_gets_no_bombings(caplog):
     assert found(own(insisted), text) == [("bombed", "Attack")]
 
 
+def test_a_namesake_in_another_sense_leaves_the_words_that_the_model_is_sure_of():
+    ontology = own('Attack rdfs:comment "An episode of illness."')
+    assert found(ontology, "The attack on the embassy left four dead.") == []
+    assert found(ontology, "She had an asthma attack.") == [("attack", "Attack")]
+
+
 def test_a_class_takes_the_events_of_all_its_heads():
     harm = own("Harm skos:closeMatch ev:Bodily-Harm, news:Earthquake, maven:Warning")
     triggers = [each for each, _ in found(harm, "The quake injured six. Officials warned them.")]

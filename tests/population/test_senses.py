@@ -13,6 +13,7 @@ from ontokit.model.folder import Model
 from ontokit.model.pieces import Pieces, load_tokenizer
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.senses import WORDS, read_definitions, read_senses
+from ontokit.population.new_types.typical import typical_use
 
 HEADER = """
 @prefix : <urn:example:mine#> . @prefix ok: <urn:ontokit:core#> .
@@ -133,6 +134,16 @@ def test_rejections_take_one_use_of_a_word_and_leave_the_rest(populator):
     assert found(taught, repeat) == []
     for text in ("Rebel troops attacked an army base with mortars.", "Jets bombed the port."):
         assert taught.extract(text).events == populator.extract(text).events != ()
+
+
+def test_rejections_are_judged_against_the_words_typical_use(populator):
+    name = "Earnings-And-Losses"
+    wrong = ["United lost the match 2-0.", "Arsenal lost to Chelsea.", "The Lakers lost 101-99."]
+    taught = Populator(examples=[rejecting(each, "lost", name) for each in wrong])
+    for text, stays in ("Wales lost to France.", False), ("The firm lost $3 billion.", True):
+        assert found(populator, text) == [("lost", name)]
+        assert bool(found(taught, text)) == stays
+    assert typical_use([name], "lost") is not None and typical_use([name], "wed") is None
 
 
 @pytest.mark.parametrize("fault", [{"end": 99}, {"start": "3"}, {"type": None}, {"end": 3}])

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ontokit.corpus import Document, Place
+from ontokit.corpus.place_names import meaning_of
 from ontokit.graph.rdf.terms import plain
 from ontokit.graph.sparql.circumstances import geonames_id
-from ontokit.graph.sparql.place_names import meaning_of
 from ontokit.graph.view import View, quads
 from ontokit.ontology.names import name_key
 from ontokit.ontology.vocabulary import GEO, OK, RDFS

@@ -8,11 +8,11 @@ from functools import cache
 
 from ontokit.corpus.dates import iso_date
 from ontokit.corpus.periods import bounds
+from ontokit.corpus.place_names import meaning_of
 from ontokit.errors import QueryError
 from ontokit.graph.rdf.iris import GEONAMES
 from ontokit.graph.rdf.lines import literal
 from ontokit.graph.rdf.terms import parse_term
-from ontokit.graph.sparql.place_names import meaning_of
 from ontokit.graph.sparql.words import EDGE
 from ontokit.ontology.names import name_key
 

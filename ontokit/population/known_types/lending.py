@@ -43,6 +43,11 @@ class Loan:
         return self._of("broad")
 
     @property
+    def unlike(self) -> list[int]:
+        """The columns that have its name in another sense, or that it is disjoint with."""
+        return self._of("other")
+
+    @property
     def partial(self) -> bool:
         """Whether its heads find only some of the class's events."""
         return bool(self.heads) and (self.unserved or self.heads == self._of("narrow"))
@@ -90,6 +95,7 @@ def _claims(type: EventType, catalogue: Catalogue) -> Loan:
         return loan
     known = catalogue.types.get(namesake)
     if known and not _keeps_name(type, known, namesake, catalogue, loan.warnings):
+        loan.columns[namesake] = "other"
         return loan
     loan.columns = {namesake: "close", **loan.columns}
     loan.by, loan.unserved = "name", False

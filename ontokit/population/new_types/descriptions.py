@@ -36,6 +36,7 @@ class Description:
     labelled: bool = False  # Whether complete records show what is not its trigger.
     heads: tuple[int, ...] = ()  # The columns of a known type. A new one has none.
     broader: tuple[int, ...] = ()  # The columns of the known types that are broader than a new one.
+    unlike: tuple[int, ...] = ()  # Those of the known types whose events are never a new one's.
 
     @property
     def is_extended(self) -> bool:
@@ -73,7 +74,8 @@ def describe(
         else:
             above = (wanted[n] for n in sorted(ontology.ancestors(name)) if n in wanted)
             inherited = tuple(as_trigger(parent.label) for parent in above)
-            descriptions.append(replace(told, inherited=inherited, broader=tuple(loan.broader)))
+            told = replace(told, broader=tuple(loan.broader), unlike=tuple(loan.unlike))
+            descriptions.append(replace(told, inherited=inherited))
     if unmarked:
         more = f", and {len(unmarked) - 1} more have none" if unmarked[1:] else ""
         log.warning("an example of %s has no trigger in [brackets]: %.60r%s", *unmarked[0], more)

@@ -22,9 +22,9 @@ _BIAS = 1.1
 _FARTHER = -3.0  # for how far its sense is, and again for its sentence's subject, as a log ratio
 _BETTER_DEFINED = -16.0  # for how much better it fits the type's definition
 _SURER = -10.0  # for how much higher its score is
-# Where the word's typical use is known, a second regression weighs that sum against how far a use
-# lies towards the typical one, in sense and in subject. Its bias leans towards keeping an event.
-_TYPICAL_BIAS, _SUM, _TOWARDS_SENSE, _TOWARDS_SUBJECT = 0.05, 0.29, -3.9, -2.6
+# Where the word's typical use is known, that sum is weighed against how far a use lies towards the
+# typical one, in sense and in subject. These were chosen on the same kinds, and on words' senses.
+_TYPICAL_BIAS, _SUM, _TOWARDS_SENSE, _TOWARDS_SUBJECT = 0.5, 0.5, -3.0, -2.3
 
 _SCORES = (-0.6, 1.15)  # Beyond these, a difference says no more.
 _LEAST_LEAD = -0.25  # Nor does a score that is lower by more than this.

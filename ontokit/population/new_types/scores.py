@@ -27,6 +27,7 @@ _BOLDNESS = 0.3  # The logits that are added to a guess, for recall's sake.
 _LOWER, _DOUBT, _CLAIMED = 1.2, 0.4, 0.5
 _NEIGHBOURS = 1.0  # The logits for a trigger vector that points as the neighbours' do (Eq 7).
 _TERM = 1.0  # The least logit of a word that the user gave and the thesaurus lacks.
+_UNLIKE = 0.85  # A word that the model is this sure is of an unlike type is not of a new one.
 _PHRASE = 0.5  # The least score of a phrase that the ontology gives.
 
 
@@ -98,6 +99,10 @@ class Scorer:
             )
             scores[:, heads.types] += corrections
         np.minimum(scores, CUT, out=scores, where=cues.muted())
+        for number, each in enumerate(self._types):
+            if each.unlike and not each.labelled:
+                is_taken = words.scores[:, list(each.unlike)].max(1) >= _UNLIKE
+                scores[is_taken, number] = scores[is_taken, number].clip(max=CUT)
         given, found = cues.given(), {}
         for number, span in self._matches(forms):
             row = span[scores[span, number].argmax()]

@@ -6,6 +6,7 @@ It is the same for every model, and reads only the sentences that it is asked ab
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -27,7 +28,7 @@ def read_senses(forms: Forms, rows: Ints) -> Floats:
     """For the word at each row, its sense's vector, and then the chance that it is an event."""
     if not len(rows):
         return np.zeros((0, DIMENSION + 1), dtype=np.float32)
-    pieces, backend = forms.pieces, _word_encoder()
+    pieces, backend = forms.pieces, _encoder(WORDS)
     sentences, sentence = np.unique(forms.sentence[rows], return_inverse=True)
     texts = np.searchsorted(pieces.first_sentence, sentences, "right") - 1
     spans = [pieces.sentences[each] for each in sentences.tolist()]
@@ -45,7 +46,7 @@ def read_senses(forms: Forms, rows: Ints) -> Floats:
 
 def read_definitions(texts: Sequence[str]) -> Floats:
     """The vector of each text, and zeros for an empty one. Only the start of a long one is read."""
-    backend = OnnxBackend(Model(DEFINITIONS))
+    backend = _encoder(DEFINITIONS)
     by_length = defaultdict(list)
     for number, encoding in enumerate(backend.tokenizer.encode_batch(list(texts))):
         *ids, last = encoding.ids
@@ -79,8 +80,8 @@ def _words_at(pieces: Pieces, texts: Ints, starts: Ints) -> Ints:
 
 
 @cache
-def _word_encoder() -> OnnxBackend:
-    return OnnxBackend(Model(WORDS))
+def _encoder(folder: Path) -> OnnxBackend:
+    return OnnxBackend(Model(folder))
 
 
 @cache

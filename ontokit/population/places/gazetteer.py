@@ -11,7 +11,7 @@ from inspect import getfile
 from pathlib import Path
 
 from ontokit.corpus import Place
-from ontokit.graph.sparql.place_names import OWN_NAMES
+from ontokit.corpus.place_names import OWN_NAMES
 from ontokit.model.cache import cache_folder, keep, recall
 from ontokit.model.weights import Tensors
 from ontokit.ontology.names import name_key

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ontokit.graph.sparql.place_names import own_names
+from ontokit.corpus.place_names import own_names
 from ontokit.population.places import words
 
 # Every repetition is bounded, so that no text makes the search slow or a run long.

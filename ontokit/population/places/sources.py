@@ -16,7 +16,7 @@ from typing import Any
 
 import msgspec
 
-from ontokit.graph.sparql.place_names import own_names
+from ontokit.corpus.place_names import own_names
 from ontokit.population.places.names import Form, Level, unmarked
 from ontokit.population.places.words import DIVISIONS
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokit.corpus import Place
-from ontokit.graph.sparql.place_names import own_names
+from ontokit.corpus.place_names import own_names
 from ontokit.population.places import Places
 from ontokit.population.places import gazetteer as module
 from ontokit.population.places.gazetteer import gazetteer, kilometres, open_gazetteer
