@@ -44,6 +44,7 @@ class Circumstances(msgspec.Struct, frozen=True, array_like=True, gc=False):
     days: Days | None
     days_stated: bool  # in its own sentence, and not taken from its story
     at_night: bool
+    is_lead: bool  # It is a main verb of the opening sentence, and so tells the news.
     site: Site | None
     site_stated: bool
 
@@ -60,7 +61,7 @@ def gap(first: tuple[float, float], second: tuple[float, float]) -> float:
     return max(first[0] - second[1], second[0] - first[1], 0)
 
 
-def circumstances_of(text: str, event: Event) -> Circumstances:
+def circumstances_of(text: str, event: Event, is_lead: bool) -> Circumstances:
     when = days(event.time)
     happened = {"actual": True, "other": False}.get(event.realis or "")
     spans = [text[each.start : each.end] for each in event.arguments or () if each.role == PLACE]
@@ -72,7 +73,7 @@ def circumstances_of(text: str, event: Event) -> Circumstances:
     times = (text[each.start : each.end] for each in event.arguments or () if each.role == TIME)
     at_night = event.arguments is None or any(map(_NIGHT.search, times))
     days_stated = bool(when) and event.time_basis != "story"
-    return Circumstances(happened, when, days_stated, at_night, site, stated)
+    return Circumstances(happened, when, days_stated, at_night, is_lead, site, stated)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -133,7 +134,8 @@ class Setting:
         # What has happened did so before it was reported, give or take a time zone.
         self.latest = written[1] + 1 if written and own.happened else None
         self.reported = written
-        self.told = own.days  # the earliest date that it is given, even by a story
+        # The earliest date that it is given, if only by its story.
+        self.told = own.days or (written if own.is_lead else None)
         # Each place, with the words of the passages that put the event there.
         self.sites = {own.site: frozenset([words])} if own.site else {}
         self.stated = own.site_stated

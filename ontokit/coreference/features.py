@@ -113,6 +113,13 @@ class Features:
             yield f"overlap {name}", overlaps(bag, bag, first, second)
         for name, bag in self._echoed.items():
             yield f"echoed {name}", overlaps(bag, bag, first, second)
+        recounted = differ(self._labels["count"], first, second)
+        sentences = self._contexts.bags["sentence"]
+        # A daily tally has new figures in old words.
+        yield (
+            "new count in old words",
+            recounted * overlaps(sentences, sentences, first, second) ** 2,
+        )
         meant = {name: cosines(own, first, second) for name, own in self._vectors.items()}
         yield from ((f"meaning {name}", own) for name, own in meant.items())
         sure = np.minimum(self._traits["confidence"][first], self._traits["confidence"][second])

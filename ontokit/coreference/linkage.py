@@ -42,6 +42,7 @@ class _Cluster:
     setting: Setting
     cast: Cast
     sides: Sides
+    people: frozenset[tuple[str, ...]]  # the full names of its patients
     links: dict[int, _Link]
     size: int = 1
 
@@ -63,7 +64,9 @@ def joins(
 
     def alone(mention: int) -> _Cluster:
         own_sides = sides.get(batch.keys[mention], {})
-        return _Cluster(batch.setting(mention), batch.cast(mention), own_sides, {})
+        name = batch.profiles[mention].people
+        people = frozenset([name] if len(name) > 1 else [])
+        return _Cluster(batch.setting(mention), batch.cast(mention), own_sides, people, {})
 
     for own in np.split(inside, np.flatnonzero(np.diff(labels[first[inside]])) + 1):
         ones, others = first[own].tolist(), second[own].tolist()
@@ -98,11 +101,15 @@ def _agglomerate(clusters: dict[int, _Cluster], threshold: float) -> Iterator[Jo
         link = kept.links[b]
         if are_separated(kept.sides, gone.sides) or kept.setting.contradicts(gone.setting):
             continue
-        if kept.setting.is_remote(gone.setting) or kept.cast.differs(gone.cast):
+        # A late report may tell of one person's death or arrest as if it were news.
+        if kept.people.isdisjoint(gone.people) and kept.setting.is_remote(gone.setting):
+            continue
+        if kept.cast.differs(gone.cast):
             continue
         yield Join(link.best[1], link.best[2], score)
         kept.setting.absorb(gone.setting)
         kept.cast.absorb(gone.cast)
+        kept.people |= gone.people
         kept.sides, kept.size = kept.sides | gone.sides, kept.size + gone.size
         del clusters[b], kept.links[b], gone.links[a]
         for other, link in gone.links.items():

@@ -18,6 +18,7 @@ from ontokit.corpus import Document, Event, Span, mentions_of, split_sentences
 from ontokit.corpus.clauses import lowered
 from ontokit.corpus.plain_text import PlainDocument
 from ontokit.corpus.records import PATIENT, PERSON, ROLES
+from ontokit.corpus.tense import Form
 from ontokit.stems import stems
 
 Key = tuple[str, int, int]  # A mention: its document's id, its start and its end.
@@ -30,6 +31,7 @@ _COMMON = 30  # A word of no more than this weight says little, as "take" does.
 _NAME = 1.6  # Reports of one story differ in their words more than in their names.
 _LEAD = 30  # The words that open a news text say most about its subject.
 _DATELINE = re.compile(r"(?:[^\sa-z]\S{0,30}\s){1,6}?[-–—]{1,2}\s")
+_FINITE = (Form.PAST, Form.PERFECT, Form.PRESENT)
 _TOWN = re.compile("[A-Z]{4}")
 
 KEYWORD = np.dtype([("code", "<u4"), ("weight", "<u2")])
@@ -157,6 +159,8 @@ def _passage(
         patients = [each for each in arguments if each.role == PATIENT]
         counts = [each.count for each in patients if each.count]
         people = " ".join(each.entity or "" for each in patients if each.kind == PERSON)
+        phrasing = phrasing_of(lower, event, sentence[0])
+        is_lead = sentence[0] == 0 and phrasing.form in _FINITE and not phrasing.refers_back
         return Profile(
             *plain.stored_span((event.start, event.end)),
             trigger.lower(),
@@ -164,7 +168,7 @@ def _passage(
             event.type,
             float(bool(event.type) if event.confidence is None else event.confidence),
             event.realis,
-            phrasing_of(lower, event, sentence[0]),
+            phrasing,
             _wording(text, event, sentence),
             within(event.start, event.end),
             within(*sentence),
@@ -175,7 +179,7 @@ def _passage(
             ),
             min(max(counts), 1 << 52) if counts else None,
             tuple(each.stem for each in terms(people)),
-            circumstances_of(text, event),
+            circumstances_of(text, event, is_lead),
         )
 
     dateline = opening.end() if (opening := _DATELINE.match(text)) else 0

@@ -7,20 +7,23 @@ from ontokit.coreference import group, summarise
 
 
 @pytest.fixture(scope="module")
-def joined():
-    """The triggers that are joined across two items, of which the second comes a day later."""
-    populator = Populator(links=False)
+def populator():
+    return Populator(links=False)
 
-    def find(*texts):
-        records = [
-            {"id": str(number), "date": f"2024-05-0{number + 1}", "text": text}
-            for number, text in enumerate(texts)
-        ]
-        clusters = group(map(summarise, populator.read(records))).clusters()
-        across = (keys for keys in clusters if keys[0][0] != keys[-1][0])
-        return {texts[int(name)][start:end] for keys in across for name, start, end in keys}
 
-    return find
+def occurrences(populator, *reports):
+    """The triggers of each occurrence that is in several reports. A report opens with its day."""
+    records = [
+        {"id": str(n), "date": f"2026-{x[:5]}", "text": x[6:]} for n, x in enumerate(reports)
+    ]
+    clusters = group(map(summarise, populator.read(records))).clusters()
+    across = (keys for keys in clusters if keys[0][0] != keys[-1][0])
+    return {" ".join(records[int(n)]["text"][a:b] for n, a, b in keys) for keys in across}
+
+
+def joined(populator, first, second):
+    """The triggers that are joined across two items, of Wednesday and of Thursday."""
+    return set(" ".join(occurrences(populator, f"05-06 {first}", f"05-07 {second}")).split())
 
 
 @pytest.mark.parametrize(
@@ -48,8 +51,8 @@ def joined():
         ),
     ],
 )
-def test_a_follow_up_joins_the_event_that_it_refers_to(joined, first, second, trigger):
-    assert trigger in joined(first, second)
+def test_a_follow_up_joins_the_event_that_it_refers_to(populator, first, second, trigger):
+    assert trigger in joined(populator, first, second)
 
 
 @pytest.mark.parametrize(
@@ -73,5 +76,31 @@ def test_a_follow_up_joins_the_event_that_it_refers_to(joined, first, second, tr
         ),
     ],
 )
-def test_items_written_to_one_pattern_stay_apart(joined, first, second):
-    assert joined(first, second) == set()
+def test_items_written_to_one_pattern_stay_apart(populator, first, second):
+    assert joined(populator, first, second) == set()
+
+
+def test_a_rising_toll_is_counted_once(populator):
+    assert occurrences(
+        populator,
+        "07-14 A landslide buried homes in Pasto, Colombia, on Tuesday, killing 12 people.",
+        "07-16 The landslide in Pasto has now killed 33 people, officials said on Thursday.",
+        "07-21 Rescuers left Pasto on Tuesday, a week after a landslide killed 45 people.",
+    ) == {"landslide landslide landslide", "killing killed killed"}
+
+
+def test_a_court_report_recalls_earlier_events_and_adds_only_its_own(populator):
+    assert occurrences(
+        populator,
+        "07-06 Tulsa police arrested Cody Brandt on Monday in the killing of Ivo Whitfield.",
+        "11-10 A jury on Tuesday convicted Cody Brandt of murdering Ivo Whitfield in July.",
+        "12-04 Cody Brandt was sentenced on Friday. A jury convicted him in November.",
+    ) == {"killing murdering", "convicted convicted"}
+
+
+def test_attacks_on_days_in_a_row_stay_apart(populator):
+    assert not occurrences(
+        populator,
+        "08-03 Troops shelled a market in Kherson on Monday, killing two people.",
+        "08-04 Troops shelled a hospital in Kherson on Tuesday, killing four people.",
+    )

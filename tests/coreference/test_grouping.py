@@ -137,7 +137,7 @@ def test_towns_that_no_gazetteer_knows_stay_apart():
         ({"realis": "actual"}, {"realis": None}, {"realis": "other"}),
     ],
 )
-@pytest.mark.parametrize("wordings", [(0, 1, 2), (0, 0, 0)])
+@pytest.mark.parametrize("wordings", [(0, 2, 1), (0, 0, 0)])
 def test_a_vague_mention_joins_one_of_two_events_and_never_both(ours, vague, theirs, wordings):
     reports = zip("avb", wordings, (ours, vague, theirs), strict=True)
     found = names([shooting(name, wording, **fields) for name, wording, fields in reports])
@@ -149,13 +149,14 @@ def test_a_later_report_that_gives_the_date_joins_the_first():
     assert names([first, shooting("b", 1, date="2024-07-01", time="2024-05-01")]) == ["ab"]
 
 
-def test_rare_names_join_reports_weeks_apart_only_if_they_are_the_events_own():
+def test_a_name_joins_the_news_of_different_weeks_only_if_it_is_the_patients():
     def reports(victim):
         for name, wording, date in ("a", 0, "2024-05-01"), ("b", 1, "2024-06-01"):
             text = f"{WORDINGS[wording].format('')} Ask Anselm Balderrama. {WIRE}"
             found = document(name, text, "shot", date=date)
             start = found.text.index("Anselm")
-            patient = Argument("patient", start, start + 17, "Anselm Balderrama")
+            who = "Anselm Balderrama"
+            patient = Argument("patient", start, start + len(who), who, 1, who, "person")
             own = replace(found.events[0], type="Attack", arguments=(patient,) if victim else ())
             yield replace(found, events=(own,))
 

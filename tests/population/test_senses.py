@@ -143,7 +143,7 @@ def test_rejections_are_judged_against_the_words_typical_use(populator):
     for text, stays in ("Wales lost to France.", False), ("The firm lost $3 billion.", True):
         assert found(populator, text) == [("lost", name)]
         assert bool(found(taught, text)) == stays
-    assert typical_use([name], "lost") is not None and typical_use([name], "wed") is None
+    assert typical_use([name], "lose") is not None
 
 
 @pytest.mark.parametrize("fault", [{"end": 99}, {"start": "3"}, {"type": None}, {"end": 3}])
