@@ -17,9 +17,9 @@ from ontokit.ontology.digest import digest_lines
 from ontokit.population.english.boundaries import mended
 from ontokit.population.english.credits import clear_of, contacts_near, credits_of
 from ontokit.population.english.numbers import count_of, toll_in
-from ontokit.population.missed_names import ACTING_FOR, missed_name
-from ontokit.population.names import whole_names
-from ontokit.population.short_names import Names
+from ontokit.population.entities.missed_names import ACTING_FOR, missed_name
+from ontokit.population.entities.short_names import Names
+from ontokit.population.entities.whole_names import whole_names
 
 Mentions = list[tuple[int, Event]]  # each event with the position of its main word
 

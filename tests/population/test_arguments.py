@@ -8,8 +8,8 @@ from ontokit import Populator
 from ontokit.model.roles import Name
 from ontokit.population.arguments import Phrases
 from ontokit.population.english.numbers import count_of
-from ontokit.population.names import whole_names
-from ontokit.population.short_names import Names
+from ontokit.population.entities.short_names import Names
+from ontokit.population.entities.whole_names import whole_names
 
 GOMA = {"text": "Rebels killed 14 people in Goma on Tuesday.", "date": "2026-03-05"}
 

@@ -9,7 +9,7 @@ from ontokit.corpus.institutions import INITIALS, LEGAL_FORM, is_generic
 from ontokit.corpus.people import is_surname
 from ontokit.corpus.records import ORGANISATION, PERSON, PLACE
 from ontokit.model.roles import Name
-from ontokit.population.titles import Titles
+from ontokit.population.entities.titles import Titles
 
 _GENERATION = frozenset({"jr", "jr.", "sr", "sr.", "ii", "iii"})
 _WHERE = re.compile(r"\b(?:in|at|near|to|from|outside|across|around|downtown) $", re.I)

@@ -7,9 +7,9 @@ from ontokit.corpus.language import word_set
 from ontokit.corpus.people import as_title
 from ontokit.corpus.records import ORGANISATION
 from ontokit.model.roles import Name
+from ontokit.population.entities.short_names import Names
 from ontokit.population.places.proper_names import is_ordinary
 from ontokit.population.places.senses import senses
-from ontokit.population.short_names import Names
 
 # "Hamas militants" act for Hamas, whereas "Walmart shoppers" are not Walmart.
 ACTING_FOR = re.compile(
