@@ -9,6 +9,7 @@ from ontokit.errors import GraphError
 from ontokit.graph.export import frames
 from ontokit.graph.export.answers import answer_table
 from ontokit.graph.export.table import Table
+from ontokit.graph.review.known_places import places_of
 from ontokit.graph.review.listing import decisions
 from ontokit.graph.review.records import ReviewedSentences
 from ontokit.graph.selection import selection_of
@@ -69,6 +70,8 @@ class ExportMethods:
         with self._folder.exporting():
             view = (ReviewedSentences if reviewed else View)(self._folder)
             selection = selection_of(view.ontology, **filters)
+            if selection.place and not any(map(selection.holds, places_of(view))):
+                log.warning("the graph has no place %r", filters["place"])
             if links or occurrences:
                 name = "links" if links else "occurrences"
                 export_table(view, Path(path), name, selection, inferred)

@@ -34,7 +34,7 @@ class Selection:
 
     def is_within(self, found: Situated) -> bool:
         """Whether it is known to be in the place, and to have a day in the period."""
-        if self.place is not None and not (found.place and self._holds(found.place)):
+        if self.place is not None and not (found.place and self.holds(found.place)):
             return False
         if self.period is None:
             return True
@@ -83,10 +83,10 @@ class Selection:
             return event
         return replace(event, arguments=trusted or None)  # Empty would say that it has none.
 
-    def _holds(self, place: Place) -> bool:
+    def holds(self, place: Place) -> bool:
         known = place.geonames, name_key(place.name), place.country and name_key(place.country)
         return any(each in known for each in self.place or ()) or any(
-            map(self._holds, place.within)
+            map(self.holds, place.within)
         )
 
     def _trusts(self, confidence: float | None) -> bool:

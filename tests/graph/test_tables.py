@@ -144,6 +144,12 @@ def test_the_command_passes_its_options_on(graph, tmp_path):
     assert pl.read_parquet(path)["head", "tail"].rows() == [(STORM, FLOOD)]
 
 
+@pytest.mark.parametrize(("place", "is_named"), [("Gomma", True), ("Goma", False), ("CD", False)])
+def test_an_export_names_a_place_that_the_graph_lacks(graph, tmp_path, caplog, place, is_named):
+    graph.export(tmp_path / "events.csv", place=place)
+    assert (f"no place {place!r}" in caplog.text) == is_named
+
+
 def test_a_query_is_a_frame_that_joins_with_the_events(graph):
     query = "SELECT * { ?mention ok:instanceOf ?type OPTIONAL { ?mention $role/ok:count ?n } }"
     found = graph.query_to_pandas(query, role="ok:patient")

@@ -121,7 +121,7 @@ def test_a_damaged_cache_of_the_right_size_is_rebuilt(
     caplog.set_level(logging.INFO, "ontokit")
 
     def events():
-        senses._word_encoder.cache_clear()  # As in a new process.
+        senses._encoder.cache_clear()  # As in a new process.
         return Populator(ontology).extract("The lake froze.").events
 
     assert (expected := events())

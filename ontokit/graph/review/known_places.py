@@ -24,7 +24,7 @@ def place_named(name: str, document: Document, view: View) -> Place:
     own, *around = [part.strip() for part in name.split(",") if name_key(part)] or [name]
     places = list(_with_areas(event.place for event in document.events if event.place))
     if not (found := _matches(places, own, around)):
-        places += _of_graph(view)
+        places += places_of(view)
         found = _matches(places, own, around)
     if len(found) == 1:
         return found[0]
@@ -63,7 +63,7 @@ def _with_areas(places: Iterable[Place]) -> Iterator[Place]:
             yield replace(area, within=area.within or place.within[at:])
 
 
-def _of_graph(view: View) -> Iterator[Place]:
+def places_of(view: View) -> Iterator[Place]:
     """From the cached triples, which spares reading every document."""
     facts: dict[str, dict[object, str]] = defaultdict(dict)
     for quad in quads(view.referents.places):
