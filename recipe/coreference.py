@@ -37,12 +37,13 @@ from ontokit.evaluation.clusters import score_clusters
 SOURCES = ("ecb-plus", "meantime-coreference")
 ITEMS, ARTICLES = "current-events", "wikinews"  # the corpora of our own labels
 # On dev, gun-violence is best with a lower one, and ecb-plus with a higher.
-_THRESHOLD = 0.3
+_THRESHOLD = 0.33
 # The chance at which two items' mentions are joined. In a story of articles, many pairs dilute
-# each mean; two items have few, and a wrong join loses an event from every count.
-_ITEM_SURENESS = 0.6
+# each mean, and two items have few. On dev, about as many pairs are then joined as should be.
+_ITEM_SURENESS = 0.45
 _MEMBERS, _UNITS = 8, 16
 _RAW_WEIGHT = 2  # The model finds only some of the labelled triggers.
+_ITEM_WEIGHT = 2  # The real items would otherwise be swamped by the written ones.
 _FOR_ARTICLES = {"alpha": 1.0, "batch_size": 512, "max_iter": 4}
 _FOR_ITEMS = {"alpha": 0.5, "batch_size": 128, "max_iter": 10}
 
@@ -112,7 +113,7 @@ def main() -> None:
         found = list(reader.read(with_triggers(documents, {})))
         return found, labels_of_found(found, labels)
 
-    pairs = list(labelled_pairs(*raw(*alike(data, ITEMS, "train"))))
+    pairs = _ITEM_WEIGHT * list(labelled_pairs(*raw(*alike(data, ITEMS, "train"))))
     for labelled in (public(data, f"{name}/train") for name in SOURCES):
         pairs += in_every_form(*given(*labelled))
         # In use every sentence has its mentions, and not just the few that were labelled.

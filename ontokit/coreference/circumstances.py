@@ -24,7 +24,6 @@ _SAME_TOWN, _SAME_COUNTY, _SUBURB = 5, 40, 50  # kilometres
 # The gazetteer gives such an area a point, and does not say which towns are in it.
 _AREAS = frozenset(stems(["county", "district", "parish", "municipality", "island"]))
 _NIGHT = re.compile(r"night|evening|morning|dawn|late|early|\d ?[ap]\.?m\b", re.I)
-_NIGHT_REACH, _DAY_REACH = 0.75, 0.25  # days
 _DEGREE = 111.2  # kilometres
 
 
@@ -114,12 +113,16 @@ def _may_be_near(first: Site, second: Site) -> bool:
     return not (first.ids and second.ids)
 
 
-def _with_nights(own: Days, at_night: bool) -> tuple[float, float]:
-    """One report's "Monday night" is another's "Tuesday", so such a day touches the next."""
-    if own[0] != own[1]:
-        return own
-    reach = _NIGHT_REACH if at_night else _DAY_REACH
-    return own[0] - reach, own[1] + reach
+def _with_slack(own: Circumstances, written: Days | None) -> tuple[float, float] | None:
+    """Its stated period. An unsure day touches the next one, and a sure day only an unsure one.
+
+    One report's "Monday night" is another's "Tuesday", and a dateline may be a page's last update.
+    """
+    if not (own.days and own.days_stated):
+        return None
+    first, last = own.days
+    slack = 0 if first < last else 0.75 if own.at_night or not written else 0.25
+    return first - slack, last + slack
 
 
 class Setting:
@@ -130,7 +133,7 @@ class Setting:
     def __init__(self, own: Circumstances, written: Days | None, words: frozenset[str]) -> None:
         """`words` are the stems of the mention's passage."""
         self.happened = own.happened
-        self.period = _with_nights(own.days, own.at_night) if own.days and own.days_stated else None
+        self.period = _with_slack(own, written)
         # What has happened did so before it was reported, give or take a time zone.
         self.latest = written[1] + 1 if written and own.happened else None
         self.reported = written

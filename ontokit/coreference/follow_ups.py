@@ -17,7 +17,6 @@ from ontokit.coreference.words import Floats, Ints
 from ontokit.corpus.tense import Form
 
 SHARE = "item share"  # how far the network for items decides a pair, from 0 to 1
-SAME_NEWS_CYCLE = "same news cycle"
 
 _BRIEF = 50  # the terms of a text that is half an item and half an article
 _LONG_AFTER = 30  # days
@@ -77,7 +76,7 @@ class FollowUps:
         dated &= self._sources[first] != self._sources[second]  # A copy's date says nothing new.
         lapse = self._written[second] - self._written[first]
         yield SHARE, dated * self._share(first, second)
-        yield SAME_NEWS_CYCLE, dated & (lapse <= NEWS_CYCLE)
+        yield "same news cycle", dated & (lapse <= NEWS_CYCLE)
         yield from self._features(first, second)
         yield from ((name, own[pairs]) for name, own in self._of_items.items())
 

@@ -13,7 +13,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 from scipy.special import expit
 
-from ontokit.coreference.follow_ups import SAME_NEWS_CYCLE, SHARE
+from ontokit.coreference.follow_ups import SHARE
 from ontokit.coreference.words import Floats, packed_lines, unpacked_lines
 
 WEIGHTS = Path(__file__).with_name("scorer.safetensors")
@@ -22,7 +22,6 @@ _NETWORKS = ("articles", "items")
 _PRIORS = {
     "same document": 0.5,  # Many mark few sentences, so an event is seldom told many times over.
     "other count in document": -2.0,  # Reports differ on a toll, but one seldom gives two.
-    SAME_NEWS_CYCLE: 1.0,  # They have no dates.
 }
 # Taken from any logit. The same words of other people and places tell of another event, but the
 # labelled texts are seldom that alike.

@@ -85,9 +85,7 @@ class Selection:
 
     def holds(self, place: Place) -> bool:
         known = place.geonames, name_key(place.name), place.country and name_key(place.country)
-        return any(each in known for each in self.place or ()) or any(
-            map(self.holds, place.within)
-        )
+        return any(each in known for each in self.place or ()) or any(map(self.holds, place.within))
 
     def _trusts(self, confidence: float | None) -> bool:
         return confidence is None or confidence >= self.min_confidence

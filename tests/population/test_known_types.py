@@ -145,6 +145,12 @@ def test_a_namesake_in_another_sense_leaves_the_words_that_the_model_is_sure_of(
     assert found(ontology, "She had an asthma attack.") == [("attack", "Attack")]
 
 
+def test_half_of_a_compound_label_is_not_enough():
+    ontology = own('SchoolClosure skos:definition "A school is shut."')
+    assert found(ontology, "The college closed for a week.") == [("closed", "SchoolClosure")]
+    assert found(ontology, "The hospital closed in 2010.") == []
+
+
 def test_a_class_takes_the_events_of_all_its_heads():
     harm = own("Harm skos:closeMatch ev:Bodily-Harm, news:Earthquake, maven:Warning")
     triggers = [each for each, _ in found(harm, "The quake injured six. Officials warned them.")]

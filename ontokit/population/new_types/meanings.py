@@ -8,13 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokit.model.pieces import Floats, Ints
+from ontokit.model.vectors import unit
+from ontokit.population.english.background import is_content
 from ontokit.population.english.thesaurus import thesaurus
 from ontokit.population.new_types.descriptions import Description, is_code
 from ontokit.population.new_types.forms import Forms
 from ontokit.population.new_types.senses import DIMENSION, read_definitions
 from ontokit.population.new_types.wording import content_stems, parts
+from ontokit.stems import stems
 
 _NAMED_SEEDS = 3  # the most that stand in for a definition
+_THING = 0.5  # A word names a thing if less than this share of its uses name an event.
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Meanings:
     stems: list[str]
     parts: NDArray[np.uint8]  # [stems + 1, types]
     topics: Floats  # [3, types, thesaurus]: of all its words, of its label, of its definition
+    # [2, types, thesaurus]: of "closure" and of "school", for a label such as School closure
+    halves: Floats
     senses: Floats  # [types, sense encoder]
     traits: Floats  # [types, traits]: how much is said of it, and how exactly
     seeds: Floats  # [seeds, thesaurus], in the order of their types
@@ -49,6 +55,7 @@ class Meanings:
             stems=list(numbers),
             parts=table,
             topics=topics,
+            halves=np.stack([_halves(each.label) for each in types], axis=1),
             senses=read_definitions(list(map(_entry, types))),
             traits=np.stack([_traits(each, *topics[:, n]) for n, each in enumerate(types)]),
             seeds=words.directions(seed_rows),
@@ -97,6 +104,17 @@ def _topics(type: Description) -> Floats:
     return np.stack(
         list(map(thesaurus().meaning, ([label, definition, *seeds], [label], [definition])))
     )
+
+
+def _halves(label: str) -> Floats:
+    """What happens and to what, or zeros if the label does not say both."""
+    words = [word for word in label.lower().split() if is_content(word)]
+    described = thesaurus().describe(words, stems(words))
+    directions, events = described[:, :-1], described[:, -1]
+    is_thing = events < min(_THING, events.max(initial=0))
+    if not is_thing.any() or not directions.any(1).all():
+        return np.zeros((2, directions.shape[1]), dtype=np.float32)
+    return np.stack([directions[events.argmax()], unit(directions[is_thing].sum(0))])
 
 
 def _traits(type: Description, whole: Floats, label: Floats, definition: Floats) -> Floats:

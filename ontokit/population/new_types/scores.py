@@ -9,6 +9,7 @@ import numpy as np
 from ontokit.model.config import Config
 from ontokit.model.encoding import Words
 from ontokit.model.pieces import Bools, Floats, Ints, Pieces
+from ontokit.population.new_types.compounds import lacks_its_thing
 from ontokit.population.new_types.cues import Cues
 from ontokit.population.new_types.descriptions import Description
 from ontokit.population.new_types.features import Features, Space
@@ -26,6 +27,7 @@ _BOLDNESS = 0.3  # The logits that are added to a guess, for recall's sake.
 # model's claims, whether or not the ontology has that type.
 _LOWER, _DOUBT, _CLAIMED = 1.2, 0.4, 0.5
 _NEIGHBOURS = 1.0  # The logits for a trigger vector that points as the neighbours' do (Eq 7).
+_OTHER_THING = 1.5  # The logits that "the hospital closed" loses as a School closure.
 _TERM = 1.0  # The least logit of a word that the user gave and the thesaurus lacks.
 _UNLIKE = 0.85  # A word that the model is this sure is of an unlike type is not of a new one.
 _PHRASE = 0.5  # The least score of a phrase that the ontology gives.
@@ -123,6 +125,8 @@ class Scorer:
         logits = np.where(is_term, logits.clip(_TERM), logits)
         scores: Floats = np.full(pairs.shape, NEVER)
         logits += _NEIGHBOURS * nearness + _BOLDNESS
+        is_guessed = self._is_bare[types] & ~given[rows, types]
+        logits -= _OTHER_THING * (is_guessed & lacks_its_thing(self._meanings, forms, rows, types))
         is_free = words.scores[rows, : len(self._config.types)].max(1, initial=0) < _CLAIMED
         is_lowered = self._is_bare[types] & is_free & ~cues.only_in_label(rows, types)
         lowered = np.minimum(logits + _LOWER, _DOUBT * (logits + _LOWER))
