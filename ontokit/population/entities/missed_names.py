@@ -23,7 +23,7 @@ _PHRASE = re.compile(
 )
 # Words for a people, a faith or a cause have capitals too. The gazetteer has those for countries.
 _ADJECTIVE = re.compile(
-    r"(?:Pro|Anti|Ex|Non)-.*|.*[a-z](?:ist|ish|ese|ian|ican|ic|ite|ary|phone|ed|ing|ern|men)"
+    r"(?:Pro|Anti|Ex|Non)-.*|.*[a-z](?:ist|ish|ese|ian|ican|ic|ite|ary|phone|ed|ing|ern|m[ae]n)"
 )
 _PEOPLES = word_set(
     "alawi amhara arab baloch bedouin berber druze fulani hindu hutu kurd muslim oromo pashtun "

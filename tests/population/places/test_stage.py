@@ -253,6 +253,8 @@ def test_a_patient_gives_the_place_of_what_is_done_on_the_spot(trigger, patient,
         ("[Perth, Australia] voted.", "Perth", "Perth"),
         ("[Perth, Scotland] voted.", "Perth", "Perth (Scotland)"),
         ("[Springfield, Missouri] voted.", "Springfield", "Springfield (Missouri)"),
+        ("[Moscow, Ohio] voted.", "Moscow", "Moscow (Ohio)"),
+        ("[Texas, U.S.] voted.", "Texas", "Texas"),
     ],
 )
 def test_a_place_is_one_entity_and_its_namesake_another(text, entity, expected):
