@@ -31,7 +31,8 @@ def test_sound_queries_raise_no_doubt(graph, caplog, tmp_path):
         graph.query(name, **{key: values[key] for key in values.keys() & query.parameters})
     graph.infer()
     assert graph.query("ASK { ?e a ev:Hazard }")
-    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+    doubts = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    assert doubts == ["the graph has no place 'NG'"]  # It has no places at all.
 
 
 def test_a_statement_without_a_proof_is_refused_in_the_users_words(graph):
