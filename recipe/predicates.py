@@ -5,6 +5,7 @@ A user's own type may have any word for its trigger. The encoder stays as it is.
 
 import re
 from collections import Counter
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -38,6 +39,9 @@ QANOM_SHARE = 0.8
 MOST_SENTENCES = 12_000  # of one source
 ASKED = 0.6  # the share of the likely predicates in other text whose roles the teacher reads
 PASSES, RATE = 3, 2.5e-3
+# The head is small, and loses two points on our own triggers. The mean of its earlier and its new
+# weights wins most of that back (Wortsman et al., 2022).
+EARLIER_SHARE = 0.5
 
 _WORD = re.compile(r"\w+")
 
@@ -64,8 +68,10 @@ def sources(data: Path) -> list[Source]:
 
 def fit_head(head: RoleHead, teacher: Teacher, words: LabelledWords, work: Path) -> None:
     steps = distillation.timetable(teacher, TeacherText(words), _blend, work)
-    loss = partial(_loss, head, words)
+    loss, earlier = partial(_loss, head, words), deepcopy(head)
     take_steps(head.eval(), {head: RATE}, loss, PASSES * steps, work / "head.pt")
+    for weight, old in zip(head.parameters(), earlier.parameters(), strict=True):
+        weight.data.lerp_(old.data, EARLIER_SHARE)
 
 
 def _blend(roles: Floats) -> Floats:
