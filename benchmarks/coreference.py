@@ -27,7 +27,7 @@ sys.path.append(str(Path(__file__).parents[1] / "recipe"))
 from coreference_data import alike, labels_of_found, written
 
 # The baseline's least cosine, tuned on each dev split.
-ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16, "wikinews": 0.4, "running": 0.1}
+ALIKE = {"ecb-plus": 0.18, "gun-violence": 0.16, "wikinews": 0.4, "running": 0}
 SEEN_TOPIC = "41"  # The encoder learned from 11 of its articles, though not their coreference.
 FATAL_TYPES = {"Killing", "Death", "Die"}
 
