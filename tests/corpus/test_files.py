@@ -198,7 +198,7 @@ def test_tables_without_quoting_keep_their_marks(read, write):
         ("a.jsonl", "{}\n" * 500 + JSONL, 2, '\n400 more records: the record has no "text"'),
         ("a.json", ARRAY[:-1], 2, "may be cut short"),
         ("a.json", ARRAY.replace('"B"', "B"), 1, "a.json:12: not JSON: Expecting value at 'B"),
-        ("a.json.gz", gzip.compress(JSONL.encode())[:-9], None, "gzip file is cut short"),
+        ("a.json.gz", gzip.compress(JSONL.encode(), mtime=0)[:-9], None, "gzip file is cut short"),
         ("a.csv", CSV.replace("\n1,", '\n0,"Open,,\n1,'), 2, "a.csv:2: a quotation mark is left"),
         ("a.csv", CSV + "3,Sun, then rain,2024,C\n", 2, "a.csv:5: the header has 4 cells"),
         ("a.csv", CSV + "Total,,,2\n", 2, 'a.csv:5: the record\'s "text" is empty'),

@@ -175,7 +175,7 @@ def test_disjoint_classes_and_annotated_axioms_map_as_the_standard_says(read):
         (rdf_xml('\n\n<rdfs:seeAlso rdf:resource="a b"/>\n\n'), "line 3.*'a b'"),
         (rdf_xml("\n<rdfs:label>a</rdfs:comment>"), "mismatched tag: line 2"),
         (SAVED["rdfxml"].removesuffix("</rdf:RDF>\n"), "no element found"),
-        (gzip.compress(SAVED["turtle"].encode())[:-20], "ended before"),
+        (gzip.compress(SAVED["turtle"].encode(), mtime=0)[:-20], "ended before"),
         ("Ontology(\nSubClassOf(<urn:x:a> ex:b))", "line 2: undefined prefix"),
         ("Ontology: <urn:x:o>\n\nClas: A", "line 3: not valid Manchester"),
         (f'<Ontology xmlns="{OWL.iri}"><SubClassOf/></Ontology>', "not valid OWL/XML"),
