@@ -107,19 +107,17 @@ class Features:
         for name, own in self._labels.items():
             yield f"same {name}", agree(own, first, second)
             yield f"other {name}", differ(own, first, second)
-        for name, bag in self._contexts.bags.items():
+        bags = self._contexts.bags
+        shared = {name: overlaps(bag, bag, first, second) for name, bag in bags.items()}
+        for name, bag in bags.items():
             filled = np.diff(bag.indptr) > 0
             yield f"both {name}", filled[first] & filled[second]
-            yield f"overlap {name}", overlaps(bag, bag, first, second)
+            yield f"overlap {name}", shared[name]
         for name, bag in self._echoed.items():
             yield f"echoed {name}", overlaps(bag, bag, first, second)
         recounted = differ(self._labels["count"], first, second)
-        sentences = self._contexts.bags["sentence"]
         # A daily tally has new figures in old words.
-        yield (
-            "new count in old words",
-            recounted * overlaps(sentences, sentences, first, second) ** 2,
-        )
+        yield "new count in old words", recounted * shared["sentence"] ** 2
         meant = {name: cosines(own, first, second) for name, own in self._vectors.items()}
         yield from ((f"meaning {name}", own) for name, own in meant.items())
         sure = np.minimum(self._traits["confidence"][first], self._traits["confidence"][second])

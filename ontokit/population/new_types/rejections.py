@@ -90,14 +90,15 @@ class Vetoes:
         shares /= shares.sum(1, keepdims=True)
         distance = _distance(senses, shares, rejected.senses[wrong], _SENSE_SPREAD)
         distance += _distance(read.subjects[own], shares, rejected.subjects[wrong], _SUBJECT_SPREAD)
-        fit = (senses - shares @ rejected.senses[wrong]) @ self._defined[word[1]]
+        wrong_sense = shares @ rejected.senses[wrong]
+        fit = (senses - wrong_sense) @ self._defined[word[1]]
         lead = (read.scores[own] - shares @ rejected.scores[wrong]).clip(_LEAST_LEAD)
         logits = _BIAS + _FARTHER * distance + _BETTER_DEFINED * fit + _SURER * lead
         if (typical := typical_use(self._known_as[word[1]], word[0])) is not None:
             logits = _TYPICAL_BIAS + _SUM * logits
-            logits += _TOWARDS_SENSE * _towards(senses, shares @ rejected.senses[wrong], typical[0])
-            mistaken = shares @ rejected.subjects[wrong]
-            logits += _TOWARDS_SUBJECT * _towards(read.subjects[own], mistaken, typical[1])
+            logits += _TOWARDS_SENSE * _towards(senses, wrong_sense, typical[0])
+            wrong_subject = shares @ rejected.subjects[wrong]
+            logits += _TOWARDS_SUBJECT * _towards(read.subjects[own], wrong_subject, typical[1])
         right = senses @ self._accepted.senses[self._right.get(word, [])].T
         repeats: Bools = (logits > 0) & (likeness.max(1) > right.max(1, initial=-1))
         return repeats

@@ -124,8 +124,9 @@ class _Reader:
         found = self._within(argument)
         if not (meant or found or argument.role == PLACE or " of " in argument.text):
             return replace(argument, kind=None)  # The tagger takes many a foreign name for a place.
-        known, area = gazetteer(), self._place([argument])
-        if area is not None and argument.text.startswith(f"{argument.entity}, "):
+        is_qualified = argument.text.startswith(f"{argument.entity}, ")
+        if is_qualified and (area := self._place([argument])) is not None:
+            known = gazetteer()
             is_listed = any(known.narrower(each, area) is not None for each in meant)
             if not is_listed and known.levels[area] <= Level.REGION:  # "Moscow, Ohio"
                 return replace(argument, entity=f"{argument.entity} ({known.label(area)})")
